@@ -23,43 +23,36 @@
 // Some of the core is there for the command alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod builtin;
-mod cells;
 mod engine;
 mod error;
 mod format;
-mod geometry;
 mod limits;
-mod pattern;
-mod quadtree;
-mod rule;
+mod model;
 mod simulation;
-mod soup;
-mod topology;
 
 #[cfg(feature = "cli")]
 mod analysis;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod ensemble;
-#[cfg(feature = "cli")]
 mod output;
 #[cfg(feature = "cli")]
 mod render;
 #[cfg(feature = "cli")]
 mod run;
+#[cfg(feature = "cli")]
+mod survey;
 
-pub use cells::CellSet;
 pub use error::{Error, ErrorKind, Position, Result};
 pub use format::{Format, Reader, Warning, Writer};
-pub use geometry::{Cell, Rect, Transform};
 pub use limits::Limits;
-pub use pattern::{Oversize, Pattern};
-pub use rule::Rule;
+pub use model::cells::CellSet;
+pub use model::geometry::{Cell, Rect, Transform};
+pub use model::pattern::{Oversize, Pattern};
+pub use model::rule::Rule;
+pub use model::soup::{Density, Soup};
+pub use model::topology::Topology;
 pub use simulation::{Engine, Simulation, SimulationBuilder};
-pub use soup::{Density, Soup};
-pub use topology::Topology;
 
 /// The whole of the `torlife` command, for its binary. It is no part of the library's API.
 #[cfg(feature = "cli")]

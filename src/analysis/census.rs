@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rule::Rule;
+use crate::model::rule::Rule;
 
 /// Names in Conway's Life.
 #[rustfmt::skip]

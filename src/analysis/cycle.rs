@@ -1,9 +1,9 @@
 //! The cycle that a pattern on a finite grid falls into, found exactly and in bounded memory.
 
 use super::first_generation;
-use crate::cells::CellSet;
 use crate::engine::{SmallTorus, World};
 use crate::error::Result;
+use crate::model::cells::CellSet;
 use crate::simulation::{CycleFinder, Simulation};
 
 pub(crate) struct Cycle {

@@ -1,10 +1,10 @@
 //! Telling a gun or a puffer from a pattern that only grows for a while.
 
 use crate::HashSet;
-use crate::cells::CellSet;
 use crate::engine::{HashLife, Stepper};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Cell;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Cell;
 use crate::simulation::Simulation;
 
 /// HashLife's work on one look ahead, after which the answer is "not known": a few seconds.
@@ -53,13 +53,15 @@ fn true_period(simulation: &Simulation, period: u64) -> Result<Option<u64>> {
     let (now, mut starts) = (simulation.flat_cells()?, Vec::new());
     for offset in [0, period / 3, period * 2 / 3] {
         let cells = simulation.future_of(&now, offset)?;
-        starts.push((restless_sights(&cells, simulation)?, cells));
+        starts.push((active_surroundings(&cells, simulation)?, cells));
     }
     let first_to_recur = |candidates: &mut dyn Iterator<Item = u64>| -> Result<Option<u64>> {
         'candidates: for candidate in candidates {
             for (before, cells) in &starts {
                 let later = simulation.future_of(cells, candidate)?;
-                if !before.is_subset(&later.unordered().map(|cell| sight(&later, cell)).collect()) {
+                if !before
+                    .is_subset(&later.unordered().map(|cell| surroundings(&later, cell)).collect())
+                {
                     continue 'candidates;
                 }
             }
@@ -77,17 +79,19 @@ fn true_period(simulation: &Simulation, period: u64) -> Result<Option<u64>> {
 
 /// The distinct sights, without those of quick oscillators: a pulsar in a puffer's first debris
 /// says nothing of the puffer.
-fn restless_sights(cells: &CellSet, simulation: &Simulation) -> Result<HashSet<u64>> {
+fn active_surroundings(cells: &CellSet, simulation: &Simulation) -> Result<HashSet<u64>> {
     let mut restless: Vec<Cell> = cells.unordered().collect();
     for period in [5, 6, 8] {
         let later = [1, 2, 3].map(|times| simulation.future_of(cells, times * period));
         let later = later.into_iter().collect::<Result<Vec<_>>>()?;
-        restless.retain(|&cell| later.iter().any(|it| sight(it, cell) != sight(cells, cell)));
+        restless.retain(|&cell| {
+            later.iter().any(|it| surroundings(it, cell) != surroundings(cells, cell))
+        });
     }
-    Ok(restless.into_iter().map(|cell| sight(cells, cell)).collect())
+    Ok(restless.into_iter().map(|cell| surroundings(cells, cell)).collect())
 }
 
 /// The 5x5 square round a cell.
-fn sight(cells: &CellSet, cell: Cell) -> u64 {
+fn surroundings(cells: &CellSet, cell: Cell) -> u64 {
     (-2..=2).fold(0, |rows, dy| rows << 5 | cells.bits_at(cell.offset(-2, dy)) & 31)
 }

@@ -21,10 +21,10 @@ pub(crate) use census::{Census, Species};
 pub(crate) use cycle::Cycle;
 pub(crate) use objects::Decomposer;
 
-use crate::cells::CellSet;
 use crate::engine::World;
 use crate::error::{Error, Result};
-use crate::pattern::Pattern;
+use crate::model::cells::CellSet;
+use crate::model::pattern::Pattern;
 use crate::simulation::{Simulation, SimulationBuilder};
 use orbit::Orbit;
 
@@ -119,7 +119,7 @@ fn by_cycle(simulation: Simulation, cap: u64, depth: Depth) -> Result<Analysis> 
     let Some(cycle) = Cycle::find(simulation, cap, |_, _| ())? else {
         return Ok(Analysis::default());
     };
-    let has_census = depth == Depth::Full && !world.rule.fills_the_void();
+    let has_census = depth == Depth::Full && !world.rule.has_b0();
     Ok(Analysis {
         kind: Kind::Settles,
         period: Some(cycle.period),
@@ -187,7 +187,7 @@ fn describe_periodic(
     analysis.volatility =
         (is_stationary && !ever.is_empty()).then(|| rotor / ever.population() as f64);
 
-    if !world.rule.fills_the_void() {
+    if !world.rule.has_b0() {
         let orbit = Orbit::find(objects::unwrapped(start, &world.grid).at_origin(), world, period)?;
         let is_the_same_on_the_plane = |it: &Orbit| {
             (Some(it.period), Some(it.step)) == (analysis.period, analysis.displacement)

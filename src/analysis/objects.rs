@@ -8,12 +8,12 @@ use super::orbit::Orbit;
 use super::separation::separate;
 use super::{Census, Cycle, code};
 use crate::HashMap;
-use crate::cells::CellSet;
 use crate::engine::World;
 use crate::error::Result;
-use crate::geometry::Cell;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Cell;
+use crate::model::topology::Topology;
 use crate::simulation::Simulation;
-use crate::topology::Topology;
 
 /// Labelling is slow, so beyond this many cell-generations only short windows are tried.
 const MOST_LABELLING: u128 = 1 << 22;

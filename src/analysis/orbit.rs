@@ -1,10 +1,10 @@
 //! The life of one periodic object, alone on the plane.
 
-use crate::cells::CellSet;
 use crate::engine::{Stepper, Tiles, World};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::topology::Topology;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
+use crate::model::topology::Topology;
 
 pub(super) struct Orbit {
     /// The first phase, with the corner of its box at the origin.

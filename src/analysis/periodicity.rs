@@ -2,30 +2,34 @@
 
 /// For each lag, how many of the curve's last values equal those that lag earlier. This is the
 /// Z-algorithm on the reversed curve, which takes linear time.
-pub(super) fn echoes(curve: &[u128]) -> Vec<usize> {
+pub(super) fn match_lengths(curve: &[u128]) -> Vec<usize> {
     let back = |at: usize| curve[curve.len() - 1 - at];
-    let mut echoes = vec![0; curve.len()];
+    let mut match_lengths = vec![0; curve.len()];
     let (mut start, mut end) = (0, 0);
     for lag in 1..curve.len() {
-        let mut length = if lag < end { echoes[lag - start].min(end - lag) } else { 0 };
+        let mut length = if lag < end { match_lengths[lag - start].min(end - lag) } else { 0 };
         while lag + length < curve.len() && back(length) == back(lag + length) {
             length += 1;
         }
         if lag + length > end {
             (start, end) = (lag, lag + length);
         }
-        echoes[lag] = length;
+        match_lengths[lag] = length;
     }
-    echoes
+    match_lengths
 }
 
 /// The period of the longest periodic end of the curve, and that end's length.
-pub(super) fn periodic_end(echoes: &[usize]) -> Option<(u64, u64)> {
-    const LEAST_ECHO: usize = 24;
-    let repeated =
-        echoes.iter().enumerate().skip(1).filter(|&(lag, &echo)| echo >= lag.max(LEAST_ECHO));
-    let (lag, echo) = repeated.min_by_key(|&(lag, &echo)| (std::cmp::Reverse(lag + echo), lag))?;
-    Some((lag as u64, (lag + echo) as u64))
+pub(super) fn periodic_end(match_lengths: &[usize]) -> Option<(u64, u64)> {
+    const SHORTEST_MATCH: usize = 24;
+    let repeated = match_lengths
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|&(lag, &matched)| matched >= lag.max(SHORTEST_MATCH));
+    let (lag, matched) =
+        repeated.min_by_key(|&(lag, &matched)| (std::cmp::Reverse(lag + matched), lag))?;
+    Some((lag as u64, (lag + matched) as u64))
 }
 
 /// The shortest period in which every phase of the curve's second half gains a fixed number of
@@ -49,8 +53,8 @@ mod tests {
     fn the_longest_periodic_end_wins_over_a_quiet_spell() {
         let cycle = [[7; 40].as_slice(), &[1, 2], &[7; 40]].concat();
         let curve = [&[9, 9, 9][..], &cycle, &cycle, &cycle].concat();
-        assert_eq!(periodic_end(&echoes(&curve)), Some((82, 246)));
-        assert_eq!(periodic_end(&echoes(&(0..100).collect::<Vec<_>>())), None);
+        assert_eq!(periodic_end(&match_lengths(&curve)), Some((82, 246)));
+        assert_eq!(periodic_end(&match_lengths(&(0..100).collect::<Vec<_>>())), None);
     }
 
     #[test]

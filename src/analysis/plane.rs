@@ -3,7 +3,7 @@
 use super::objects::{Decomposer, Objects};
 use super::{Analysis, Depth, Kind, first_generation, growth, periodicity};
 use crate::error::Result;
-use crate::pattern::LiveCells;
+use crate::model::pattern::LiveCells;
 use crate::simulation::Simulation;
 
 /// Only this much of the end of the curve is kept, so periods beyond half of it go unnoticed.
@@ -30,8 +30,8 @@ pub(super) fn analyze(simulation: Simulation, cap: u64, depth: Depth) -> Result<
             Some(beyond) => now.saturating_add(beyond.max(FIRST_LOOK)).min(horizon),
         };
         search.advance_to(next)?;
-        let echoes = periodicity::echoes(&search.curve);
-        if let Some((period, length)) = periodicity::periodic_end(&echoes)
+        let match_lengths = periodicity::match_lengths(&search.curve);
+        if let Some((period, length)) = periodicity::periodic_end(&match_lengths)
             && (!(tried_length..3 * tried_length).contains(&length) || next == horizon)
         {
             if let Some(analysis) = search.verdict(period, length, depth)? {
@@ -52,7 +52,9 @@ pub(super) fn analyze(simulation: Simulation, cap: u64, depth: Depth) -> Result<
             next_growth_check = next.saturating_mul(4);
         }
         let may_have_settled = next <= cap
-            || echoes.iter().any(|&echo| echo as u64 > (next - cap).min(MOST_KEPT as u64 / 4));
+            || match_lengths
+                .iter()
+                .any(|&matched| matched as u64 > (next - cap).min(MOST_KEPT as u64 / 4));
         if next == horizon || !may_have_settled {
             return Ok(Analysis::default());
         }

@@ -6,11 +6,11 @@
 //! traffic light is four blinkers and a bi-block is two blocks.
 
 use crate::HashMap;
-use crate::cells::CellSet;
 use crate::engine::World;
 use crate::error::Result;
-use crate::geometry::{Cell, NEIGHBOURHOOD, Rect};
-use crate::rule::{CENTRE, Neighbourhood};
+use crate::model::cells::CellSet;
+use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
+use crate::model::rule::{CENTRE, Neighbourhood};
 
 type Labels = HashMap<Cell, usize>;
 

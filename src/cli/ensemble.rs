@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use super::options::{Resources, agreed_grid};
 use super::values::{self, Densities, RuleOption};
-use crate::ensemble::{self, Directory, Job, Part};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
+use crate::model::topology::Topology;
 use crate::run::Schedule;
-use crate::topology::Topology;
+use crate::survey::{self as ensemble, Directory, Job, Shard};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -57,7 +57,7 @@ pub(super) struct Arguments {
 
     /// Do only part I (from 0) of N, or with "slurm" this task's part of its job array; then use merge
     #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<Shard>,
+    shard: Option<ShardOption>,
 
     /// Replace a different job's results in the folder
     #[arg(long)]
@@ -79,19 +79,19 @@ pub(super) struct MergeArguments {
 }
 
 #[derive(Clone, Copy)]
-enum Shard {
-    Given(Part),
+enum ShardOption {
+    Given(Shard),
     Slurm,
 }
 
-fn shard(text: &str) -> Result<Shard, String> {
+fn shard(text: &str) -> Result<ShardOption, String> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     match numbers {
-        _ if text == "slurm" => Ok(Shard::Slurm),
+        _ if text == "slurm" => Ok(ShardOption::Slurm),
         Some((index, count)) if index < count => {
-            Ok(Shard::Given(Part { index, count, first_task: 0 }))
+            Ok(ShardOption::Given(Shard { index, count, first_task: 0 }))
         }
         _ => Err("expected I/N with I from 0 to N-1, or slurm".into()),
     }
@@ -99,7 +99,7 @@ fn shard(text: &str) -> Result<Shard, String> {
 
 /// This task's part of its job array. An array smaller than the one that began the folder is a
 /// rerun of some of its tasks.
-fn slurm_part(begun: Option<Part>) -> Result<Part> {
+fn slurm_part(begun: Option<Shard>) -> Result<Shard> {
     let variable =
         |name: &str| std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u64>().ok();
     let (task, count) = variable("ID").zip(variable("COUNT")).ok_or_else(|| {
@@ -111,7 +111,7 @@ fn slurm_part(begun: Option<Part>) -> Result<Part> {
         _ if variable("MAX")
             .is_none_or(|last| last.checked_sub(first_task) == count.checked_sub(1)) =>
         {
-            Part { index: 0, count, first_task }
+            Shard { index: 0, count, first_task }
         }
         _ => {
             return Err(Error::usage(
@@ -120,7 +120,7 @@ fn slurm_part(begun: Option<Part>) -> Result<Part> {
         }
     };
     let index = task.checked_sub(array.first_task).filter(|&index| index < array.count);
-    Ok(Part {
+    Ok(Shard {
         index: index.ok_or_else(|| {
             Error::usage(format!("task {task} is outside the job's array of {}", array.count))
         })?,
@@ -165,9 +165,9 @@ pub(super) fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let simulations = arguments.resources.simulations(&limits);
     job.check(&simulations, &limits)?;
     let part = match arguments.shard {
-        None => Part::WHOLE,
-        Some(Shard::Given(part)) => part,
-        Some(Shard::Slurm) => slurm_part(directory.division(&job))?,
+        None => Shard::WHOLE,
+        Some(ShardOption::Given(part)) => part,
+        Some(ShardOption::Slurm) => slurm_part(directory.division(&job))?,
     };
     directory.claim(&job, arguments.force)?;
     let folder = arguments.out.display();

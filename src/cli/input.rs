@@ -6,7 +6,7 @@ use std::path::Path;
 use super::signals::Signals;
 use crate::error::{Error, Result, excerpt};
 use crate::format::{Reader, Warning, apgcode};
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 /// What to call an input in a message.
 pub(super) fn label(source: &OsStr) -> String {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 
 use crate::error::Result;
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 pub(super) fn patterns() -> Result<()> {
     let mut output = io::stdout().lock();

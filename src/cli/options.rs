@@ -9,13 +9,13 @@ use super::values::{self, RuleOption};
 use super::{Context, input};
 use crate::error::{Error, Result};
 use crate::format::{Reader, Warning};
-use crate::geometry::{Cell, Transform};
 use crate::limits::Limits;
-use crate::pattern::{Oversize, Pattern};
+use crate::model::geometry::{Cell, Transform};
+use crate::model::pattern::{Oversize, Pattern};
+use crate::model::soup::{Density, Soup};
+use crate::model::topology::Topology;
 use crate::render::{Style, Theme, View};
 use crate::simulation::{Engine, Simulation, SimulationBuilder};
-use crate::soup::{Density, Soup};
-use crate::topology::Topology;
 
 pub(super) const INPUT_HELP: &str = "A file in any format, - for standard input, a built-in name (acorn), an apgcode (xq4_153) or RLE ('bo$2bo$3o!')";
 

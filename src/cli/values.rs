@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Cell, Rect};
+use crate::model::geometry::{Cell, Rect};
+use crate::model::rule::Rule;
+use crate::model::soup::Density;
+use crate::model::topology::Topology;
 use crate::render::View;
-use crate::rule::Rule;
-use crate::soup::Density;
-use crate::topology::Topology;
 
 type Parsed<T> = Result<T, String>;
 
@@ -148,7 +148,7 @@ pub(super) fn seeds(text: &str) -> Parsed<Range<u64>> {
     let (first, end) = text.split_once("..").ok_or("expected a range such as 0..500")?;
     let seeds = count(first)?..count(end)?;
     let is_sound =
-        (1..=crate::ensemble::Job::MOST_SEEDS).contains(&seeds.end.saturating_sub(seeds.start));
+        (1..=crate::survey::Job::MOST_SEEDS).contains(&seeds.end.saturating_sub(seeds.start));
     is_sound.then_some(seeds).ok_or_else(|| {
         "the range must hold from 1 to 2^32 seeds, and its end is not one of them".into()
     })

@@ -4,12 +4,12 @@
 //! its own neighbourhood. Looking, unlike being counted, stays right where a seam reflects.
 
 use super::{Curve, Stepper, World};
-use crate::cells::CellSet;
 use crate::error::Result;
-use crate::geometry::{Cell, NEIGHBOURHOOD, Rect};
-use crate::pattern::LiveCells;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::cells::CellSet;
+use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
+use crate::model::pattern::LiveCells;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 pub(crate) fn next_generation(live: &CellSet, rule: &Rule, grid: &Topology) -> CellSet {
     let around = |cell: Cell| NEIGHBOURHOOD.map(|step| grid.neighbour(cell, step));
@@ -17,7 +17,7 @@ pub(crate) fn next_generation(live: &CellSet, rule: &Rule, grid: &Topology) -> C
     let neighbourhood =
         |cell| around(cell).into_iter().fold(0, |bits, it| bits << 1 | u16::from(is_live(it)));
 
-    let candidates: CellSet = if rule.fills_the_void() {
+    let candidates: CellSet = if rule.has_b0() {
         grid.extent().cells().collect()
     } else {
         live.unordered().flat_map(around).flatten().collect()

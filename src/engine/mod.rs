@@ -15,13 +15,13 @@ pub(crate) use hashlife::HashLife;
 pub(crate) use small_torus::SmallTorus;
 pub(crate) use tiles::Tiles;
 
-use crate::cells::CellSet;
 use crate::error::Result;
-use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::pattern::LiveCells;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
+use crate::model::pattern::LiveCells;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 /// What an engine runs under.
 #[derive(Clone, Debug)]

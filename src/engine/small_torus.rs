@@ -13,8 +13,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::World;
 use super::circuit::{AnyCircuit, Circuit, Row, Vector, specialise};
-use crate::cells::{CellSet, Word, low_bits};
-use crate::geometry::Cell;
+use crate::model::cells::{CellSet, Word, low_bits};
+use crate::model::geometry::Cell;
 
 const MOST_ROWS: usize = 256;
 

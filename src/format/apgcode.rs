@@ -11,8 +11,8 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text};
-use crate::cells::set_bits;
 use crate::error::Result;
+use crate::model::cells::set_bits;
 
 const STRIP: u32 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";

@@ -5,7 +5,7 @@ use super::text::{Line, Text, after, is_space, only_coordinates};
 use super::{Warning, apgcode, life, macrocell, mcell, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 type Parse = for<'a> fn(Text<'a>, &mut Draft<'_>) -> Result<()>;
 

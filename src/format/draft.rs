@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use super::states::States;
 use super::{Warning, rle};
-use crate::cells::Canvas;
 use crate::error::{Error, Result, excerpt};
 use crate::limits::Limits;
-use crate::pattern::{LiveCells, Loose, Pattern};
-use crate::quadtree::Tree;
+use crate::model::cells::Canvas;
+use crate::model::pattern::{LiveCells, Pattern, Unplaced};
+use crate::model::quadtree::Tree;
 
 pub(super) struct Draft<'a> {
     /// The metadata so far.
@@ -73,7 +73,7 @@ impl<'a> Draft<'a> {
         };
         if !self.placed {
             let padding = pattern.bounds().map(|bounds| bounds.min).unwrap_or_default();
-            pattern.loose = Some(Loose { padding, header: self.size });
+            pattern.unplaced = Some(Unplaced { padding, header: self.size });
             if let Ok(grid) = pattern.topology() {
                 pattern = pattern.with_topology(grid)?;
             }

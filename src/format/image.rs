@@ -8,9 +8,9 @@ use super::draft::Draft;
 use super::text::Text;
 use super::{Format, Writer, rle};
 use crate::error::{Error, Result};
-use crate::geometry::Cell;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::geometry::Cell;
+use crate::model::pattern::Pattern;
 
 /// The keyword of the PNG text chunk that holds a legend.
 pub(crate) const KEYWORD: &str = "torlife";

@@ -6,10 +6,10 @@ use std::io::Write;
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, only_coordinates};
 use super::{Output, metadata, plaintext};
-use crate::cells::Word;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::cells::Word;
+use crate::model::pattern::Pattern;
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut pen = (0, 0);

@@ -17,8 +17,8 @@ use super::{Output, metadata};
 use crate::HashMap;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
-use crate::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store, Tree};
+use crate::model::pattern::Pattern;
+use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store, Tree};
 
 /// A root may be larger than the range of coordinates, if its cells are within it.
 const DEEPEST: u32 = 120;
@@ -154,27 +154,31 @@ fn branch(
 
 pub(super) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     let mut store = Store::default();
-    let root = pattern.cells.plant(&mut store, Square::around(pattern.bounds()), limits)?;
+    let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
     writeln!(output, "[M2] (torlife)\n#R {}", pattern.rule_line)?;
     if pattern.generation != 0 {
         writeln!(output, "#G {}", pattern.generation)?;
     }
     metadata::write_tagged(pattern, output)?;
-    let mut lines =
-        Lines { store: &store, output, nodes: HashMap::default(), bitmaps: HashMap::default() };
-    lines.node(root.node, root.level)?;
+    let mut writer = NodeWriter {
+        store: &store,
+        output,
+        nodes: HashMap::default(),
+        bitmaps: HashMap::default(),
+    };
+    writer.node(root.node, root.level)?;
     Ok(())
 }
 
 /// The lines written so far, by number.
-struct Lines<'a, 'b> {
+struct NodeWriter<'a, 'b> {
     store: &'a Store,
     output: &'a mut Output<'b>,
     nodes: HashMap<Node, usize>,
     bitmaps: HashMap<[u8; 8], usize>,
 }
 
-impl Lines<'_, '_> {
+impl NodeWriter<'_, '_> {
     fn next_number(&self) -> usize {
         self.nodes.len() + self.bitmaps.len() + 1
     }

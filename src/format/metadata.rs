@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use super::text::{after, is_space};
 use crate::error::{Error, Result, excerpt};
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 /// Something about a pattern that a format may be unable to hold.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Part {
+pub(crate) enum Attribute {
     Name,
     Author,
     Comments,
@@ -18,7 +18,7 @@ pub(crate) enum Part {
     Generation,
 }
 
-impl Part {
+impl Attribute {
     /// Words for this part of `pattern`, unless it is what a reader would assume anyway.
     pub(super) fn describe(self, pattern: &Pattern) -> Option<String> {
         let line = pattern.rule_line.to_string();
@@ -32,7 +32,7 @@ impl Part {
             }
             Self::Grid => (!grid.is_empty()).then(|| format!("grid ({})", excerpt(grid))),
             Self::Position => {
-                let corner = pattern.bounds().filter(|_| pattern.loose.is_none())?.min;
+                let corner = pattern.bounds().filter(|_| pattern.unplaced.is_none())?.min;
                 (corner != Default::default())
                     .then(|| format!("position ({},{})", corner.x, corner.y))
             }

@@ -4,6 +4,7 @@
 //! (`detect`), and parses that with the format's own module.
 
 pub(crate) mod apgcode;
+mod builtin;
 mod container;
 mod detect;
 mod draft;
@@ -23,11 +24,11 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-pub(crate) use metadata::Part;
+pub(crate) use metadata::Attribute;
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,7 +72,7 @@ impl Warning {
     pub(crate) fn of_loss(
         target: impl fmt::Display,
         pattern: &Pattern,
-        lost: &[Part],
+        lost: &[Attribute],
     ) -> Option<Self> {
         let names: Vec<String> = lost.iter().filter_map(|part| part.describe(pattern)).collect();
         (!names.is_empty()).then(|| Self(format!("{target} cannot hold the {}", names.join(", "))))
@@ -166,8 +167,8 @@ impl Writer {
 
     /// What the format cannot hold of `pattern`, if anything.
     pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
-        use Part::*;
-        let lost: &[Part] = match self.format {
+        use Attribute::*;
+        let lost: &[Attribute] = match self.format {
             Format::Rle | Format::Macrocell => &[],
             Format::Plaintext if plaintext::keeps_position(pattern) => &[Rule, Grid, Generation],
             Format::Plaintext => &[Rule, Grid, Position, Generation],

@@ -9,11 +9,11 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::text::{Line, Text};
 use super::{Output, metadata};
-use crate::cells::try_for_each_run;
 use crate::error::Result;
-use crate::geometry::{Cell, Rect};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::cells::try_for_each_span;
+use crate::model::geometry::{Cell, Rect};
+use crate::model::pattern::Pattern;
 
 fn is_live(symbol: char) -> bool {
     matches!(symbol, 'O' | 'o' | '*' | 'X')
@@ -78,7 +78,7 @@ pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     const WIDEST_MARGIN: i64 = 64;
     let near =
         |bounds: Rect| [bounds.x(), bounds.y()].iter().all(|it| (0..=WIDEST_MARGIN).contains(it));
-    pattern.loose.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
+    pattern.unplaced.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
 }
 
 pub(super) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
@@ -104,11 +104,11 @@ pub(super) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
         pen.0 = x + length;
         repeat(b'O', length, output)
     };
-    try_for_each_run(words, |run| {
+    try_for_each_span(words, |span| {
         move_to(
             output,
-            (run.start.x.abs_diff(frame.min.x), run.start.y.abs_diff(frame.min.y)),
-            run.length,
+            (span.start.x.abs_diff(frame.min.x), span.start.y.abs_diff(frame.min.y)),
+            span.length,
         )
     })?;
     Ok(move_to(output, (0, frame.height() as u64), 0)?)

@@ -2,7 +2,7 @@
 
 use super::text::after;
 use crate::error::{Error, Result, excerpt};
-use crate::pattern::RuleLine;
+use crate::model::pattern::RuleLine;
 
 /// The starts of the names of well-known rules with more than two states.
 const MANY_STATES: [&str; 12] = [

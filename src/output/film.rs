@@ -1,11 +1,11 @@
 //! The observer that draws each sample once, for PNG frames and a GIF alike.
 
 use super::{Animation, Folder, OutputFile, png};
-use crate::cells::CellSet;
 use crate::error::Result;
 use crate::format::Warning;
 use crate::limits::Limits;
-use crate::pattern::LiveCells;
+use crate::model::cells::CellSet;
+use crate::model::pattern::LiveCells;
 use crate::render::{Camera, Picture, Style};
 use crate::run::{Need, Observer, Sample, Schedule};
 use crate::simulation::Simulation;

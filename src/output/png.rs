@@ -6,7 +6,7 @@ use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use crate::error::{Error, Result};
 use crate::format::image::KEYWORD;
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 use crate::render::{Picture, Style};
 
 pub(super) fn write(

@@ -5,9 +5,9 @@ use std::io::Write;
 use super::{Destination, Folder, OutputFile, png};
 use crate::analysis;
 use crate::error::{Error, Result, printable};
-use crate::format::{Format, Part, Warning, Writer};
+use crate::format::{Attribute, Format, Warning, Writer};
 use crate::limits::Limits;
-use crate::pattern::{Pattern, RuleLine};
+use crate::model::pattern::{Pattern, RuleLine};
 use crate::render::{Camera, Picture, Style};
 use crate::run::{Need, Observer, Sample, Schedule};
 use crate::simulation::{Simulation, SimulationBuilder};
@@ -79,7 +79,7 @@ pub(crate) struct Saver {
 impl Saver {
     /// What saving `pattern` would leave out.
     pub fn loss(&self, pattern: &Pattern) -> Result<Option<Warning>> {
-        use Part::*;
+        use Attribute::*;
         let loss = match self.target.writer() {
             Some(writer) => writer.loss(pattern),
             None if self.target == Target::Png => self.camera(pattern)?.loss(pattern),

@@ -3,10 +3,10 @@
 use super::{Style, Viewport, Zoom, caption};
 use crate::error::{Error, Result};
 use crate::format::Warning;
-use crate::geometry::{Cell, Rect};
 use crate::limits::Limits;
-use crate::pattern::{LiveCells, Pattern};
-use crate::topology::Topology;
+use crate::model::geometry::{Cell, Rect};
+use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::topology::Topology;
 
 const LONG_SIDE: usize = 800;
 const LONGEST_PNG_SIDE: u128 = i32::MAX as u128;

@@ -4,7 +4,7 @@ use font8x8::legacy::BASIC_LEGACY;
 
 use super::Picture;
 use super::style::{DEAD, LIVE};
-use crate::cells::set_bits;
+use crate::model::cells::set_bits;
 
 const GLYPH: usize = 8;
 const MARGIN: usize = 3;

@@ -11,9 +11,9 @@ pub(crate) use viewport::{Viewport, Zoom};
 
 use crate::error::Result;
 use crate::format::image::Legend;
-use crate::geometry::Cell;
 use crate::limits::Limits;
-use crate::pattern::LiveCells;
+use crate::model::geometry::Cell;
+use crate::model::pattern::LiveCells;
 use style::{DEAD, FIRST_SHADE, GRID, LIVE, SHADES, TRAIL};
 
 /// Cells smaller than this would be lost among the grid lines.

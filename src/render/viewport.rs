@@ -1,10 +1,10 @@
 //! A window on the plane, divided into squares, and how many cells fall in each.
 
-use crate::cells::{CellSet, Word, low_bits, set_bits};
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::pattern::LiveCells;
-use crate::quadtree::{LEAF_LEVEL, Measures, Node, Square, Store};
+use crate::model::cells::{CellSet, Word, low_bits, set_bits};
+use crate::model::pattern::LiveCells;
+use crate::model::quadtree::{LEAF_LEVEL, Measures, Node, Square, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Zoom {
@@ -83,7 +83,7 @@ impl Viewport {
                 let level =
                     (width.max(height) as u128).next_power_of_two().ilog2().max(LEAF_LEVEL + 1);
                 let mut store = Store::default();
-                let root = cells.plant(
+                let root = cells.square_of(
                     &mut store,
                     Square { node: Node::EMPTY, level, corner: self.corner },
                     limits,

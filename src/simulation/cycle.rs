@@ -1,8 +1,8 @@
 //! Noticing that a finite grid has come back to an earlier state.
 
-use crate::cells::CellSet;
 use crate::engine::Stepper;
 use crate::limits::Limits;
+use crate::model::cells::CellSet;
 
 /// Brent's method: one earlier state is kept, and replaced at doubling intervals. States are
 /// compared cell for cell, so a match is never a coincidence, and the population spares nearly

@@ -13,12 +13,12 @@ use fearless_simd::Level;
 
 pub(crate) use cycle::CycleFinder;
 
-use crate::cells::CellSet;
 use crate::engine::{Cells, Curve, HashLife, Stepper, Tiles, World};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::pattern::{LiveCells, Oversize, Pattern};
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
+use crate::model::pattern::{LiveCells, Oversize, Pattern};
 use auto::Auto;
 
 /// On a finite grid, a cycle is looked for while more generations than this remain.
@@ -75,12 +75,12 @@ impl SimulationBuilder {
         let world = self.world(pattern)?;
         let mut about = pattern.clone().fitted(Oversize::Error, &self.limits)?;
         let cells = std::mem::take(&mut about.cells);
-        Simulation::launch(self.engine, world, &cells, Pattern { loose: None, ..about })
+        Simulation::launch(self.engine, world, &cells, Pattern { unplaced: None, ..about })
     }
 
     pub(crate) fn world(&self, pattern: &Pattern) -> Result<World> {
         let (rule, grid) = (pattern.rule()?, pattern.topology()?);
-        if rule.fills_the_void() {
+        if rule.has_b0() {
             if !grid.is_finite() {
                 return Err(Error::input(format!(
                     "the rule {rule} has B0, so it would fill an infinite grid at once; use --torus"

@@ -6,10 +6,10 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::engine::{SmallTorus, next_generation};
 use crate::error::ErrorKind;
-use crate::geometry::Cell;
-use crate::rule::Rule;
-use crate::soup::Soup;
-use crate::topology::Topology;
+use crate::model::geometry::Cell;
+use crate::model::rule::Rule;
+use crate::model::soup::Soup;
+use crate::model::topology::Topology;
 
 fn simd_levels() -> Vec<Level> {
     #[allow(unused_mut)]
@@ -129,12 +129,12 @@ fn all_engines_follow(history: &[CellSet], world: &World, steps: &[u64]) {
     for (simd, threads) in simd_levels().into_iter().zip([1, 2, 3, 1]) {
         let world = World { simd, threads, ..world.clone() };
         assert_eq!(follow(Tiles::new(&history[0], &world).unwrap(), history, steps, |_| ()), end);
-        if !world.rule.fills_the_void() {
+        if !world.rule.has_b0() {
             let reached = follow(HashLife::new(&start, &world).unwrap(), history, steps, |_| ());
             assert!(reached == end || !HashLife::suits(&world));
         }
     }
-    let switch = |auto: &mut Auto| assert_eq!(auto.switch().is_err(), world.rule.fills_the_void());
+    let switch = |auto: &mut Auto| assert_eq!(auto.switch().is_err(), world.rule.has_b0());
     assert_eq!(follow(Auto::new(&start, world).unwrap(), history, steps, switch), end);
 }
 

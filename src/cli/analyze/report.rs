@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::analysis::{Analysis, Kind, Species};
 use crate::error::printable;
-use crate::rule::Rule;
+use crate::model::rule::Rule;
 
 pub(super) struct Report {
     pub input: String,

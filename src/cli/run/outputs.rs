@@ -2,9 +2,9 @@
 
 use super::Arguments;
 use super::plan::Plan;
-use crate::cells::CellSet;
 use crate::cli::Context;
 use crate::error::{Error, Result};
+use crate::model::cells::CellSet;
 use crate::output::plot::{PlotFormat, PopulationPlot};
 use crate::output::{
     Animation, CurveCsv, Destination, Film, FinalPattern, Folder, Saver, Snapshots, Target,

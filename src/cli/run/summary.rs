@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Arguments, outputs};
 use crate::cli::console::Console;
 use crate::error::Result;
-use crate::pattern::RuleLine;
+use crate::model::pattern::RuleLine;
 use crate::simulation::Simulation;
 
 #[derive(Clone, Copy, Serialize)]

@@ -12,7 +12,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use super::options::{INPUT_HELP, Resources, World};
 use super::{Context, values};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::model::geometry::Rect;
 use crate::render::{Theme, Zoom};
 use crate::simulation::Simulation;
 use screen::Screen;

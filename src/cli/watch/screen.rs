@@ -8,7 +8,7 @@ use crossterm::style::{
 use crossterm::{cursor, queue};
 
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::model::geometry::Rect;
 use crate::render::{Style, Theme, Viewport, Zoom};
 use crate::simulation::Simulation;
 

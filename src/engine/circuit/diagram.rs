@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Circuit, Row, Vector, choose};
-use crate::rule::{Neighbourhood, Rule};
+use crate::model::rule::{Neighbourhood, Rule};
 
 /// Few enough rows that every gate's results stay in the first-level cache.
 const BATCH: usize = 8;

@@ -12,7 +12,7 @@ mod diagram;
 
 use fearless_simd::{Simd, u64x4};
 
-use crate::rule::Rule;
+use crate::model::rule::Rule;
 use adders::{Life, Totalistic};
 use diagram::Diagram;
 

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x8, u16x16, u32x8};
 
 use crate::engine::circuit::{Circuit, Row, Vector};
-use crate::quadtree::Leaf;
+use crate::model::quadtree::Leaf;
 
 pub(super) const GENERATIONS: usize = 8;
 

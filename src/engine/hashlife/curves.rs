@@ -9,13 +9,13 @@
 use super::base;
 use super::memo::{BASE_LEVEL, Halt, Memo};
 use crate::HashMap;
-use crate::quadtree::{Node, Note, four_at};
+use crate::model::quadtree::{LeapCache, Node, four_at};
 
 /// The level whose full leap is [`LEAP`].
 pub(super) const LEVEL: u32 = 10;
 pub(super) const LEAP: usize = 1 << (LEVEL - 2);
 
-/// Notes point into the quadrants' curves in units of the shortest entry.
+/// Caches point into the quadrants' curves in units of the shortest entry.
 const UNIT: usize = 4 * base::GENERATIONS;
 
 pub(super) struct Curves {
@@ -102,8 +102,8 @@ impl Memo {
     /// A node's result, and where its quadrants' curves start.
     #[inline(always)]
     fn quadrant_curves(&mut self, node: Node, level: u32) -> Result<(Node, usize), Halt> {
-        match *self.store.note(node) {
-            Note { result, curves: unit @ 1.. } => Ok((result, unit as usize * UNIT)),
+        match *self.store.cache(node) {
+            LeapCache { result, curves: unit @ 1.. } => Ok((result, unit as usize * UNIT)),
             _ if node.is_empty() => Ok((node, 0)),
             _ => self.work_out_curves(node, level),
         }
@@ -132,7 +132,7 @@ impl Memo {
             result
         };
         let start = self.curves.quadrants.len() - (4 << (level - 2));
-        *self.store.note(node) = Note { result, curves: (start / UNIT) as u32 };
+        *self.store.cache(node) = LeapCache { result, curves: (start / UNIT) as u32 };
         Ok((result, start))
     }
 

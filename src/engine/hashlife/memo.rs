@@ -14,7 +14,7 @@ use super::curves::Curves;
 use crate::HashMap;
 use crate::engine::World;
 use crate::engine::circuit::{AnyCircuit, specialise};
-use crate::quadtree::{LEAF_LEVEL, Node, Quadrants, Store, four_at};
+use crate::model::quadtree::{LEAF_LEVEL, Node, Quadrants, Store, four_at};
 
 pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 
@@ -92,7 +92,7 @@ impl Memo {
         for batch in unknown.chunks(BATCH) {
             for (&node, result) in batch.iter().zip(self.work_out(batch, level, generations)?) {
                 if is_full {
-                    self.store.note(node).result = result;
+                    self.store.cache(node).result = result;
                 } else {
                     self.short.insert((node, generations), result);
                 }

@@ -18,11 +18,11 @@ use std::time::Instant;
 
 use super::{Curve, Stepper, World};
 use crate::HashMap;
-use crate::cells::CellSet;
 use crate::error::{Error, Result};
-use crate::geometry::{Cell, Rect};
-use crate::pattern::LiveCells;
-use crate::quadtree::{Measures, Node, Square, Store, Tree};
+use crate::model::cells::CellSet;
+use crate::model::geometry::{Cell, Rect};
+use crate::model::pattern::LiveCells;
+use crate::model::quadtree::{Measures, Node, Square, Store, Tree};
 use memo::{Halt, Memo};
 use tiling::Tiling;
 
@@ -50,7 +50,7 @@ pub(crate) struct HashLife {
 
 impl HashLife {
     pub fn new(cells: &LiveCells, world: &World) -> Result<Self> {
-        if world.rule.fills_the_void() {
+        if world.rule.has_b0() {
             return Err(Error::usage(
                 "the hashlife engine cannot run a rule with B0; use --engine auto",
             ));
@@ -74,9 +74,11 @@ impl HashLife {
     pub fn load(&mut self, cells: &LiveCells) -> Result<()> {
         let Memo { store, world, .. } = &mut self.memo;
         self.root = match (self.tiling, cells) {
-            (Some(tiling), _) => cells.plant(store, tiling.frame(&world.grid), &world.limits)?,
+            (Some(tiling), _) => {
+                cells.square_of(store, tiling.frame(&world.grid), &world.limits)?
+            }
             (None, LiveCells::Tree(tree)) => store.copy(tree.store(), tree.root()),
-            (None, LiveCells::Flat(flat)) => store.plant(flat, Square::around(flat.bounds())),
+            (None, LiveCells::Flat(flat)) => store.square_of(flat, Square::around(flat.bounds())),
         };
         self.population = cells.population();
         self.longest_leap = base::GENERATIONS as u64;

@@ -2,9 +2,9 @@
 
 use super::memo::BASE_LEVEL;
 use crate::HashMap;
-use crate::cells::low_bits;
-use crate::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store};
-use crate::topology::Topology;
+use crate::model::cells::low_bits;
+use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store};
+use crate::model::topology::Topology;
 
 /// The logarithms of the sides.
 #[derive(Clone, Copy)]

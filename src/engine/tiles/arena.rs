@@ -4,8 +4,8 @@ use super::bitmap::{Around, Bitmap, ITSELF};
 use super::layout::{Layout, OFF_GRID};
 use super::seam::{self, Strip};
 use crate::HashMap;
-use crate::cells::set_bits;
-use crate::geometry::{Cell, NEIGHBOURHOOD};
+use crate::model::cells::set_bits;
+use crate::model::geometry::{Cell, NEIGHBOURHOOD};
 
 /// What the kernel needs to know of a tile, beside its cells.
 #[derive(Clone, Default)]

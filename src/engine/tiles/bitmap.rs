@@ -16,7 +16,7 @@ pub(super) struct Bitmap {
 
 /// A row or a column of a tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Line {
+pub(super) enum RowOrColumn {
     Row(usize),
     Column(usize),
 }
@@ -36,10 +36,10 @@ impl Bitmap {
 
     /// The cells of a line, from the left or the top.
     #[inline(always)]
-    pub fn line(&self, line: Line) -> u64 {
+    pub fn line(&self, line: RowOrColumn) -> u64 {
         let x = match line {
-            Line::Row(y) => return self.row(y),
-            Line::Column(x) => x,
+            RowOrColumn::Row(y) => return self.row(y),
+            RowOrColumn::Column(x) => x,
         };
         let mut lanes = [0; 4];
         for (at, vector) in self.vectors.iter().enumerate() {
@@ -52,10 +52,10 @@ impl Bitmap {
 
     /// Inverts the cells of a line that are set in `bits`.
     #[inline(always)]
-    pub fn toggle(&mut self, line: Line, bits: u64) {
+    pub fn toggle(&mut self, line: RowOrColumn, bits: u64) {
         let x = match line {
-            Line::Row(y) => return *self.row_mut(y) ^= bits,
-            Line::Column(x) => x,
+            RowOrColumn::Row(y) => return *self.row_mut(y) ^= bits,
+            RowOrColumn::Column(x) => x,
         };
         let lanes: [u64; 4] = std::array::from_fn(|lane| bits >> (lane * VECTORS));
         for (at, vector) in self.vectors.iter_mut().enumerate() {

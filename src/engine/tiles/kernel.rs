@@ -6,8 +6,8 @@ use fearless_simd::u8x32;
 use super::arena::Links;
 use super::bitmap::{Around, Bitmap, CORNERS, ITSELF, VECTORS, touched_by};
 use super::layout::{Masks, WHOLE};
-use crate::cells::set_bits;
 use crate::engine::circuit::{AnyCircuit, Circuit, Row, Vector};
+use crate::model::cells::set_bits;
 
 /// A share of one generation: a range of tiles to write, and every tile to read.
 pub(super) struct Share<'a> {

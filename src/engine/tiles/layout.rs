@@ -4,9 +4,9 @@
 //! short. A tile is named by its column and row, as a [`Cell`] is.
 
 use super::bitmap::{Bitmap, HEIGHT, WIDTH};
-use crate::cells::low_bits;
-use crate::geometry::{Cell, Rect};
-use crate::topology::Topology;
+use crate::model::cells::low_bits;
+use crate::model::geometry::{Cell, Rect};
+use crate::model::topology::Topology;
 
 /// Which cells of a tile are on the grid: all, those of the last column of tiles, of the last row,
 /// of the last corner, and none.

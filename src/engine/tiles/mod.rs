@@ -10,19 +10,19 @@
 
 mod arena;
 mod bitmap;
-mod crew;
 mod kernel;
 mod layout;
 mod seam;
+mod worker_pool;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::circuit::{AnyCircuit, specialise};
 use super::{Curve, Stepper, World};
-use crate::cells::{CellSet, Word, bounds_of_rows};
 use crate::error::Result;
-use crate::geometry::Rect;
-use crate::pattern::LiveCells;
+use crate::model::cells::{CellSet, Word, bounds_of_rows};
+use crate::model::geometry::Rect;
+use crate::model::pattern::LiveCells;
 use arena::Arena;
 use bitmap::{HEIGHT, ITSELF, touched_by_row};
 use kernel::{Findings, Share, Worker};
@@ -69,7 +69,7 @@ impl Tiles {
 
     /// Tiles are made in reading order, which keeps neighbours near each other in memory.
     fn load(&mut self, cells: &CellSet) -> Result<()> {
-        if self.world.rule.fills_the_void() {
+        if self.world.rule.has_b0() {
             self.check_memory(self.arena.layout.keys.area())?;
             for key in self.arena.layout.keys.cells() {
                 let index = self.arena.tile(key);
@@ -124,7 +124,7 @@ impl Tiles {
         let whole = Share { links, masks: &layout.masks, now, first: 0, awake, next };
         match threads {
             1 => sweep((&mut self.workers[0], whole)),
-            _ => crew::each(self.workers.iter_mut().zip(whole.divide(threads)), sweep),
+            _ => worker_pool::each(self.workers.iter_mut().zip(whole.divide(threads)), sweep),
         }
         self.parity ^= 1;
         fearless_simd::dispatch!(simd, _simd => self.settle(threads));
@@ -149,7 +149,7 @@ impl Tiles {
             let all: Vec<usize> = arena.tiles_on_grid().collect();
             all.into_iter().for_each(|index| arena.wake(index));
         }
-        if arena.indices.len() > self.crowd && !self.world.rule.fills_the_void() {
+        if arena.indices.len() > self.crowd && !self.world.rule.has_b0() {
             arena.free_blank_tiles();
             // The next search waits for enough new tiles to pay for it.
             self.crowd = arena.indices.len() + arena.keys.len() / 4 + 16;
@@ -208,7 +208,7 @@ impl Stepper for Tiles {
                 if self.workers.len() < threads {
                     self.workers.resize(threads, self.workers[0].clone());
                 }
-                let done = crew::awake(&pool, threads, || self.run(most, threads, curve));
+                let done = worker_pool::awake(&pool, threads, || self.run(most, threads, curve));
                 self.pool = Some(pool);
                 return Ok(done);
             }

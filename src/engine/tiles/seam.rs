@@ -4,16 +4,16 @@
 //! or in a tile that is never stepped. When a tile on the rim changes, its edge is copied to the
 //! ghosts that show it. The kernel needs to know nothing of surfaces, and only the rim pays.
 
-use super::bitmap::{Around, Bitmap, HEIGHT, Line, WIDTH, touched_by_row};
+use super::bitmap::{Around, Bitmap, HEIGHT, RowOrColumn, WIDTH, touched_by_row};
 use super::layout::Layout;
-use crate::cells::low_bits;
-use crate::geometry::{Cell, Rect};
+use crate::model::cells::low_bits;
+use crate::model::geometry::{Cell, Rect};
 
 /// Cells in a line on a tile's edge, and the ghosts in a line that show them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strip {
-    from: (Line, usize),
-    to: (Line, usize),
+    from: (RowOrColumn, usize),
+    to: (RowOrColumn, usize),
     length: usize,
     reversed: bool,
     /// The tile that holds the ghosts.
@@ -87,7 +87,9 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     });
     pairs.dedup_by_key(|&mut (ghost, ..)| ghost);
 
-    let on_line = |(x, y), upright| if upright { (Line::Column(x), y) } else { (Line::Row(y), x) };
+    let on_line = |(x, y), upright| {
+        if upright { (RowOrColumn::Column(x), y) } else { (RowOrColumn::Row(y), x) }
+    };
     let mut strips: Vec<Strip> = Vec::new();
     for (ghost, cell, upright) in pairs {
         let (target, (x, y)) = layout.locate(ghost);

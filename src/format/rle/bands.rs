@@ -6,10 +6,10 @@
 use std::thread;
 
 use super::Body;
-use crate::cells::CellSet;
 use crate::format::draft::Draft;
 use crate::format::text::Text;
 use crate::limits::Limits;
+use crate::model::cells::CellSet;
 
 /// A band of fewer bytes is not worth a thread.
 const SHORTEST_BAND: usize = if cfg!(test) { 16 } else { 1 << 20 };

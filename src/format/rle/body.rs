@@ -5,11 +5,11 @@ use nom::character::complete::{digit1, one_of, satisfy};
 use nom::combinator::{opt, value};
 use nom::{IResult, Parser};
 
-use crate::cells::low_bits;
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::states::States;
 use crate::format::text::{Text, is_space};
+use crate::model::cells::low_bits;
 
 #[derive(Clone, Copy)]
 enum Token<'a> {

@@ -6,7 +6,7 @@ use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
 use crate::format::text::{Line, Text, is_space, spaces};
-use crate::pattern::RuleLine;
+use crate::model::pattern::RuleLine;
 
 #[derive(Default)]
 pub(super) struct Header<'a> {

@@ -14,7 +14,7 @@ use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
 use crate::error::Result;
-use crate::pattern::RuleLine;
+use crate::model::pattern::RuleLine;
 
 pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let header = text.into_iter().find_map(find_header);

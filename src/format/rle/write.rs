@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::cells::{Run, Word, try_for_each_run};
 use crate::error::Result;
 use crate::format::{Output, metadata};
-use crate::geometry::{Cell, Rect};
 use crate::limits::Limits;
-use crate::pattern::{Loose, Pattern};
+use crate::model::cells::{Span, Word, try_for_each_span};
+use crate::model::geometry::{Cell, Rect};
+use crate::model::pattern::{Pattern, Unplaced};
 
 const LINE_LENGTH: usize = 70;
 
@@ -19,7 +19,7 @@ pub(in crate::format) fn write(
     let (words, bounds) = (pattern.cells.words(limits)?, pattern.bounds());
     let corner = bounds.map_or(Cell::default(), |bounds| bounds.min);
     let grid = pattern.topology().unwrap_or_default();
-    let is_moved = |bounds: Rect| Loose::default().corner(bounds, &grid) != corner.wide();
+    let is_moved = |bounds: Rect| Unplaced::default().corner(bounds, &grid) != corner.wide();
     match (pattern.generation, bounds.is_some_and(is_moved)) {
         (0, false) => {}
         (0, true) => writeln!(output, "#CXRLE Pos={},{}", corner.x, corner.y)?,
@@ -38,9 +38,9 @@ fn write_body(
     corner: Cell,
     output: &mut Output<'_>,
 ) -> io::Result<()> {
-    let mut line = Line { bytes: [0; 128], length: 0, output };
+    let mut line = LineBuffer { bytes: [0; 128], length: 0, output };
     let mut pen = corner;
-    try_for_each_run(words, |Run { start, length }| {
+    try_for_each_span(words, |Span { start, length }| {
         if start.y != pen.y {
             line.push(start.y.abs_diff(pen.y), b'$')?;
             pen.x = corner.x;
@@ -56,13 +56,13 @@ fn write_body(
 }
 
 /// The line being filled, with room for one token too many.
-struct Line<'a, 'b> {
+struct LineBuffer<'a, 'b> {
     bytes: [u8; 128],
     length: usize,
     output: &'a mut Output<'b>,
 }
 
-impl Line<'_, '_> {
+impl LineBuffer<'_, '_> {
     #[inline(always)]
     fn push(&mut self, count: u64, symbol: u8) -> io::Result<()> {
         let start = self.length;

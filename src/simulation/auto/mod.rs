@@ -1,19 +1,19 @@
 //! The engine that picks itself, by measuring.
 //!
 //! It starts on tiles, or on HashLife if the input is a tree, and tries HashLife whenever its
-//! `ledger` allows. HashLife keeps its memo between trials, so that warming up is not lost. When
+//! `trial_budget` allows. HashLife keeps its memo between trials, so that warming up is not lost. When
 //! either engine reaches a limit, the other is given a chance.
 
-mod ledger;
+mod trial_budget;
 
 use std::time::{Duration, Instant};
 
-use crate::cells::CellSet;
 use crate::engine::{Curve, HashLife, Stepper, Tiles, World};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::Rect;
-use crate::pattern::LiveCells;
-use ledger::Ledger;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
+use crate::model::pattern::LiveCells;
+use trial_budget::TrialBudget;
 
 /// On a grid that HashLife can only treat as the plane, a trial needs this many generations of room.
 const LEAST_ROOM: u64 = 256;
@@ -21,7 +21,7 @@ const LEAST_ROOM: u64 = 256;
 pub(super) struct Auto {
     world: World,
     running: Running,
-    ledger: Ledger,
+    trial_budget: TrialBudget,
 }
 
 enum Running {
@@ -39,12 +39,16 @@ impl Running {
 impl Auto {
     pub fn new(cells: &LiveCells, world: &World) -> Result<Self> {
         let running = match cells {
-            LiveCells::Tree(_) if !world.rule.fills_the_void() => {
+            LiveCells::Tree(_) if !world.rule.has_b0() => {
                 Running::HashLife(Box::new(HashLife::new(cells, world)?))
             }
             _ => Running::tiles(cells, world)?,
         };
-        Ok(Self { world: world.clone(), running, ledger: Ledger::new(cells.population()) })
+        Ok(Self {
+            world: world.clone(),
+            running,
+            trial_budget: TrialBudget::new(cells.population()),
+        })
     }
 
     fn engine(&self) -> &dyn Stepper {
@@ -76,14 +80,14 @@ impl Auto {
             Running::HashLife(_) => Running::tiles(&cells, &self.world)?,
         };
         let previous = std::mem::replace(&mut self.running, next);
-        self.ledger.book_hashlife(start.elapsed().as_secs_f64(), 0, cells.population());
+        self.trial_budget.book_hashlife(start.elapsed().as_secs_f64(), 0, cells.population());
         if let (Running::HashLife(hashlife), Running::Tiles(_, idle)) =
             (previous, &mut self.running)
         {
             // A memo is kept only while it is small beside the limit, which tiles may need whole.
             let most = (self.world.limits.max_memory() / 8).min(16 << 20);
             *idle = Some(hashlife).filter(|it| it.bytes() < most);
-            self.ledger.close_trial();
+            self.trial_budget.close_trial();
         }
         Ok(())
     }
@@ -102,7 +106,7 @@ impl Auto {
             Running::Tiles(tiles, _) => tiles.advance(most, curve),
             Running::HashLife(hashlife) => {
                 let leap = hashlife.next_leap(curve.is_some()).min(most);
-                let Some(seconds) = self.ledger.allowance(leap, hashlife.population()) else {
+                let Some(seconds) = self.trial_budget.allowance(leap, hashlife.population()) else {
                     return Ok(0);
                 };
                 hashlife.advance_by(
@@ -112,16 +116,17 @@ impl Auto {
                 )
             }
         };
-        let book = if self.is_on_trial() { Ledger::book_hashlife } else { Ledger::book_tiles };
+        let book =
+            if self.is_on_trial() { TrialBudget::book_hashlife } else { TrialBudget::book_tiles };
         let (generations, population) = (*outcome.as_ref().unwrap_or(&0), self.population());
-        book(&mut self.ledger, start.elapsed().as_secs_f64(), generations, population);
+        book(&mut self.trial_budget, start.elapsed().as_secs_f64(), generations, population);
         outcome
     }
 }
 
 impl Stepper for Auto {
     fn advance(&mut self, most: u64, mut curve: Curve<'_>) -> Result<u64> {
-        if !self.is_on_trial() && self.ledger.open_trial() && self.has_room_to_leap()? {
+        if !self.is_on_trial() && self.trial_budget.open_trial() && self.has_room_to_leap()? {
             // A trial that cannot start is no failure.
             self.switch().ok();
         }
@@ -129,7 +134,7 @@ impl Stepper for Auto {
         loop {
             match self.attempt(most, curve.as_deref_mut()) {
                 Ok(0) if first_limit.is_none() && self.switch().is_ok() => {}
-                Ok(0) => self.ledger.extend_trial(),
+                Ok(0) => self.trial_budget.extend_trial(),
                 Err(limit) if limit.kind() == ErrorKind::Limit => {
                     // The tiles' limit is the one to report: HashLife's may be only the grid.
                     let was_on_trial = self.is_on_trial();
@@ -171,6 +176,6 @@ impl Stepper for Auto {
     }
 
     fn expect(&mut self, generations: u64) {
-        self.ledger.outlook = generations;
+        self.trial_budget.outlook = generations;
     }
 }

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::cells::{Canvas, CellSet, Word};
 use crate::error::Result;
-use crate::geometry::{Cell, Rect, Transform};
 use crate::limits::Limits;
-use crate::quadtree::{Square, Store, Tree};
-use crate::topology::Topology;
+use crate::model::cells::{Canvas, CellSet, Word};
+use crate::model::geometry::{Cell, Rect, Transform};
+use crate::model::quadtree::{Square, Store, Tree};
+use crate::model::topology::Topology;
 
 /// Live cells as a flat set, or as a quadtree that may be far too large to flatten. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -67,9 +67,9 @@ impl LiveCells {
     }
 
     /// Puts the cells into `store`, as a square with the size and place of `frame`.
-    pub fn plant(&self, store: &mut Store, frame: Square, limits: &Limits) -> Result<Square> {
+    pub fn square_of(&self, store: &mut Store, frame: Square, limits: &Limits) -> Result<Square> {
         match self {
-            Self::Flat(cells) => Ok(store.plant(cells, frame)),
+            Self::Flat(cells) => Ok(store.square_of(cells, frame)),
             Self::Tree(tree) => {
                 let copy = store.copy(tree.store(), tree.root());
                 store.reframed(copy, frame, limits)

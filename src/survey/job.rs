@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
+use crate::model::soup::Density;
 use crate::run::Schedule;
 use crate::simulation::SimulationBuilder;
-use crate::soup::Density;
 
 /// Every argument that affects the results. It is stored in shards and in the manifest, so rules,
 /// grids and densities are held as their canonical text.
@@ -28,14 +28,14 @@ pub(crate) struct Job {
 
 /// Shard `index` of `count`, which has the same run of seeds in every group.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Part {
+pub(crate) struct Shard {
     pub index: u64,
     pub count: u64,
     /// The scheduler's number for the task of shard 0, so that one task can be run again alone.
     pub first_task: u64,
 }
 
-impl Part {
+impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1, first_task: 0 };
 }
 
@@ -63,7 +63,7 @@ impl Job {
                 )));
             }
             limits.check_cells("the soup's area", u128::from(width) * u128::from(height))?;
-            if simulations.world(&group.blank)?.rule.fills_the_void() && self.census {
+            if simulations.world(&group.blank)?.rule.has_b0() && self.census {
                 return Err(Error::usage(
                     "a rule with B0 leaves no separate objects, so it has no --census",
                 ));
@@ -106,7 +106,7 @@ impl Job {
         Ok(self.samples.offsets(self.generations).collect())
     }
 
-    pub(super) fn seeds_of(&self, part: Part) -> Range<u64> {
+    pub(super) fn seeds_of(&self, part: Shard) -> Range<u64> {
         let length = u128::from(self.seeds.end.saturating_sub(self.seeds.start));
         let boundary = |index: u64| {
             self.seeds.start + (length * u128::from(index) / u128::from(part.count)) as u64
@@ -114,13 +114,13 @@ impl Job {
         boundary(part.index)..boundary(part.index + 1)
     }
 
-    pub fn runs(&self, part: Part) -> u64 {
+    pub fn runs(&self, part: Shard) -> u64 {
         let seeds = self.seeds_of(part);
         (seeds.end - seeds.start).saturating_mul((self.grids.len() * self.densities.len()) as u64)
     }
 
     /// Each batch's group and seeds. Their number is part of the shard format.
-    pub(super) fn batches(&self, part: Part) -> Result<impl Iterator<Item = (usize, Range<u64>)>> {
+    pub(super) fn batches(&self, part: Shard) -> Result<impl Iterator<Item = (usize, Range<u64>)>> {
         let seeds = self.seeds_of(part);
         Ok(self.groups()?.into_iter().enumerate().flat_map(move |(index, group)| {
             let length = ((1 << 17) / group.width.saturating_mul(group.height)).clamp(1, 512);

@@ -18,7 +18,7 @@ use std::io;
 use std::sync::mpsc;
 
 pub(crate) use directory::Directory;
-pub(crate) use job::{Job, Part};
+pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 
 use crate::error::Result;
@@ -34,7 +34,7 @@ const BATCHES_AHEAD: usize = 16;
 /// Runs what is left of one part of a job into `directory`. `progress` is told the runs done.
 pub(crate) fn run_part(
     job: &Job,
-    part: Part,
+    part: Shard,
     directory: &Directory,
     simulations: &SimulationBuilder,
     limits: &Limits,

@@ -11,7 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, excerpt};
-use crate::geometry::{NEIGHBOURHOOD, Transform};
+use crate::model::geometry::{NEIGHBOURHOOD, Transform};
 
 /// A cell and its neighbours in nine bits. Bit 8 is the north-west and bit 0 the south-east, so in
 /// octal each digit is a row.
@@ -92,7 +92,7 @@ impl Rule {
     }
 
     /// Whether the rule has B0, so that cells are born far from any live one.
-    pub(crate) fn fills_the_void(&self) -> bool {
+    pub(crate) fn has_b0(&self) -> bool {
         self.lives(0)
     }
 

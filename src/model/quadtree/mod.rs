@@ -30,7 +30,7 @@ pub(crate) struct Node(u32);
 impl Node {
     /// The empty square, of every level.
     pub const EMPTY: Self = Self(0);
-    /// A value that no node has, for a note to hold until it knows one.
+    /// A value that no node has, for a cache to hold until it knows one.
     pub const UNKNOWN: Self = Self(u32::MAX);
     const LEAF_FLAG: u32 = 1 << 31;
 
@@ -53,7 +53,7 @@ pub(crate) type Quadrants = [Node; 4];
 /// What HashLife knows of a branch. It is kept beside the branch, to share its cache line.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Note {
+pub(crate) struct LeapCache {
     /// The middle after a full leap, or [`Node::UNKNOWN`].
     pub result: Node,
     /// Where its quadrants' curves are, or 0.
@@ -64,13 +64,13 @@ pub(crate) struct Note {
 #[repr(C)]
 struct Branch {
     quadrants: Quadrants,
-    note: Note,
+    cache: LeapCache,
 }
 
 impl Branch {
     #[inline(always)]
     fn new(quadrants: Quadrants) -> Self {
-        Self { quadrants, note: Note { result: Node::UNKNOWN, curves: 0 } }
+        Self { quadrants, cache: LeapCache { result: Node::UNKNOWN, curves: 0 } }
     }
 
     #[inline(always)]
@@ -159,14 +159,14 @@ impl Store {
     }
 
     #[inline]
-    pub fn note(&mut self, branch: Node) -> &mut Note {
-        &mut self.branches.items[branch.index()].note
+    pub fn cache(&mut self, branch: Node) -> &mut LeapCache {
+        &mut self.branches.items[branch.index()].cache
     }
 
-    /// The result in the note of each branch.
+    /// The result in the cache of each branch.
     pub fn results(&self, branches: &[Node]) -> Vec<Node> {
         let items = &*self.branches.items;
-        branches.iter().map(|branch| items[branch.index()].note.result).collect()
+        branches.iter().map(|branch| items[branch.index()].cache.result).collect()
     }
 
     /// The bytes held, spare capacity included.

@@ -2,8 +2,8 @@
 
 use super::{CellSet, Word, low_bits};
 use crate::error::Result;
-use crate::geometry::Cell;
 use crate::limits::Limits;
+use crate::model::geometry::Cell;
 
 /// A set under construction, which refuses to outgrow the limits or the range of coordinates.
 pub(crate) struct Canvas<'a> {

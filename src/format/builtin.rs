@@ -1,10 +1,10 @@
 //! The classics of `patterns/`, built into the library.
 
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
 
 macro_rules! files {
     ($($name:literal)*) => {
-        [$(($name, include_str!(concat!("../patterns/", $name, ".rle")))),*]
+        [$(($name, include_str!(concat!("../../patterns/", $name, ".rle")))),*]
     };
 }
 

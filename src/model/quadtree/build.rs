@@ -2,8 +2,8 @@
 
 use super::{LEAF_LEVEL, Leaf, Node, Quadrants, Square, Store};
 use crate::HashMap;
-use crate::cells::CellSet;
-use crate::geometry::Rect;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
 
 impl Square {
     /// The smallest empty square that holds `bounds` and is centred as a macrocell file's root is,
@@ -20,7 +20,7 @@ impl Square {
 
 impl Store {
     /// Fills `frame`, which must hold all of `cells`.
-    pub fn plant(&mut self, cells: &CellSet, frame: Square) -> Square {
+    pub fn square_of(&mut self, cells: &CellSet, frame: Square) -> Square {
         let mut leaves: HashMap<(i128, i128), Leaf> = HashMap::default();
         for word in cells.unordered_words() {
             let (x, y) = word.start.wide();
@@ -45,7 +45,7 @@ impl Store {
         Square { node: layer.first().map_or(Node::EMPTY, |&(_, root)| root), ..frame }
     }
 
-    /// Copies a square of another store into this one, without its notes.
+    /// Copies a square of another store into this one, without its caches.
     pub fn copy(&mut self, from: &Store, square: Square) -> Square {
         let node =
             self.rebuild(from, square.node, &mut HashMap::default(), &|&leaf| leaf, [0, 1, 2, 3]);

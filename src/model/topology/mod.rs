@@ -6,7 +6,7 @@
 mod notation;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Cell, NEIGHBOURHOOD, Rect};
+use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
 
 const LONGEST_SIDE: u64 = 1 << 62;
 

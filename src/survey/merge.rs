@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::Directory;
 use super::batch::Batch;
-use super::job::{Job, Part};
-use super::shard::{Header, Lines, survey};
+use super::job::{Job, Shard};
+use super::shard::{Header, ShardReader, survey};
 use super::tables::Tables;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -21,11 +21,11 @@ pub(crate) fn merge(directory: &Directory, limits: &Limits) -> Result<u64> {
     let mut offsets = vec![0; paths.len()];
     for group in job.groups()? {
         for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {
-            let mut lines = Lines::open(path, *offset)?;
+            let mut lines = ShardReader::open(path, *offset)?;
             if *offset == 0 {
                 lines.header()?;
             }
-            let mut seeds = job.seeds_of(Part { index, count, first_task: 0 });
+            let mut seeds = job.seeds_of(Shard { index, count, first_task: 0 });
             while !seeds.is_empty() {
                 limits.check_cancel()?;
                 let batch: Batch = lines.next()?.ok_or_else(|| {
@@ -40,7 +40,7 @@ pub(crate) fn merge(directory: &Directory, limits: &Limits) -> Result<u64> {
     }
     tables.finish(directory)?;
     directory.write_manifest(&job, count)?;
-    Ok(job.runs(Part::WHOLE))
+    Ok(job.runs(Shard::WHOLE))
 }
 
 /// The job, and its shards in order.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
-use super::job::{Job, Part};
+use super::job::{Job, Shard};
 use crate::error::{Error, Result};
 
 const FORMAT: &str = "torlife-shard";
@@ -22,11 +22,11 @@ pub(super) struct Header {
     format: String,
     version: u32,
     pub job: Job,
-    pub shard: Part,
+    pub shard: Shard,
 }
 
 impl Header {
-    pub fn new(job: &Job, shard: Part) -> Self {
+    pub fn new(job: &Job, shard: Shard) -> Self {
         Self { format: FORMAT.into(), version: VERSION, job: job.clone(), shard }
     }
 }
@@ -38,13 +38,13 @@ fn checksum(json: &[u8]) -> String {
 }
 
 /// The lines of a shard, from some offset on.
-pub(super) struct Lines {
+pub(super) struct ShardReader {
     file: BufReader<File>,
     /// The end of the last sound line.
     pub offset: u64,
 }
 
-impl Lines {
+impl ShardReader {
     pub fn open(path: &Path, offset: u64) -> Result<Self> {
         let mut file = File::open(path)?;
         file.seek(SeekFrom::Start(offset))?;
@@ -98,7 +98,7 @@ impl Lines {
 /// How much of a file is a sound start of the shard that `header` describes: its bytes, its
 /// batches, and whether that is the whole shard.
 pub(super) fn survey(path: &Path, header: &Header) -> Result<(u64, usize, bool)> {
-    let mut lines = Lines::open(path, 0)?;
+    let mut lines = ShardReader::open(path, 0)?;
     let same_work = |it: Header| {
         it.job == header.job
             && (it.shard.index, it.shard.count) == (header.shard.index, header.shard.count)

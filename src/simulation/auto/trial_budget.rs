@@ -22,7 +22,7 @@ const MOVING_A_CELL: f64 = 10e-9;
 const STEPPING_A_CELL: f64 = 1e-9;
 const LEAST_STEP: f64 = 200e-9;
 
-pub(super) struct Ledger {
+pub(super) struct TrialBudget {
     /// The generations that the whole job still has to go, as far as is known.
     pub outlook: u64,
     /// Of the trial under way.
@@ -39,7 +39,7 @@ pub(super) struct Ledger {
     first_population: f64,
 }
 
-impl Ledger {
+impl TrialBudget {
     /// A job that starts on HashLife starts with a trial.
     pub fn new(population: u128) -> Self {
         let population = population as f64;
@@ -121,17 +121,17 @@ mod tests {
 
     /// The seconds lost to trials that all fail, in a job of `generations` steps of `step` each.
     fn losses(generations: u64, step: f64) -> f64 {
-        let (mut ledger, mut lost) = (Ledger::new(1000), 0.0);
+        let (mut trial_budget, mut lost) = (TrialBudget::new(1000), 0.0);
         for done in (0..generations).step_by(100) {
-            ledger.outlook = generations - done;
-            if ledger.open_trial() {
-                let seconds = ledger.allowance(8, 1000).unwrap();
-                ledger.book_hashlife(seconds, 0, 1000);
-                assert!(ledger.allowance(8, 1000).is_none());
-                ledger.close_trial();
+            trial_budget.outlook = generations - done;
+            if trial_budget.open_trial() {
+                let seconds = trial_budget.allowance(8, 1000).unwrap();
+                trial_budget.book_hashlife(seconds, 0, 1000);
+                assert!(trial_budget.allowance(8, 1000).is_none());
+                trial_budget.close_trial();
                 lost += seconds;
             }
-            ledger.book_tiles(100.0 * step, 100, 1000);
+            trial_budget.book_tiles(100.0 * step, 100, 1000);
         }
         lost
     }

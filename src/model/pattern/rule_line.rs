@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::error::Result;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 /// `B3/S23:T64,48`. A part that cannot be simulated is kept as text, so that converting a file
 /// loses nothing.

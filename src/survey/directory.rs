@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Part};
-use super::shard::{Header, Lines};
+use super::job::{Job, Shard};
+use super::shard::{Header, ShardReader};
 use crate::error::{Error, Result};
 use crate::output::{Destination, OutputFile};
 
@@ -40,7 +40,7 @@ impl Directory {
         &self.0
     }
 
-    pub(super) fn shard(&self, Part { index, count, .. }: Part) -> PathBuf {
+    pub(super) fn shard(&self, Shard { index, count, .. }: Shard) -> PathBuf {
         self.0.join(format!("shard-{index:04}-of-{count:04}.shard"))
     }
 
@@ -62,7 +62,7 @@ impl Directory {
                 Some("partial") => true,
                 _ => continue,
             };
-            match Lines::open(&path, 0).and_then(|mut lines| lines.header()) {
+            match ShardReader::open(&path, 0).and_then(|mut lines| lines.header()) {
                 Ok(header) => files.push(ShardFile { path, is_partial, header }),
                 // Another task has just finished it.
                 Err(_) if is_partial && !path.exists() => {}
@@ -87,7 +87,7 @@ impl Directory {
     }
 
     /// How this job was divided, if any of its shards are here.
-    pub fn division(&self, job: &Job) -> Option<Part> {
+    pub fn division(&self, job: &Job) -> Option<Shard> {
         let headers = self.shard_files().ok()?.into_iter().filter_map(|file| file.header);
         headers
             .filter(|header| header.job == *job)
@@ -135,7 +135,7 @@ impl Directory {
 
     /// Deletes the journal of a run with no shards, once its tables are written.
     pub fn remove_journal(&self) -> Result<()> {
-        remove(&self.shard(Part::WHOLE))
+        remove(&self.shard(Shard::WHOLE))
     }
 }
 

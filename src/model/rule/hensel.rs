@@ -1,7 +1,7 @@
 //! Alan Hensel's letters for the arrangements of neighbours, up to rotation and reflection.
 
 use super::{MOORE, Neighbourhood, turned};
-use crate::geometry::Transform;
+use crate::model::geometry::Transform;
 
 /// For 0 to 4 neighbours, each letter with one arrangement that has it. An octal digit is a row.
 /// No neighbours can be arranged in one way only, which needs no letter.

@@ -8,9 +8,9 @@ use super::curves::CurveSums;
 use super::job::{Group, Job};
 use crate::analysis::{Census, Cycle, Decomposer};
 use crate::error::{Error, Result};
-use crate::pattern::Pattern;
+use crate::model::pattern::Pattern;
+use crate::model::soup::Soup;
 use crate::simulation::SimulationBuilder;
-use crate::soup::Soup;
 
 /// The population at the lifespan or the cap, and the lifespan and period of a stable run.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
-//! A set of cells seen 64 at a time, or as runs: the forms that files and engines want.
+//! A set of cells seen 64 at a time, or as spans: the forms that files and engines want.
 
 use super::{BLOCK_HEIGHT, Block, CellSet};
-use crate::geometry::Cell;
+use crate::model::geometry::Cell;
 
 /// 64 cells of one row. Bit `n` is the cell `n` right of `start`.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ impl Word {
 
 /// Live cells side by side.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
+pub(crate) struct Span {
     pub start: Cell,
     pub length: u64,
 }
@@ -95,27 +95,27 @@ impl CellSet {
     }
 }
 
-/// Visits each whole run of live cells in `words`, which are in reading order. A run may go on from
+/// Visits each whole span of live cells in `words`, which are in reading order. A span may go on from
 /// the last bit of one word to any bit of the next.
 #[inline(always)]
-pub(crate) fn try_for_each_run<E>(
+pub(crate) fn try_for_each_span<E>(
     words: impl Iterator<Item = Word>,
-    mut visit: impl FnMut(Run) -> Result<(), E>,
+    mut visit: impl FnMut(Span) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut open: Option<Run> = None;
+    let mut open: Option<Span> = None;
     for Word { start, bits } in words {
         let (firsts, lasts) = (bits & !(bits << 1), bits & !(bits >> 1));
         for (first, last) in set_bits(firsts).zip(set_bits(lasts)) {
-            let mut run =
-                Run { start: start.offset(first as i64, 0), length: (last - first + 1) as u64 };
+            let mut span =
+                Span { start: start.offset(first as i64, 0), length: (last - first + 1) as u64 };
             match open.take() {
-                Some(open) if open.start.offset(open.length as i64, 0) == run.start => {
-                    run = Run { start: open.start, length: open.length + run.length };
+                Some(open) if open.start.offset(open.length as i64, 0) == span.start => {
+                    span = Span { start: open.start, length: open.length + span.length };
                 }
                 Some(open) => visit(open)?,
                 None => {}
             }
-            if last == 63 { open = Some(run) } else { visit(run)? }
+            if last == 63 { open = Some(span) } else { visit(span)? }
         }
     }
     open.map_or(Ok(()), visit)

@@ -2,9 +2,9 @@
 
 use super::{Leaf, Node, Square, Store};
 use crate::HashMap;
-use crate::cells::{bounds_of_rows, set_bits};
 use crate::error::{Error, Result};
-use crate::geometry::{Cell, Rect};
+use crate::model::cells::{bounds_of_rows, set_bits};
+use crate::model::geometry::{Cell, Rect};
 
 /// The top-left and bottom-right live cells' coordinates.
 pub(crate) type Extent = [(i128, i128); 2];

@@ -9,10 +9,10 @@ mod words;
 use std::fmt;
 
 pub(crate) use canvas::Canvas;
-pub(crate) use words::{Run, Word, bounds_of_rows, low_bits, set_bits, try_for_each_run};
+pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_each_span};
 
 use crate::HashMap;
-use crate::geometry::{Cell, Rect};
+use crate::model::geometry::{Cell, Rect};
 
 const BLOCK_HEIGHT: usize = 8;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Leaf, Measures, Square, Store};
 use crate::HashMap;
-use crate::cells::{Canvas, CellSet, Word, set_bits};
 use crate::error::Result;
-use crate::geometry::{Cell, Rect, Transform};
 use crate::limits::Limits;
+use crate::model::cells::{Canvas, CellSet, Word, set_bits};
+use crate::model::geometry::{Cell, Rect, Transform};
 
 /// An immutable quadtree whose cells are all within the range of coordinates. Cheap to clone.
 #[derive(Clone, Debug)]

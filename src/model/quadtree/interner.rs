@@ -2,14 +2,14 @@
 //!
 //! HashLife spends nearly all its time here, waiting for memory. A general hash table costs three
 //! cache misses in a row for each look-up. This one costs two, the second of which also fetches a
-//! branch's note, and it can wait for several look-ups at once.
+//! branch's `LeapCache`, and it can wait for several look-ups at once.
 
 use std::hint::select_unpredictable;
 
 use bytemuck::Pod;
 
 use super::slab::Slab;
-use crate::cells::set_bits;
+use crate::model::cells::set_bits;
 
 /// The item of all zeros always has index 0.
 pub(super) trait Item: Pod {

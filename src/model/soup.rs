@@ -6,10 +6,10 @@ use std::str::FromStr;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::cells::{Canvas, CellSet};
 use crate::error::{Error, Result, excerpt};
-use crate::geometry::Rect;
 use crate::limits::Limits;
+use crate::model::cells::{Canvas, CellSet};
+use crate::model::geometry::Rect;
 
 const PLACES: usize = 36;
 const ONE: u128 = 10u128.pow(PLACES as u32);

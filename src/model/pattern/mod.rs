@@ -7,16 +7,16 @@ mod rule_line;
 use std::borrow::Cow;
 
 pub(crate) use live_cells::LiveCells;
-pub(crate) use placement::Loose;
 pub use placement::Oversize;
+pub(crate) use placement::Unplaced;
 pub(crate) use rule_line::RuleLine;
 
-use crate::cells::CellSet;
 use crate::error::Result;
-use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Rect;
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 /// Live cells, with the rule, grid and generation that they belong to and what is known of them.
 ///
@@ -26,7 +26,7 @@ use crate::topology::Topology;
 pub struct Pattern {
     pub(crate) cells: LiveCells,
     /// Present while no position has been stated, so that a new grid centres the cells afresh.
-    pub(crate) loose: Option<Loose>,
+    pub(crate) unplaced: Option<Unplaced>,
     pub(crate) rule_line: RuleLine,
     pub(crate) generation: u64,
     pub(crate) name: Option<String>,

@@ -2,9 +2,9 @@
 
 use super::Pattern;
 use crate::error::{Error, Result};
-use crate::geometry::{Cell, Rect, Transform};
 use crate::limits::Limits;
-use crate::topology::Topology;
+use crate::model::geometry::{Cell, Rect, Transform};
+use crate::model::topology::Topology;
 
 /// What to do with a pattern that is larger than its grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,14 +21,14 @@ pub enum Oversize {
 
 /// What a file that states no position says of its cells' place.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Loose {
+pub(crate) struct Unplaced {
     /// From the file's top-left corner to that of its live cells.
     pub padding: Cell,
     /// The width and height in an RLE header.
     pub header: Option<(u128, u128)>,
 }
 
-impl Loose {
+impl Unplaced {
     /// Where the top-left corner of live cells with these `bounds` goes. On the plane the file
     /// starts at the origin. On a grid it is centred, as in Golly.
     pub fn corner(&self, bounds: Rect, grid: &Topology) -> (i128, i128) {
@@ -53,8 +53,8 @@ impl Pattern {
     /// Cells stay where they are, unless they come from a file that states no position: those are
     /// centred on a bounded grid, and start at the origin on the plane.
     pub fn with_topology(mut self, topology: Topology) -> Result<Self> {
-        if let (Some(loose), Some(bounds)) = (self.loose, self.bounds()) {
-            self.move_corner(bounds, loose.corner(bounds, &topology))?;
+        if let (Some(unplaced), Some(bounds)) = (self.unplaced, self.bounds()) {
+            self.move_corner(bounds, unplaced.corner(bounds, &topology))?;
         }
         self.rule_line.set_grid(topology);
         Ok(self)
@@ -64,7 +64,7 @@ impl Pattern {
     pub fn transformed(mut self, transform: Transform, limits: &Limits) -> Result<Self> {
         if transform != Transform::IDENTITY {
             self.cells = self.cells.transformed(transform, limits)?;
-            self.loose = None;
+            self.unplaced = None;
         }
         Ok(self)
     }
@@ -74,7 +74,7 @@ impl Pattern {
         if let Some(bounds) = self.bounds() {
             self.move_corner(bounds, corner.wide())?;
         }
-        Ok(Self { loose: None, ..self })
+        Ok(Self { unplaced: None, ..self })
     }
 
     /// The same pattern with every cell on its grid.
@@ -103,7 +103,7 @@ impl Pattern {
                 )));
             }
         };
-        Ok(Self { loose: None, ..self })
+        Ok(Self { unplaced: None, ..self })
     }
 
     fn move_corner(&mut self, bounds: Rect, to: (i128, i128)) -> Result<()> {
