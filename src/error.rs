@@ -1,23 +1,38 @@
 //! The one error type.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use crate::text::printable;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong, in a sentence for the user, with a kind for the program.
-#[derive(Debug)]
+/// What went wrong: a sentence for the user, and values for the program.
+///
+/// The sentence names no option of any client. [`limit`](Self::limit) and [`remedy`](Self::remedy)
+/// tell which setting would help, and [`source`](std::error::Error::source) gives the error of the
+/// system or decoder that lies behind it.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}", printable(&self.place()), printable(message))]
 struct Details {
     kind: ErrorKind,
-    cause: String,
+    message: String,
     file: Option<String>,
     position: Option<Position>,
-    is_closed_pipe: bool,
+    limit: Option<Limit>,
+    remedy: Option<Remedy>,
+    source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
+
+// The source is only ever read, so a panic cannot leave it half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 /// The broad class of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +50,56 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// One of the [`Limits`](crate::Limits), which a caller can raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Limits::with_max_cells`](crate::Limits::with_max_cells)
+    Cells,
+    /// [`Limits::with_max_memory`](crate::Limits::with_max_memory)
+    Memory,
+    /// [`Limits::with_max_work`](crate::Limits::with_max_work)
+    Work,
+}
+
+/// What a caller could do about an [`Error`], other than raising a [`Limit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Accept a warning, instead of being strict.
+    AllowWarnings,
+    /// Name the format, since the extension does not.
+    ChooseFormat,
+    /// Draw a smaller view, or at a smaller scale.
+    DrawLess,
+    /// Draw at a scale of at least one pixel a cell.
+    DrawSingleCells,
+    /// Look through the names of the built-in patterns.
+    ListBuiltins,
+    /// Lower the cap on generations.
+    LowerCap,
+    /// Write to another folder, or ask for what is in this one to be replaced.
+    Replace,
+    /// Run these shards of a survey again.
+    #[non_exhaustive]
+    RerunShards {
+        /// The shards' numbers, from 0.
+        indices: Vec<u64>,
+        /// The number of shards in all.
+        count: u64,
+        /// The tasks of the job array that run them, if those have other numbers.
+        tasks: Vec<u64>,
+    },
+    /// Leave the choice of engine to [`Engine::Auto`](crate::Engine::Auto).
+    UseAutoEngine,
+    /// Put the pattern on a finite grid.
+    UseFiniteGrid,
+    /// Put the pattern on the plane.
+    UsePlane,
+    /// Wrap or clip the pattern, with [`Pattern::fitted`](crate::Pattern::fitted).
+    WrapOrClip,
+}
+
 /// A place in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -46,6 +111,19 @@ pub struct Position {
 }
 
 impl Error {
+    /// An error of the caller's own, such as an observer may end a run with.
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            file: None,
+            position: None,
+            limit: None,
+            remedy: None,
+            source: None,
+        }))
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -56,35 +134,50 @@ impl Error {
         self.0.position
     }
 
-    pub(crate) fn new(kind: ErrorKind, cause: impl Display) -> Self {
-        Self(Box::new(Details {
-            kind,
-            cause: cause.to_string(),
-            file: None,
-            position: None,
-            is_closed_pipe: false,
-        }))
+    /// The limit that was reached, if it is one that can be raised.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
     }
 
-    pub(crate) fn input(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Input, cause)
+    /// What else would help.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.0.remedy.as_ref()
     }
 
-    pub(crate) fn usage(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Usage, cause)
+    /// Whether a write failed only because its reader had gone, as `head` goes.
+    pub fn is_closed_pipe(&self) -> bool {
+        let source = self.0.source.as_ref().and_then(|source| source.downcast_ref::<io::Error>());
+        source.is_some_and(|source| source.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub(crate) fn limit(cause: impl Display) -> Self {
-        Self::new(ErrorKind::Limit, cause)
+    /// Names the file that the error is about, unless it already has one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    /// Something is too large for a number, a format or a method, whatever the settings.
+    pub(crate) fn too_large(message: impl Display) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn over(limit: Limit, message: impl Display) -> Self {
+        let mut error = Self::too_large(message);
+        error.0.limit = Some(limit);
+        error
     }
 
     pub(crate) fn coordinate_overflow() -> Self {
-        Self::limit("a cell would lie beyond the 64-bit range of coordinates")
-    }
-
-    /// Whether a write failed only because its reader had gone, which is no fault.
-    pub(crate) fn is_closed_pipe(&self) -> bool {
-        self.0.is_closed_pipe
+        Self::too_large("a cell would lie beyond the 64-bit range of coordinates")
     }
 
     pub(crate) fn at(mut self, position: Position) -> Self {
@@ -92,51 +185,34 @@ impl Error {
         self
     }
 
-    /// Names the file that the error is about, unless it already has one.
-    pub(crate) fn in_file(mut self, file: impl Display) -> Self {
-        self.0.file.get_or_insert_with(|| file.to_string());
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    pub(crate) fn caused_by(
+        mut self,
+        source: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        self.0.source = Some(Box::new(source));
         self
     }
 }
 
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, file, position, .. } = &*self.0;
-        match (file, position) {
-            (Some(file), Some(at)) => write!(f, "{file}:{}:{}: {cause}", at.line, at.column),
-            (None, Some(at)) => write!(f, "{}:{}: {cause}", at.line, at.column),
-            (Some(file), None) => write!(f, "{file}: {cause}"),
-            (None, None) => f.write_str(cause),
+impl Details {
+    fn place(&self) -> String {
+        match (&self.file, self.position) {
+            (Some(file), Some(at)) => format!("{file}:{}:{}: ", at.line, at.column),
+            (None, Some(at)) => format!("{}:{}: ", at.line, at.column),
+            (Some(file), None) => format!("{file}: "),
+            (None, None) => String::new(),
         }
     }
 }
 
-impl std::error::Error for Error {}
-
 impl From<io::Error> for Error {
+    /// An error of this crate that had to pass through a `Read` or a `Write` comes back as it was.
     fn from(error: io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| {
-            let mut converted = Self::new(ErrorKind::Io, &error);
-            converted.0.is_closed_pipe = error.kind() == io::ErrorKind::BrokenPipe;
-            converted
-        })
+        error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, &error).caused_by(error))
     }
-}
-
-/// The start of a text from outside, short enough to quote in a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 100;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// A text from outside, with nothing left in it that a terminal or an SVG viewer would obey.
-pub(crate) fn printable(text: &str) -> String {
-    let is_command = |it: char| {
-        it.is_control()
-            || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.replace('\t', " ").replace(is_command, "\u{fffd}")
 }

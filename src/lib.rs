@@ -13,38 +13,65 @@
 //! # Ok::<(), torlife::Error>(())
 //! ```
 //!
-//! A [`Reader`] turns a file into a [`Pattern`], a [`Simulation`] advances it, and a [`Writer`]
-//! saves it. Nothing here prints or exits: faults are [`Error`]s, and what is merely doubtful is a
-//! [`Warning`].
+//! # Jobs
 //!
-//! The default feature, `cli`, builds the `torlife` command. A library needs none of it, so depend
-//! on this crate with `default-features = false`.
+//! | To | See |
+//! |---|---|
+//! | Read a file, a paste or a name | [`Pattern::open`], [`Reader`], [`Input`] |
+//! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`] |
+//! | Read, set, remove, list and compare cells | [`Pattern`], [`CellSet`] |
+//! | Choose a rule or a grid | [`Rule`], [`Topology`] |
+//! | Save in any format, as a PNG or as an apgcode | [`Pattern::save`], [`Writer`] |
+//! | Step, and edit between steps | [`Simulation`] |
+//! | Run with a CSV, snapshots, frames or a GIF | [`run`] |
+//! | Watch or stop a run from your own code | [`run::Observer`] |
+//! | Find a period, a speed, a lifespan or a census | [`analysis`] |
+//! | Draw a picture, an animation or a plot | [`render`] |
+//! | Run an ensemble of soups, and get its tables | [`survey`] |
+//! | Work through a collection on every core | [`batch`] |
+//! | Cap memory, work and threads, or cancel | [`Limits`] |
+//!
+//! Nothing here prints or exits: faults are [`Error`]s, and what is merely doubtful is a [`Warning`].
+//!
+//! # Depending on it
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `plot` | Line plots as PNG or SVG, of a run or an ensemble |
+//! | `cli` (default) | The `torlife` command, and `plot` |
+//!
+//! The engines rely on inlining, and are unusably slow without it. So a debug build needs an
+//! `opt-level` for this crate:
+//!
+//! ```toml
+//! [dependencies]
+//! torlife = { version = "0.1", default-features = false, features = ["plot"] }
+//!
+//! [profile.dev.package.torlife]
+//! opt-level = 3
+//! ```
 
-// Some of the core is there for the command alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+pub mod analysis;
+pub mod batch;
+pub mod render;
+pub mod run;
+pub mod survey;
 
 mod engine;
 mod error;
+mod file;
 mod format;
 mod limits;
 mod model;
 mod simulation;
+mod text;
+mod warning;
+mod workers;
+mod writer;
 
-#[cfg(feature = "cli")]
-mod analysis;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod output;
-#[cfg(feature = "cli")]
-mod render;
-#[cfg(feature = "cli")]
-mod run;
-#[cfg(feature = "cli")]
-mod survey;
-
-pub use error::{Error, ErrorKind, Position, Result};
-pub use format::{Format, Reader, Warning, Writer};
+pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
+pub use file::Destination;
+pub use format::{Format, Input, Reader};
 pub use limits::Limits;
 pub use model::cells::CellSet;
 pub use model::geometry::{Cell, Rect, Transform};
@@ -52,12 +79,9 @@ pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
 pub use model::soup::{Density, Soup};
 pub use model::topology::Topology;
-pub use simulation::{Engine, Simulation, SimulationBuilder};
-
-/// The whole of the `torlife` command, for its binary. It is no part of the library's API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as __command_line;
+pub use simulation::{Engine, Schedule, Simulation, SimulationBuilder};
+pub use warning::{Warning, WarningKind};
+pub use writer::Writer;
 
 type HashMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 type HashSet<T> = hashbrown::HashSet<T, rustc_hash::FxBuildHasher>;

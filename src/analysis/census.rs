@@ -28,10 +28,15 @@ const NAMES: &[(&str, &str)] = &[
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Census(BTreeMap<String, u64>);
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Species<'a> {
-    pub apgcode: Option<&'a str>,
+/// One kind of object in a census.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Species {
+    /// Its canonical code. What has no life of its own on the plane has none.
+    pub apgcode: Option<String>,
+    /// Its usual name, if it is common.
     pub name: Option<&'static str>,
+    /// How many there are.
     pub count: u64,
 }
 
@@ -47,7 +52,7 @@ impl Census {
     }
 
     /// Commonest first, then by code.
-    pub fn species(&self, rule: &Rule) -> Vec<Species<'_>> {
+    pub fn species(&self, rule: &Rule) -> Vec<Species> {
         let mut all: Vec<_> =
             self.0.iter().map(|(code, &count)| Species::new(code, count, rule)).collect();
         all.sort_by_key(|species| Reverse(species.count));
@@ -55,8 +60,8 @@ impl Census {
     }
 }
 
-impl<'a> Species<'a> {
-    fn new(code: &'a str, count: u64, rule: &Rule) -> Self {
+impl Species {
+    fn new(code: &str, count: u64, rule: &Rule) -> Self {
         if code.is_empty() {
             return Self { apgcode: None, name: Some("unidentified"), count };
         }
@@ -65,20 +70,19 @@ impl<'a> Species<'a> {
             rule.is_life() || code.starts_with("xs") || ["xp2_7", "xq4_153"].contains(&code);
         let name =
             NAMES.iter().find(|&&(known, _)| known == code && is_familiar).map(|&(_, name)| name);
-        Self { apgcode: Some(code), name, count }
+        Self { apgcode: Some(code.to_owned()), name, count }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::apgcode_of;
-    use crate::simulation::Simulation;
+    use crate::analysis::Analyzer;
 
     #[test]
     fn every_named_code_is_its_own_canonical_form() {
         for (code, _) in NAMES {
-            assert_eq!(apgcode_of(&code.parse().unwrap(), &Simulation::builder()).unwrap(), *code);
+            assert_eq!(Analyzer::new().apgcode(&code.parse().unwrap()).unwrap(), *code);
         }
     }
 }

@@ -1,15 +1,20 @@
-//! The cycle that a pattern on a finite grid falls into, found exactly and in bounded memory.
+//! The cycle that a pattern on a bounded grid falls into, found exactly and in bounded memory.
 
-use super::first_generation;
-use crate::engine::{SmallTorus, World};
+use super::history::{History, first_generation};
 use crate::error::Result;
 use crate::model::cells::CellSet;
-use crate::simulation::{CycleFinder, Simulation};
+use crate::model::pattern::LiveCells;
+use crate::simulation::{Landmark, Recurrence, RecurrenceFinder, Simulator};
+
+/// This long after the cap, the populations are asked whether a cycle is still possible.
+const SECOND_THOUGHTS: u64 = 32;
 
 pub(crate) struct Cycle {
     /// The first generation of the cycle.
     pub lifespan: u64,
     pub period: u64,
+    /// How far it moves in a period, along a tube or a strip.
+    pub displacement: (i64, i64),
     /// The cells at the lifespan.
     pub cells: CellSet,
     /// The population of each generation of the cycle, or of the first [`Cycle::MOST_KEPT`].
@@ -23,76 +28,37 @@ impl Cycle {
     /// The cycle, if its lifespan and period together are within `cap`. `record` is given the
     /// population of each generation from 0 to the cycle's end or the cap, and perhaps more.
     pub fn find(
-        mut simulation: Simulation,
+        simulator: &Simulator,
+        start: &LiveCells,
         cap: u64,
-        mut record: impl FnMut(u64, u128),
+        record: impl FnMut(u64, u128),
     ) -> Result<Option<Self>> {
-        let start = simulation.flat_cells()?;
-        // Once in the cycle, the landmark comes back within a period. One is taken at the cap.
-        let (mut finder, limits) = (CycleFinder::new(0, 16), simulation.world().limits.clone());
-        let period = loop {
-            let now = simulation.generation();
-            record(now, simulation.population());
-            finder.settle_by(cap, now);
-            if let Some(period) = finder.inspect(now, simulation.engine(), &limits) {
-                break period;
-            }
-            if now >= cap.saturating_mul(2) {
-                return Ok(None);
-            }
-            simulation.advance_some(1, None)?;
-        };
-
-        // Two states a period apart are equal from the lifespan on, and not before.
-        let later = |cells: &CellSet, generations| simulation.future_of(cells, generations);
-        let (lifespan, (cells, _)) = first_generation(
-            (0, simulation.generation() - period),
-            (start.clone(), later(&start, period)?),
-            |(behind, ahead), generations| {
-                Ok((later(behind, generations)?, later(ahead, generations)?))
-            },
-            |_, (behind, ahead)| Ok(behind == ahead),
-        )?;
+        let mut search = Search { simulator, history: History::default(), checkpoint: None };
+        let Some(recurrence) = search.recurrence(start, cap, record)? else { return Ok(None) };
+        let (lifespan, cells) = search.first_of_cycle(start, recurrence)?;
+        let Recurrence { period, displacement } = recurrence;
         if lifespan.saturating_add(period) > cap {
             return Ok(None);
         }
-        let mut cycle = Self::starting(lifespan, period, cells);
-        simulation
-            .restarted(&cycle.cells.clone().into())?
-            .advance_with(period - 1, |_, it| cycle.note(it))?;
+        let first = cells.population();
+        let mut cycle = Self {
+            lifespan,
+            period,
+            displacement,
+            cells,
+            populations: vec![first],
+            population_range: (first, first),
+        };
+        match search.history.between(lifespan + 1, lifespan + period) {
+            Some(populations) => populations.iter().for_each(|&population| cycle.count(population)),
+            None => simulator
+                .start(&cycle.cells.clone().into())?
+                .advance_with(period - 1, |_, population| cycle.count(population))?,
+        }
         Ok(Some(cycle))
     }
 
-    /// As [`Cycle::find`] but far faster, if the grid is a small torus and the answer comes soon.
-    pub fn find_quickly(
-        cells: &CellSet,
-        world: &World,
-        cap: u64,
-        mut record: impl FnMut(u64, u128),
-    ) -> Option<Option<Self>> {
-        let mut torus = SmallTorus::new(cells, world)?;
-        let lifespan = torus.run(world, cap);
-        let (populations, end) = (torus.populations(), torus.populations().len() as u64 - 1);
-        if lifespan.is_none() && end < cap {
-            return None;
-        }
-        populations
-            .iter()
-            .zip(0..)
-            .for_each(|(&population, generation)| record(generation, population));
-        Some(lifespan.map(|lifespan| {
-            let mut cycle = Self::starting(lifespan, end - lifespan, torus.cells(lifespan));
-            populations[lifespan as usize + 1..end as usize].iter().for_each(|&it| cycle.note(it));
-            cycle
-        }))
-    }
-
-    fn starting(lifespan: u64, period: u64, cells: CellSet) -> Self {
-        let first = cells.population();
-        Self { lifespan, period, cells, populations: vec![first], population_range: (first, first) }
-    }
-
-    fn note(&mut self, population: u128) {
+    fn count(&mut self, population: u128) {
         let (least, most) = self.population_range;
         self.population_range = (least.min(population), most.max(population));
         if (self.populations.len() as u64) < Self::MOST_KEPT {
@@ -107,5 +73,76 @@ impl Cycle {
             all.len().is_multiple_of(length) && all[length..] == all[..all.len() - length]
         };
         &all[..(1..all.len()).find(repeats).unwrap_or(all.len())]
+    }
+}
+
+struct Search<'a> {
+    simulator: &'a Simulator,
+    history: History,
+    /// The last landmark that was given up, from which a replay can start.
+    checkpoint: Option<Landmark>,
+}
+
+impl Search<'_> {
+    /// Runs until the cells come back. A landmark is taken at the cap, and if that is on a cycle
+    /// that counts, it comes back within as long again.
+    fn recurrence(
+        &mut self,
+        start: &LiveCells,
+        cap: u64,
+        mut record: impl FnMut(u64, u128),
+    ) -> Result<Option<Recurrence>> {
+        let world = &self.simulator.world;
+        let mut simulation = self.simulator.start(start)?;
+        let mut finder = RecurrenceFinder::new(0, 24, cap);
+        loop {
+            let now = simulation.generation();
+            let population = simulation.population();
+            record(now, population);
+            self.history.push(population);
+            if let Some(recurrence) = finder.recurrence(now, simulation.engine(), &world.grid)? {
+                return Ok(Some(recurrence));
+            }
+            if finder.wants_landmark(now) {
+                self.history.check_room(&world.limits, now.saturating_mul(2))?;
+                let cells = simulation.flat_cells()?;
+                self.checkpoint = finder.replace_landmark(now, Some(cells), &world.grid);
+            }
+            let is_hopeless = now.checked_sub(SECOND_THOUGHTS) == Some(cap)
+                && !self.history.may_repeat_since(cap);
+            if is_hopeless || now >= cap.saturating_mul(2) {
+                return Ok(None);
+            }
+            simulation.advance_some(1, None)?;
+        }
+    }
+
+    /// Two states a period apart are alike from the lifespan on, and not before. That is no earlier
+    /// than their populations say, and nearly always just then.
+    fn first_of_cycle(
+        &mut self,
+        start: &LiveCells,
+        recurrence: Recurrence,
+    ) -> Result<(u64, CellSet)> {
+        let Self { simulator, history, checkpoint } = self;
+        let period = recurrence.period;
+        let latest = history.now() - period;
+        let earliest = history.after_last(latest, |generation, population| {
+            history.at(generation + period) != Some(population)
+        });
+        let mut replay = match checkpoint.take().filter(|kept| kept.generation <= earliest) {
+            Some(Landmark { generation, cells, .. }) => {
+                simulator.resume(&cells.into(), generation)?
+            }
+            None => simulator.start(start)?,
+        };
+        replay.advance(earliest - replay.generation())?;
+        first_generation(earliest..=latest, replay, |simulation| {
+            let grid = &simulator.world.grid;
+            let landmark = Landmark::new(0, simulation.flat_cells()?, grid);
+            let mut later = simulation.clone();
+            later.advance(period)?;
+            Ok(landmark.recurrence(period, later.engine(), grid)?.map(|_| landmark.cells))
+        })
     }
 }

@@ -1,21 +1,27 @@
 //! Telling a gun or a puffer from a pattern that only grows for a while.
 
 use crate::HashSet;
-use crate::engine::{HashLife, Stepper};
-use crate::error::{ErrorKind, Result};
+use crate::engine::{HashLife, Outlook, Stepper};
+use crate::error::{ErrorKind, Limit, Result};
 use crate::model::cells::CellSet;
 use crate::model::geometry::Cell;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, Simulator};
 
-/// HashLife's work on one look ahead, after which the answer is "not known": a few seconds.
-const MOST_EFFORT: u64 = 1 << 23;
+/// HashLife's work on one look ahead, after which the answer is "not yet known": a second or two.
+const MOST_WORK: u64 = 1 << 24;
 
-/// The period of the growth, if it lasts. The end of `curve` gains steadily in each `period`.
-pub(super) fn confirm(simulation: &Simulation, period: u64, curve: &[u128]) -> Result<Option<u64>> {
-    let gain = curve[curve.len() - 1] - curve[curve.len() - 1 - period as usize];
-    match keeps_growing(simulation, period, gain) {
-        Ok(true) => true_period(simulation, period),
-        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+/// The period of the growth, if it lasts. So far `simulation` has gained `gain` in each `period`.
+pub(super) fn confirm(
+    simulator: &Simulator,
+    simulation: &Simulation,
+    period: u64,
+    gain: u128,
+) -> Result<Option<u64>> {
+    match keeps_growing(simulator, simulation, period, gain) {
+        Ok(true) => true_period(simulator, simulation.flat_cells()?, period),
+        Err(error) if error.kind() != ErrorKind::Limit || error.limit() == Some(Limit::Work) => {
+            Err(error)
+        }
         _ => Ok(None),
     }
 }
@@ -23,18 +29,26 @@ pub(super) fn confirm(simulation: &Simulation, period: u64, curve: &[u128]) -> R
 /// A stream may be on its way to an eater. But parts that repeat with this period close on each
 /// other by at least a cell a period, so any collision comes within as many periods as the pattern
 /// is wide. HashLife leaps well past that, and the population must be on its line all the way.
-fn keeps_growing(simulation: &Simulation, period: u64, gain: u128) -> Result<bool> {
+fn keeps_growing(
+    simulator: &Simulator,
+    simulation: &Simulation,
+    period: u64,
+    gain: u128,
+) -> Result<bool> {
     let cells = simulation.cells()?;
     let width = cells.bounds().map_or(1, |bounds| bounds.width().max(bounds.height()));
     if 8 * width * u128::from(period) > 1 << 60 {
         return Ok(false);
     }
-    let mut engine = HashLife::new(&cells, simulation.world())?;
-    engine.limit_effort(MOST_EFFORT);
+    let mut engine = HashLife::new(&cells, &simulator.world)?;
+    engine.expect(Outlook { generations: 0, work: MOST_WORK.min(simulator.budget.left()) });
     let (mut done, mut periods) = (0, 16);
     while u128::from(done / period) < 4 * width {
         while done < periods * period {
-            match engine.advance(periods * period - done, None)? {
+            let work_before = engine.work();
+            let outcome = engine.advance(periods * period - done, None);
+            simulator.budget.spend(engine.work() - work_before)?;
+            match outcome? {
                 0 => return Ok(false),
                 generations => done += generations,
             }
@@ -48,17 +62,19 @@ fn keeps_growing(simulation: &Simulation, period: u64, gain: u128) -> Result<boo
 }
 
 /// The population repeats too soon if the engine returns as its mirror image, and too late if what
-/// it leaves has a period of its own. The period is the first after which the same sights recur.
-fn true_period(simulation: &Simulation, period: u64) -> Result<Option<u64>> {
-    let (now, mut starts) = (simulation.flat_cells()?, Vec::new());
+/// it leaves has a period of its own. The period is the first after which the same
+/// surroundings of cells recur.
+fn true_period(simulator: &Simulator, now: CellSet, period: u64) -> Result<Option<u64>> {
+    let mut starts = Vec::new();
     for offset in [0, period / 3, period * 2 / 3] {
-        let cells = simulation.future_of(&now, offset)?;
-        starts.push((active_surroundings(&cells, simulation)?, cells));
+        let cells = simulator.future_of(&now, offset)?;
+        starts.push((active_surroundings(&cells, simulator)?, cells));
     }
     let first_to_recur = |candidates: &mut dyn Iterator<Item = u64>| -> Result<Option<u64>> {
         'candidates: for candidate in candidates {
             for (before, cells) in &starts {
-                let later = simulation.future_of(cells, candidate)?;
+                let later = simulator.future_of(cells, candidate)?;
+                simulator.budget.spend(later.population() as u64)?;
                 if !before
                     .is_subset(&later.unordered().map(|cell| surroundings(&later, cell)).collect())
                 {
@@ -77,18 +93,21 @@ fn true_period(simulation: &Simulation, period: u64) -> Result<Option<u64>> {
     }
 }
 
-/// The distinct sights, without those of quick oscillators: a pulsar in a puffer's first debris
+/// The distinct surroundings, without those of quick oscillators: a pulsar in a puffer's first debris
 /// says nothing of the puffer.
-fn active_surroundings(cells: &CellSet, simulation: &Simulation) -> Result<HashSet<u64>> {
-    let mut restless: Vec<Cell> = cells.unordered().collect();
+fn active_surroundings(cells: &CellSet, simulator: &Simulator) -> Result<HashSet<u64>> {
+    // Each cell is listed, and its surroundings are looked up ten times and kept.
+    simulator.world.limits.check_copies("the growing pattern", 16 * cells.population(), 4)?;
+    simulator.budget.spend(4 * cells.population() as u64)?;
+    let mut active: Vec<Cell> = cells.unordered().collect();
     for period in [5, 6, 8] {
-        let later = [1, 2, 3].map(|times| simulation.future_of(cells, times * period));
+        let later = [1, 2, 3].map(|times| simulator.future_of(cells, times * period));
         let later = later.into_iter().collect::<Result<Vec<_>>>()?;
-        restless.retain(|&cell| {
+        active.retain(|&cell| {
             later.iter().any(|it| surroundings(it, cell) != surroundings(cells, cell))
         });
     }
-    Ok(restless.into_iter().map(|cell| surroundings(cells, cell)).collect())
+    Ok(active.into_iter().map(|cell| surroundings(cells, cell)).collect())
 }
 
 /// The 5x5 square round a cell.

@@ -1,258 +1,216 @@
-//! What a pattern is, and what it becomes.
+//! What a pattern is, and what it becomes: period, speed, lifespan and census.
 //!
-//! On a finite grid every pattern ends in a `cycle`, which is found exactly. On the `plane` a
-//! pattern has settled when it can be cut into `objects`, each with a periodic `orbit`, that never
-//! meet; or it shows periodic `growth`. The population curve only says when to look: no verdict
-//! rests on it alone.
+//! ```
+//! use torlife::Pattern;
+//! use torlife::analysis::Kind;
+//!
+//! let analysis = Pattern::builtin("r-pentomino").unwrap().analyze()?;
+//! assert_eq!((analysis.kind(), analysis.lifespan()), (Kind::Settles, Some(1103)));
+//! let commonest = &analysis.census().unwrap()[0];
+//! assert_eq!((commonest.name, commonest.count), (Some("block"), 8));
+//! # Ok::<(), torlife::Error>(())
+//! ```
+//!
+//! An [`Analyzer`] sets the cap and the limits, and a [`Table`] saves many analyses as CSV.
+//!
+//! On a bounded grid a pattern has settled when it comes back as a whole. On the plane it has when
+//! it can be cut into periodic objects that never meet. The population curve only says when to
+//! look: no verdict rests on it alone.
 
 mod census;
 mod code;
 mod cycle;
+mod decomposer;
+mod encounters;
+mod findings;
 mod growth;
+mod history;
 mod objects;
 mod orbit;
-mod periodicity;
 mod plane;
+mod report;
 mod separation;
 
-use num_integer::gcd;
-
-pub(crate) use census::{Census, Species};
+pub(crate) use census::Census;
+pub use census::Species;
 pub(crate) use cycle::Cycle;
-pub(crate) use objects::Decomposer;
+pub(crate) use decomposer::Decomposer;
+pub use findings::{Analysis, Kind, RanOut};
+pub use report::Table;
 
-use crate::engine::World;
-use crate::error::{Error, Result};
+use crate::error::{Error, Limit, Remedy, Result};
+use crate::limits::{Budget, Limits};
 use crate::model::cells::CellSet;
-use crate::model::pattern::Pattern;
-use crate::simulation::{Simulation, SimulationBuilder};
+use crate::model::pattern::{LiveCells, Pattern};
+use crate::simulation::{Engine, SimulationBuilder, Simulator};
+use findings::{Depth, Fate};
 use orbit::Orbit;
 
 /// The cap on generations, unless another is given.
-pub(crate) const DEFAULT_CAP: u64 = 1_000_000;
+pub const DEFAULT_CAP: u64 = 1_000_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Kind {
-    Empty,
-    StillLife,
-    Oscillator,
-    Spaceship,
-    Settles,
-    Grows,
-    #[default]
-    Unknown,
-}
+/// An analysis holds up to this many things of the pattern's size at once: two or three
+/// simulations, some sets of cells, the populations and the objects.
+pub(crate) const COPIES: usize = 5;
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still_life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Settles => "settles",
-            Self::Grows => "grows",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
-/// Everything is counted from the pattern's own generation. What does not apply is `None`.
-#[derive(Debug, Default)]
-pub(crate) struct Analysis {
-    pub kind: Kind,
-    pub period: Option<u64>,
-    pub displacement: Option<(i64, i64)>,
-    pub heat: Option<f64>,
-    pub volatility: Option<f64>,
-    pub apgcode: Option<String>,
-    pub lifespan: Option<u64>,
-    pub final_population: Option<(u128, u128)>,
-    pub census: Option<Census>,
-}
-
-/// Whether to find only what ends a run or closes a loop, or also all that describes the pattern.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Depth {
-    Fate,
-    Full,
-}
-
-/// A pattern has settled exactly if its lifespan and final period together are within `cap`.
-pub(crate) fn analyze(
-    pattern: &Pattern,
-    simulations: &SimulationBuilder,
+/// Analyzes patterns.
+#[derive(Clone, Debug)]
+pub struct Analyzer {
     cap: u64,
-    depth: Depth,
-) -> Result<Analysis> {
-    let simulation = simulations.start(&pattern.clone().with_generation(0))?;
-    let (start, world) = (simulation.flat_cells(), simulation.world().clone());
-    let mut analysis = if world.grid.is_finite() {
-        by_cycle(simulation, cap, depth)?
-    } else if world.grid.is_plane() {
-        plane::analyze(simulation, cap, depth)?
-    } else {
-        on_tube(simulation, cap)?
-    };
-    if let (Some(period), Some(displacement)) = (analysis.period, analysis.displacement) {
-        let start = start?;
-        analysis.kind = match (period, displacement) {
-            (1, _) if start.is_empty() => Kind::Empty,
-            (1, (0, 0)) => Kind::StillLife,
-            (_, (0, 0)) => Kind::Oscillator,
-            _ => Kind::Spaceship,
-        };
-        if depth == Depth::Full {
-            describe_periodic(
-                &mut analysis,
-                &start,
-                simulations.start(&pattern.clone().with_generation(0))?,
-                &world,
-            )?;
+    simulations: SimulationBuilder,
+}
+
+impl Default for Analyzer {
+    fn default() -> Self {
+        Self { cap: DEFAULT_CAP, simulations: SimulationBuilder::default() }
+    }
+}
+
+impl Analyzer {
+    /// An analyzer with the default cap, engine and limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the cap. A pattern has settled exactly if its lifespan and its final period together
+    /// are within this many generations.
+    #[must_use]
+    pub fn cap(self, generations: u64) -> Self {
+        Self { cap: generations, ..self }
+    }
+
+    /// Chooses the engine.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { simulations: self.simulations.engine(engine), ..self }
+    }
+
+    /// Sets the limits. Running out of [work](Limits::with_max_work) is no error, but gives
+    /// [`Kind::Unknown`].
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { simulations: self.simulations.limits(limits), ..self }
+    }
+
+    /// Finds out all that it can.
+    pub fn analyze(&self, pattern: &Pattern) -> Result<Analysis> {
+        match self.analyze_to(Depth::Full, pattern) {
+            Err(error) if error.limit() == Some(Limit::Work) => {
+                Ok(Analysis::new(pattern, Fate::Unknown(RanOut::Work)))
+            }
+            outcome => outcome,
         }
     }
-    Ok(analysis)
-}
 
-fn by_cycle(simulation: Simulation, cap: u64, depth: Depth) -> Result<Analysis> {
-    let world = simulation.world().clone();
-    let Some(cycle) = Cycle::find(simulation, cap, |_, _| ())? else {
-        return Ok(Analysis::default());
-    };
-    let has_census = depth == Depth::Full && !world.rule.has_b0();
-    Ok(Analysis {
-        kind: Kind::Settles,
-        period: Some(cycle.period),
-        displacement: (cycle.lifespan == 0).then_some((0, 0)),
-        lifespan: Some(cycle.lifespan),
-        final_population: Some(cycle.population_range),
-        census: has_census.then(|| Decomposer::new(&world).census_of_cycle(&cycle)).transpose()?,
-        ..Analysis::default()
-    })
-}
+    /// Finds only what ends a run or closes a loop. Running out of work is an error.
+    pub(crate) fn fate(&self, pattern: &Pattern) -> Result<Analysis> {
+        self.analyze_to(Depth::Fate, pattern)
+    }
 
-/// With one infinite side, only a pattern that recurs as a whole is recognised, and it has no census.
-fn on_tube(simulation: Simulation, cap: u64) -> Result<Analysis> {
-    let (start, grid) = (simulation.flat_cells()?, simulation.world().grid.clone());
-    let mut ship = simulation.restarted(&start.clone().into())?;
-    let (first, mut range) = (start.bounds(), (start.population(), start.population()));
-    while let Some(first) = first.filter(|_| ship.generation() < cap && ship.population() > 0) {
-        ship.advance(1)?;
-        range = (range.0.min(ship.population()), range.1.max(ship.population()));
-        if ship.population() == start.population()
-            && let Some(now) = ship.bounds()?
-        {
-            let along = |side: Option<u64>, now: i64, first: i64| {
-                side.map_or(now.wrapping_sub(first), |_| 0)
-            };
-            let step =
-                (along(grid.width(), now.x(), first.x()), along(grid.height(), now.y(), first.y()));
-            if ship.engine().equals(&start.translated(step.0, step.1)) {
-                let (period, final_population) = (Some(ship.generation()), Some(range));
-                return Ok(Analysis {
-                    period,
-                    displacement: Some(step),
-                    lifespan: Some(0),
-                    final_population,
-                    ..Analysis::default()
-                });
+    /// The canonical code of a still life, oscillator or spaceship.
+    pub(crate) fn apgcode(&self, pattern: &Pattern) -> Result<String> {
+        let analysis = self.analyze_to(Depth::Full, pattern)?;
+        match (analysis.apgcode(), analysis.kind()) {
+            (Some(code), _) if code::is_oversized(code) => {
+                Err(Error::too_large("the pattern is too large for an apgcode"))
+            }
+            (Some(code), _) => Ok(code.to_owned()),
+            (None, kind @ (Kind::Settles | Kind::Grows | Kind::Unknown)) => {
+                Err(Error::input(format!(
+                    "only a still life, oscillator or spaceship has an apgcode, and this pattern's kind is '{kind}'"
+                )))
+            }
+            (None, _) => {
+                let message = "the pattern behaves otherwise on the plane, so it has no apgcode";
+                Err(Error::input(message).with_remedy(Remedy::UsePlane))
             }
         }
     }
-    by_cycle(simulation, cap, Depth::Fate)
+
+    fn analyze_to(&self, depth: Depth, pattern: &Pattern) -> Result<Analysis> {
+        let limits = self.simulations.limits.less(pattern.bytes()).share(COPIES);
+        let (unbudgeted, cells) =
+            self.simulations.clone().limits(limits.clone()).simulator(pattern)?;
+        // A tree may hold far more cells than it would take to step it.
+        let budget = Budget::new(&limits, cells.population().min(8 * cells.bytes()));
+        let simulator = Simulator { budget, ..unbudgeted.clone() };
+        let fate = if simulator.world.grid.is_plane() {
+            plane::fate(&simulator, &cells, self.cap, depth)?
+        } else {
+            fate_on_bounded_grid(&simulator, &cells, self.cap, depth)?
+        };
+        let mut analysis = Analysis::new(pattern, fate);
+        // The verdict is in, and what is left costs one period, so no budget is needed.
+        if depth == Depth::Full && analysis.displacement().is_some() {
+            describe_periodic(&mut analysis, &cells, &unbudgeted)?;
+        }
+        Ok(analysis)
+    }
+}
+
+impl Pattern {
+    /// What the pattern is and what it becomes. An [`Analyzer`] has more choices.
+    pub fn analyze(&self) -> Result<Analysis> {
+        Analyzer::new().analyze(self)
+    }
+}
+
+fn fate_on_bounded_grid(
+    simulator: &Simulator,
+    cells: &LiveCells,
+    cap: u64,
+    depth: Depth,
+) -> Result<Fate> {
+    let Some(cycle) = Cycle::find(simulator, cells, cap, |_, _| ())? else {
+        return Ok(Fate::Unknown(RanOut::Generations(cap)));
+    };
+    let world = &simulator.world;
+    let has_census = depth == Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
+    let census =
+        has_census.then(|| Decomposer::new(simulator).census_of_cycle(&cycle)).transpose()?;
+    Ok(Fate::Settles {
+        lifespan: cycle.lifespan,
+        period: cycle.period,
+        displacement: Some(cycle.displacement),
+        populations: cycle.population_range,
+        census: census.map(|census| census.species(&world.rule)),
+    })
 }
 
 /// Adds heat, volatility and the code to the analysis of a pattern that is periodic from the start.
 fn describe_periodic(
     analysis: &mut Analysis,
-    start: &CellSet,
-    mut simulation: Simulation,
-    world: &World,
+    cells: &LiveCells,
+    simulator: &Simulator,
 ) -> Result<()> {
-    let (period, is_stationary) =
-        (analysis.period.unwrap_or(1), analysis.displacement == Some((0, 0)));
-    let (mut births, mut ever, mut always) = (0, start.clone(), start.clone());
+    let world = &simulator.world;
+    let period = analysis.period().unwrap_or(1);
+    let is_stationary = analysis.displacement() == Some((0, 0));
+    let start = cells.flat(&world.limits)?;
+    let mut simulation = simulator.start(cells)?;
+    let mut changed = 0;
+    let (mut ever_alive, mut always_alive) = (CellSet::clone(&start), CellSet::clone(&start));
     for _ in 0..period {
         simulation.advance(1)?;
-        births += simulation.births()?;
+        changed += simulation.changes()?.map_or(0, |changes| changes.births + changes.deaths);
         if is_stationary {
             let cells = simulation.flat_cells()?;
-            cells.unordered_words().for_each(|word| ever.insert_word(word));
-            always = always.intersection(&cells);
+            always_alive = always_alive.intersection(&cells);
+            cells.unordered_words().for_each(|word| ever_alive.insert_word(word));
+            world.limits.check_copies("the oscillator's envelope", ever_alive.bytes(), 3)?;
         }
     }
-    // Over a period there are as many deaths as births.
-    analysis.heat = Some(2.0 * births as f64 / period as f64);
-    let rotor = (ever.population() - always.population()) as f64;
+    analysis.heat = Some(changed as f64 / period as f64);
+    let rotor = (ever_alive.population() - always_alive.population()) as f64;
     analysis.volatility =
-        (is_stationary && !ever.is_empty()).then(|| rotor / ever.population() as f64);
+        (is_stationary && !ever_alive.is_empty()).then(|| rotor / ever_alive.population() as f64);
 
     if !world.rule.has_b0() {
-        let orbit = Orbit::find(objects::unwrapped(start, &world.grid).at_origin(), world, period)?;
-        let is_the_same_on_the_plane = |it: &Orbit| {
-            (Some(it.period), Some(it.step)) == (analysis.period, analysis.displacement)
-        };
-        analysis.apgcode =
-            orbit.filter(is_the_same_on_the_plane).map(|it| code::canonical(&it)).transpose()?;
+        let shape = decomposer::unwrapped(&start, &world.grid).at_origin();
+        let orbit = Orbit::find(shape, &simulator.in_isolation(), period)?.filter(|orbit| {
+            (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())
+        });
+        analysis.apgcode = orbit.map(|orbit| code::canonical(&orbit)).transpose()?;
     }
     Ok(())
-}
-
-/// The canonical code of a still life, oscillator or spaceship.
-pub(crate) fn apgcode_of(pattern: &Pattern, simulations: &SimulationBuilder) -> Result<String> {
-    let analysis = analyze(pattern, simulations, DEFAULT_CAP, Depth::Full)?;
-    match (analysis.apgcode, analysis.kind) {
-        (Some(code), _) if code::is_oversized(&code) => {
-            Err(Error::limit("the pattern is too large for an apgcode"))
-        }
-        (Some(code), _) => Ok(code),
-        (None, Kind::Settles | Kind::Grows | Kind::Unknown) => Err(Error::input(format!(
-            "only a still life, oscillator or spaceship has an apgcode, and this pattern's kind is '{}'",
-            analysis.kind.name()
-        ))),
-        (None, _) => Err(Error::input(
-            "the pattern behaves otherwise on the plane, so it has no apgcode; try --plane",
-        )),
-    }
-}
-
-impl Analysis {
-    /// As in `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6`.
-    pub fn speed(&self) -> Option<String> {
-        let ((dx, dy), period) = (self.displacement.filter(|&step| step != (0, 0))?, self.period?);
-        let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
-        let divisor = gcd(gcd(dx, dy), period);
-        let (far, near, period) = (dx.max(dy) / divisor, dx.min(dy) / divisor, period / divisor);
-        let cells = if far == 1 { String::new() } else { far.to_string() };
-        let per = if period == 1 { String::new() } else { format!("/{period}") };
-        Some(match near {
-            0 => format!("{cells}c{per} orthogonal"),
-            _ if near == far => format!("{cells}c{per} diagonal"),
-            _ => format!("({far},{near})c{per}"),
-        })
-    }
-}
-
-/// The first generation from `from` on at which `holds`, given that it holds at `to` and stays so.
-/// `advance` moves a state on by some generations. It looks near `from` first.
-fn first_generation<State>(
-    (mut from, mut to): (u64, u64),
-    mut state: State,
-    advance: impl Fn(&State, u64) -> Result<State>,
-    holds: impl Fn(u64, &State) -> Result<bool>,
-) -> Result<(u64, State)> {
-    if holds(from, &state)? {
-        return Ok((from, state));
-    }
-    let mut stride = 4u64;
-    while to - from > 1 {
-        let probe = from + stride.min((to - from) / 2);
-        let later = advance(&state, probe - from)?;
-        if holds(probe, &later)? {
-            to = probe;
-        } else {
-            (from, state, stride) = (probe, later, stride.saturating_mul(8));
-        }
-    }
-    Ok((to, advance(&state, 1)?))
 }

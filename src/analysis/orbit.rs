@@ -1,90 +1,102 @@
 //! The life of one periodic object, alone on the plane.
 
-use crate::engine::{Stepper, Tiles, World};
 use crate::error::Result;
 use crate::model::cells::CellSet;
-use crate::model::geometry::Rect;
-use crate::model::topology::Topology;
+use crate::model::geometry::{Cell, Rect};
+use crate::simulation::{Landmark, Recurrence, Simulator};
 
 pub(super) struct Orbit {
     /// The first phase, with the corner of its box at the origin.
     cells: CellSet,
-    pub world: World,
+    pub simulator: Simulator,
     pub period: u64,
     /// How far it moves in a period.
-    pub step: (i64, i64),
+    pub displacement: (i64, i64),
     /// The population of each phase.
     pub populations: Vec<u128>,
-    /// The least and greatest x, then y, that it covers as seen from a frame moving with it.
-    pub reach: [(f64, f64); 2],
+    /// A box that holds every phase, as seen from a frame that glides along with it.
+    pub reach: Rect,
 }
 
 impl Orbit {
     /// The orbit of `cells`, whose box starts at the origin, if they recur within `most` generations.
-    pub fn find(cells: CellSet, world: &World, most: u64) -> Result<Option<Self>> {
-        let world = World { grid: Topology::plane(), ..world.clone() };
-        let mut engine = Tiles::new(&cells, &world)?;
-        let first = cells.bounds().unwrap_or(Rect::centred(1, 1));
-        let (mut populations, mut boxes) = (vec![cells.population()], vec![first]);
-        for period in 1..=most {
-            world.limits.check_cancel()?;
-            engine.advance(1, None)?;
-            let Some(bounds) = engine.bounds()?.or(cells.is_empty().then_some(first)) else {
-                break;
-            };
-            let step = (bounds.x(), bounds.y());
-            if engine.population() == cells.population()
-                && (bounds.width(), bounds.height()) == (first.width(), first.height())
-                && engine.equals(&cells.translated(step.0, step.1))
-            {
-                let reach = [
-                    reach(
-                        boxes.iter().map(|it| (it.min.x, it.max.x)),
-                        step.0 as f64 / period as f64,
-                    ),
-                    reach(
-                        boxes.iter().map(|it| (it.min.y, it.max.y)),
-                        step.1 as f64 / period as f64,
-                    ),
-                ];
-                return Ok(Some(Self { cells, world, period, step, populations, reach }));
+    /// `simulator` is one for the plane.
+    pub fn find(cells: CellSet, simulator: &Simulator, most: u64) -> Result<Option<Self>> {
+        let world = &simulator.world;
+        let mut simulation = simulator.start(&cells.clone().into())?;
+        let first = Landmark::new(0, cells, &world.grid);
+        let mut populations = Vec::new();
+        let mut boxes = Vec::new();
+        while simulation.generation() < most {
+            populations.push(simulation.population());
+            boxes.push(simulation.bounds()?.unwrap_or(Rect::centred(1, 1)));
+            // Finding the box costs as much as several generations.
+            simulator.budget.spend_on_bytes(simulation.engine().bytes() / 8)?;
+            world.limits.check_copies("an object's phases", size_of_val(&boxes[..]) as u128, 4)?;
+            simulation.advance(1)?;
+            let recurrence =
+                first.recurrence(simulation.generation(), simulation.engine(), &world.grid)?;
+            if let Some(recurrence @ Recurrence { period, displacement }) = recurrence {
+                let reach = reach(&boxes, recurrence);
+                let simulator = simulator.clone();
+                return Ok(Some(Self {
+                    cells: first.cells,
+                    simulator,
+                    period,
+                    displacement,
+                    populations,
+                    reach,
+                }));
             }
-            populations.push(engine.population());
-            boxes.push(bounds);
+            if simulation.population() == 0 {
+                break;
+            }
         }
         Ok(None)
     }
 
-    /// The cells of each phase in turn, for ever.
+    /// The cells of each phase in turn.
     pub fn phases(&self) -> Result<impl Iterator<Item = Result<CellSet>>> {
-        let mut engine = Tiles::new(&self.cells, &self.world)?;
-        Ok(std::iter::repeat_with(move || {
-            self.world.limits.check_cancel()?;
-            let cells = engine.cells()?.into_flat(&self.world.limits)?;
-            engine.advance(1, None).map(|_| cells)
+        let mut simulation = self.simulator.start(&self.cells.clone().into())?;
+        Ok((0..self.period).map(move |_| {
+            let cells = simulation.flat_cells()?;
+            simulation.advance(1).map(|()| cells)
         }))
     }
 
-    /// The cells `time` generations after the first phase, or before it, and how far they are then
-    /// from where they are given.
-    pub fn at(&self, time: i128) -> Result<(CellSet, (i128, i128))> {
-        let (periods, phase) =
-            (time.div_euclid(self.period.into()), time.rem_euclid(self.period.into()));
-        let (mut engine, mut left) = (Tiles::new(&self.cells, &self.world)?, phase as u64);
-        while left > 0 {
-            left -= engine.advance(left, None)?;
+    /// The phase that it is in `time` generations after the first, or before it.
+    pub fn phase_at(&self, time: i128) -> u64 {
+        time.rem_euclid(self.period.into()) as u64
+    }
+
+    /// How far it has moved by then in whole periods, modulo the range of coordinates.
+    pub fn moved_at(&self, time: i128) -> (i64, i64) {
+        let periods = time.div_euclid(self.period.into()) as i64;
+        (periods.wrapping_mul(self.displacement.0), periods.wrapping_mul(self.displacement.1))
+    }
+
+    /// Its cells by then, but for that move.
+    pub fn cells_at(&self, time: i128) -> Result<CellSet> {
+        match self.phase_at(time) {
+            0 => Ok(self.cells.clone()),
+            phase => self.simulator.future_of(&self.cells, phase),
         }
-        let moved = (periods * i128::from(self.step.0), periods * i128::from(self.step.1));
-        Ok((engine.cells()?.into_flat(&self.world.limits)?, moved))
+    }
+
+    pub fn bytes(&self) -> u128 {
+        self.cells.bytes() + (size_of::<Self>() + 2 * size_of_val(&self.populations[..])) as u128
     }
 }
 
-fn reach(spans: impl Iterator<Item = (i64, i64)>, velocity: f64) -> (f64, f64) {
-    spans.enumerate().fold(
-        (f64::INFINITY, f64::NEG_INFINITY),
-        |(least, most), (time, (low, high))| {
-            let drift = velocity * time as f64;
-            (least.min(low as f64 - drift), most.max(high as f64 - drift))
-        },
-    )
+fn reach(boxes: &[Rect], Recurrence { period, displacement: (dx, dy) }: Recurrence) -> Rect {
+    let seen_gliding = boxes.iter().zip(0..).map(|(bounds, time): (_, i128)| {
+        let back = |cell: Cell, rounding: i128| {
+            let drift =
+                |step: i64| (i128::from(step) * time + rounding).div_euclid(period.into()) as i64;
+            cell.offset(-drift(dx), -drift(dy))
+        };
+        // Each corner is rounded outwards.
+        Rect { min: back(bounds.min, i128::from(period) - 1), max: back(bounds.max, 0) }
+    });
+    seen_gliding.fold(boxes[0], Rect::union)
 }

@@ -1,23 +1,31 @@
 //! The fate of a pattern on the plane, where gliders may fly off for ever.
 
-use super::objects::{Decomposer, Objects};
-use super::{Analysis, Depth, Kind, first_generation, growth, periodicity};
+use super::decomposer::Decomposer;
+use super::findings::{Depth, Fate, RanOut};
+use super::history::{History, first_generation};
+use super::objects::Objects;
+use super::{encounters, growth};
 use crate::error::Result;
 use crate::model::pattern::LiveCells;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, Simulator};
 
-/// Only this much of the end of the curve is kept, so periods beyond half of it go unnoticed.
-const MOST_KEPT: usize = 1 << 22;
 const FIRST_LOOK: u64 = 32;
 
-pub(super) fn analyze(simulation: Simulation, cap: u64, depth: Depth) -> Result<Analysis> {
+pub(super) fn fate(
+    simulator: &Simulator,
+    start: &LiveCells,
+    cap: u64,
+    depth: Depth,
+) -> Result<Fate> {
     let mut search = Search {
-        decomposer: Decomposer::new(simulation.world()),
-        origin: simulation.cells()?,
-        curve: vec![simulation.population()],
-        simulation,
+        simulator,
+        start,
+        simulation: simulator.start(start)?,
+        history: History::default(),
+        decomposer: Decomposer::new(simulator),
         cap,
     };
+    search.history.push(start.population());
     // What settles just within the cap shows it only some time later.
     let horizon = cap.saturating_mul(2).saturating_add(8 * FIRST_LOOK);
     // A verdict is costly, so a quiet spell that failed one must grow threefold before the next.
@@ -30,107 +38,95 @@ pub(super) fn analyze(simulation: Simulation, cap: u64, depth: Depth) -> Result<
             Some(beyond) => now.saturating_add(beyond.max(FIRST_LOOK)).min(horizon),
         };
         search.advance_to(next)?;
-        let match_lengths = periodicity::match_lengths(&search.curve);
-        if let Some((period, length)) = periodicity::periodic_end(&match_lengths)
+        if let Some((period, length)) = search.history.periodic_end()
             && (!(tried_length..3 * tried_length).contains(&length) || next == horizon)
         {
-            if let Some(analysis) = search.verdict(period, length, depth)? {
-                return Ok(analysis);
+            if let Some(fate) = search.verdict(period, length, depth)? {
+                return Ok(fate);
             }
             tried_length = length;
         }
         if (next_growth_check.min(cap)..=cap).contains(&next)
-            && let Some(period) = periodicity::growth_period(&search.curve)
+            && let Some((period, gain)) = search.history.steady_growth()
         {
-            if let Some(period) = growth::confirm(&search.simulation, period, &search.curve)? {
-                return Ok(Analysis {
-                    kind: Kind::Grows,
-                    period: Some(period),
-                    ..Analysis::default()
-                });
+            if let Some(period) = growth::confirm(simulator, &search.simulation, period, gain)? {
+                return Ok(Fate::Grows { period });
             }
             next_growth_check = next.saturating_mul(4);
         }
-        let may_have_settled = next <= cap
-            || match_lengths
-                .iter()
-                .any(|&matched| matched as u64 > (next - cap).min(MOST_KEPT as u64 / 4));
-        if next == horizon || !may_have_settled {
-            return Ok(Analysis::default());
+        if next == horizon || next > cap && !search.history.may_repeat_since(cap) {
+            return Ok(Fate::Unknown(RanOut::Generations(cap)));
         }
     }
 }
 
-struct Search {
+struct Search<'a> {
+    simulator: &'a Simulator,
+    start: &'a LiveCells,
     simulation: Simulation,
-    origin: LiveCells,
-    /// The populations up to the present.
-    curve: Vec<u128>,
+    history: History,
     decomposer: Decomposer,
     cap: u64,
 }
 
-impl Search {
+impl Search<'_> {
     fn advance_to(&mut self, generation: u64) -> Result<()> {
-        let curve = &mut self.curve;
-        self.simulation.advance_with(generation - self.simulation.generation(), |_, population| {
-            if curve.len() == MOST_KEPT {
-                curve.drain(..MOST_KEPT / 4);
-            }
-            curve.push(population);
-        })
+        self.history.check_room(&self.simulator.world.limits, generation)?;
+        let generations = generation - self.simulation.generation();
+        self.simulation.advance_with(generations, |_, population| self.history.push(population))
     }
 
-    /// The analysis, if the pattern has settled. Its population has had `period` for `length`
+    /// The fate, if the pattern has settled. Its population has had `period` for `length`
     /// generations.
-    fn verdict(&mut self, period: u64, length: u64, depth: Depth) -> Result<Option<Analysis>> {
+    fn verdict(&mut self, period: u64, length: u64, depth: Depth) -> Result<Option<Fate>> {
         let now = self.simulation.generation();
         let Some(objects) = self.independent_objects(period, length)? else { return Ok(None) };
-        let moment = now + objects.time;
-        let lifespan = self.lifespan(&objects, moment)?;
+        let lifespan = self.lifespan(&objects, now + objects.time)?;
         // Labels that were watched through the last interaction have merged too much.
         if lifespan > now {
             return Ok(None);
         }
         let period = objects.period();
         if lifespan.saturating_add(period) > self.cap {
-            return Ok(Some(Analysis::default()));
+            return Ok(Some(Fate::Unknown(RanOut::Generations(self.cap))));
         }
         let populations = (0..period).map(|time| objects.population_at(time.into()));
-        Ok(Some(Analysis {
-            kind: Kind::Settles,
-            period: Some(period),
-            displacement: objects.displacement().filter(|_| lifespan == 0),
-            lifespan: Some(lifespan),
-            final_population: populations.clone().min().zip(populations.max()),
-            census: (depth == Depth::Full).then(|| self.decomposer.census(&objects)).transpose()?,
-            ..Analysis::default()
+        let census =
+            (depth == Depth::Full).then(|| self.decomposer.census(&objects)).transpose()?;
+        Ok(Some(Fate::Settles {
+            lifespan,
+            period,
+            displacement: objects.displacement(),
+            populations: populations.fold((u128::MAX, 0), |(least, most), population| {
+                (least.min(population), most.max(population))
+            }),
+            census: census.map(|census| census.species(&self.simulator.world.rule)),
         }))
     }
 
-    /// Objects that never interact again. Those that move apart are checked by geometry, and those
-    /// that keep their distance by running them through their common period.
+    /// Objects that never interact again. Those that move apart are checked where their paths come
+    /// close, and those that keep their distance by running them through their common period.
     fn independent_objects(&mut self, period: u64, length: u64) -> Result<Option<Objects>> {
-        let (simulation, cap, cells) = (&self.simulation, self.cap, self.simulation.flat_cells()?);
-        let is_hopeless = |objects: &Objects| objects.period() > cap || objects.may_meet();
-        let keep_apart = |objects: &Objects| -> Result<bool> {
-            let (mut trial, mut agrees) = (simulation.restarted(&cells.clone().into())?, true);
-            trial.advance(objects.time)?;
-            trial.advance_with(objects.period(), |time, population| {
-                agrees &= objects.population_at((time - objects.time).into()) == population;
-            })?;
-            Ok(agrees && objects.predict(objects.period().into(), &trial.flat_cells()?)?)
+        let Self { simulator, cap, .. } = *self;
+        let cells = self.simulation.flat_cells()?;
+        let is_hopeless = |objects: &Objects| -> Result<bool> {
+            Ok(objects.period() > cap || encounters::may_collide(objects, simulator)?)
         };
+        let keep_apart = |objects: &Objects| objects.keep_apart(0, objects.period(), simulator);
         // An object's period may be a multiple of its population's, by any factor if that is 1.
         let longest = (4 * period).max(32).max((length / 8).min(1024));
-        let is_final = |objects: &Objects| Ok(is_hopeless(objects) || keep_apart(objects)?);
+        let mut was_hopeless = false;
+        let is_final = |objects: &Objects| {
+            was_hopeless = is_hopeless(objects)?;
+            Ok(was_hopeless || keep_apart(objects)?)
+        };
         if let Ok(objects) = self.decomposer.decompose(&cells, longest, is_final)?
-            && !is_hopeless(&objects)
+            && !was_hopeless
         {
             return Ok(Some(objects));
         }
-        match self.decomposer.decompose_coarsely(&cells, simulation, 4 * period)? {
-            Some(objects) if !is_hopeless(&objects) && keep_apart(&objects)? => Ok(Some(objects)),
+        match self.decomposer.decompose_coarsely(&cells, 4 * period)? {
+            Some(objects) if !is_hopeless(&objects)? && keep_apart(&objects)? => Ok(Some(objects)),
             _ => Ok(None),
         }
     }
@@ -139,20 +135,15 @@ impl Search {
     /// earlier than the last population that they get wrong, and nearly always just after it.
     fn lifespan(&self, objects: &Objects, moment: u64) -> Result<u64> {
         let time = |generation: u64| i128::from(generation) - i128::from(moment);
-        let mut past = self.curve.iter().rev().zip((0..=self.simulation.generation()).rev());
-        let wrong = past.find(|&(&population, generation)| {
+        let earliest = self.history.after_last(self.history.now(), |generation, population| {
             objects.population_at(time(generation)) != population
         });
-        let earliest = wrong.map_or(0, |(_, generation)| generation + 1);
-
-        let mut replay = self.simulation.restarted(&self.origin)?;
+        let mut replay = self.simulator.start(self.start)?;
         replay.advance(earliest)?;
-        let (lifespan, _) = first_generation(
-            (earliest, moment.max(earliest)),
-            replay.flat_cells()?,
-            |cells, generations| self.simulation.future_of(cells, generations),
-            |generation, cells| objects.predict(time(generation), cells),
-        )?;
+        let (lifespan, ()) =
+            first_generation(earliest..=moment.max(earliest), replay, |simulation| {
+                Ok(objects.predict(time(simulation.generation()), simulation)?.then_some(()))
+            })?;
         Ok(lifespan)
     }
 }

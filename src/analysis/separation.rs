@@ -4,106 +4,186 @@
 //! where they share in a birth, and where one group alone would give birth but another prevents
 //! it. Mere nearness merges nothing. So a pulsar and a spaceship with its spark stay whole, while a
 //! traffic light is four blinkers and a bi-block is two blocks.
+//!
+//! Whether a group would give birth alone depends on what has been merged into it. So those cells,
+//! the *standoffs*, are collected over a whole period and then all judged at once, in rounds. No
+//! cell and no phase comes first, and the groups are the same however the pattern lies.
 
-use crate::HashMap;
-use crate::engine::World;
 use crate::error::Result;
 use crate::model::cells::CellSet;
 use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
 use crate::model::rule::{CENTRE, Neighbourhood};
+use crate::simulation::Simulator;
+use crate::{HashMap, HashSet};
 
-type Labels = HashMap<Cell, usize>;
+/// The most that one live cell takes: its entries in the tables of two generations and their
+/// neighbours, its standoffs, and a group of its own.
+const BYTES_PER_CELL: u128 = 512;
 
-/// The groups that `cells` have become after `generations`, in the order of their first cells.
-pub(super) fn separate(cells: &CellSet, world: &World, generations: u64) -> Result<Vec<CellSet>> {
-    let mut labels: Labels = cells.iter().zip(0..).collect();
-    let mut merged = Merged((0..labels.len()).collect());
-    for _ in 0..generations {
-        world.limits.check_cancel()?;
-        world.limits.check_memory("separating objects", 16 * labels.allocation_size() as u128)?;
-        labels = next_labels(&labels, &mut merged, world);
-    }
-    let mut cells: Vec<(Cell, usize)> = labels.into_iter().collect();
-    cells.sort_unstable();
-    let (mut groups, mut places) = (Vec::<CellSet>::new(), HashMap::default());
-    for (cell, label) in cells {
-        let place = *places.entry(merged.root(label)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), CellSet::new);
-        groups[place].insert(cell);
-    }
-    Ok(groups)
-}
+/// What labelling one live cell for a generation costs, in steps of a tile.
+const WORK_PER_CELL: u64 = 2;
 
-fn next_labels(labels: &Labels, merged: &mut Merged, world: &World) -> Labels {
-    // Nearly every cell sees one group only, and needs no more than its neighbourhood and that label.
-    let mut seen: HashMap<Cell, (Neighbourhood, Option<usize>)> = HashMap::default();
-    seen.reserve(4 * labels.len());
-    let extent = world.grid.extent();
-    for (&cell, &label) in labels {
-        let (label, is_inland) =
-            (merged.root(label), extent.clearance(Rect { min: cell, max: cell }) > 0);
-        for (place, step) in NEIGHBOURHOOD.into_iter().enumerate() {
-            let watcher = if is_inland {
-                Some(cell.offset(step.0, step.1))
-            } else {
-                world.grid.neighbour(cell, step)
-            };
-            let Some(watcher) = watcher else { continue };
-            let (cells, only) = seen.entry(watcher).or_insert((0, Some(label)));
-            *cells |= 1 << place;
-            *only = only.filter(|&only| only == label && is_inland);
-        }
-    }
-    let (mut next, mut contested) = (Labels::default(), Vec::new());
-    next.reserve(labels.len());
-    for (cell, (cells, only)) in seen {
-        match only {
-            Some(label) => next.extend(world.rule.lives(cells).then_some((cell, label))),
-            None => contested.push(cell),
-        }
-    }
-    // In reading order, so that nothing depends on the order of a hash table.
-    contested.sort_unstable();
-    next.extend(
-        contested
-            .into_iter()
-            .filter_map(|cell| Some((cell, arbitrate(cell, labels, merged, world)?))),
-    );
-    next
-}
+type Labels = HashMap<Cell, u32>;
 
-/// Merges the groups round a cell if they interact there, and gives its label if it lives.
-fn arbitrate(cell: Cell, labels: &Labels, merged: &mut Merged, world: &World) -> Option<usize> {
-    let seen = NEIGHBOURHOOD
-        .map(|step| labels.get(&world.grid.neighbour(cell, step)?).map(|&it| merged.root(it)));
-    let cells_of = |wanted: &dyn Fn(usize) -> bool| {
-        seen.iter().fold(0, |cells: Neighbourhood, label| {
-            cells << 1 | u16::from(label.is_some_and(wanted))
-        })
+/// The label of each place of a neighbourhood, in reading order.
+type Surroundings = [Option<u32>; 9];
+
+/// The groups that `cells` have become after `warm_up` and then `watched` generations, in the order
+/// of their first cells. In the warm-up, sparks that came with no parent's label die out.
+pub(super) fn separate(
+    cells: &CellSet,
+    simulator: &Simulator,
+    warm_up: u64,
+    watched: u64,
+) -> Result<Vec<CellSet>> {
+    let world = &simulator.world;
+    let check_room =
+        |cells: u128| world.limits.check_memory("separating objects", cells * BYTES_PER_CELL);
+    check_room(cells.population())?;
+    let mut labelling = Labelling {
+        simulator,
+        touching: world.rule.neighbours() | CENTRE,
+        labels: cells.iter().zip(0..).collect(),
+        groups: DisjointSets::new(cells.population() as usize),
+        standoffs: HashSet::default(),
     };
-    let (all, present) = (cells_of(&|_| true), seen.into_iter().flatten());
-    let (first, lives) = (present.clone().next()?, world.rule.lives(all));
-    let would_breed_alone = |label: usize| world.rule.lives(cells_of(&|it| it == label));
-    if lives || all & CENTRE != 0 || present.clone().any(would_breed_alone) {
-        present.for_each(|label| merged.join(first, label));
+    for generation in 0..warm_up + watched {
+        world.limits.check_cancel()?;
+        check_room((labelling.labels.len() + labelling.standoffs.len() / 2) as u128)?;
+        simulator.budget.spend(labelling.labels.len() as u64 * WORK_PER_CELL)?;
+        if generation <= warm_up {
+            labelling.standoffs.clear();
+        }
+        labelling.step();
     }
-    lives.then_some(first)
+    labelling.resolve_standoffs()?;
+    Ok(labelling.into_groups())
 }
 
-/// Disjoint sets of labels: each points to another of its set, and the root to itself.
-struct Merged(Vec<usize>);
+struct Labelling<'a> {
+    simulator: &'a Simulator,
+    touching: Neighbourhood,
+    labels: Labels,
+    groups: DisjointSets,
+    /// What each cell saw that stayed dead between several groups.
+    standoffs: HashSet<Surroundings>,
+}
 
-impl Merged {
-    fn root(&mut self, mut label: usize) -> usize {
-        while self.0[label] != label {
-            self.0[label] = self.0[self.0[label]];
-            label = self.0[label];
+impl Labelling<'_> {
+    fn step(&mut self) {
+        let world = &self.simulator.world;
+        // Nearly every cell sees one group only, and needs no more than its neighbourhood and that label.
+        let mut seen: HashMap<Cell, (Neighbourhood, Option<u32>)> = HashMap::default();
+        seen.reserve(4 * self.labels.len());
+        let extent = world.grid.extent();
+        for (&cell, &label) in &self.labels {
+            let label = self.groups.root(label as usize) as u32;
+            let is_inland = extent.clearance(Rect { min: cell, max: cell }) > 0;
+            for (place, step) in NEIGHBOURHOOD.into_iter().enumerate() {
+                let watcher = if is_inland {
+                    Some(cell.offset(step.0, step.1))
+                } else {
+                    world.grid.neighbour(cell, step)
+                };
+                let Some(watcher) = watcher else { continue };
+                let (cells, only) = seen.entry(watcher).or_insert((0, Some(label)));
+                *cells |= 1 << place;
+                *only = only.filter(|&only| only == label && is_inland);
+            }
         }
-        label
+        let mut next = Labels::default();
+        next.reserve(self.labels.len());
+        for (cell, (cells, only)) in seen {
+            let label = match only {
+                Some(label) => world.rule.lives(cells).then_some(label),
+                None => self.arbitrate(cell),
+            };
+            next.extend(label.map(|label| (cell, label)));
+        }
+        self.labels = next;
     }
 
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
+    /// For a cell that may see several groups: merges them if it is or will be alive, and gives
+    /// its label if it will.
+    fn arbitrate(&mut self, cell: Cell) -> Option<u32> {
+        let world = &self.simulator.world;
+        let seen: Surroundings = std::array::from_fn(|place| {
+            let neighbour = world.grid.neighbour(cell, NEIGHBOURHOOD[place]);
+            let label =
+                self.labels.get(&neighbour.filter(|_| self.touching & 256 >> place != 0)?)?;
+            Some(self.groups.root(*label as usize) as u32)
+        });
+        let cells = cells_of(seen, |_| true);
+        let lives = world.rule.lives(cells);
+        let first = seen.into_iter().flatten().next()?;
+        if lives || cells & CENTRE != 0 {
+            self.merge(seen);
+        } else if cells != cells_of(seen, |label| label == first) {
+            self.standoffs.insert(seen);
+        }
+        lives.then_some(first)
+    }
+
+    fn resolve_standoffs(&mut self) -> Result<()> {
+        let rule = &self.simulator.world.rule;
+        loop {
+            self.simulator.budget.spend(self.standoffs.len() as u64)?;
+            let prevents_birth = |seen: &Surroundings| {
+                let seen = seen.map(|label| Some(self.groups.root(label? as usize) as u32));
+                seen.into_iter()
+                    .flatten()
+                    .any(|group| rule.lives(cells_of(seen, |label| label == group)))
+            };
+            let preventions: Vec<Surroundings> =
+                self.standoffs.extract_if(prevents_birth).collect();
+            if preventions.is_empty() {
+                return Ok(());
+            }
+            preventions.into_iter().for_each(|seen| self.merge(seen));
+        }
+    }
+
+    fn merge(&mut self, seen: Surroundings) {
+        let labels = seen.into_iter().flatten().map(|label| label as usize);
+        labels.clone().zip(labels.skip(1)).for_each(|(one, other)| self.groups.join(one, other));
+    }
+
+    fn into_groups(mut self) -> Vec<CellSet> {
+        let mut cells: Vec<(Cell, u32)> = self.labels.into_iter().collect();
+        cells.sort_unstable();
+        let mut groups: Vec<CellSet> = Vec::new();
+        let mut places = HashMap::default();
+        for (cell, label) in cells {
+            let place = *places.entry(self.groups.root(label as usize)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), CellSet::new);
+            groups[place].insert(cell);
+        }
+        groups
+    }
+}
+
+fn cells_of(seen: Surroundings, is_wanted: impl Fn(u32) -> bool) -> Neighbourhood {
+    seen.into_iter().fold(0, |cells, label| cells << 1 | u16::from(label.is_some_and(&is_wanted)))
+}
+
+/// Disjoint sets of numbers: each points to another of its set, and the root to itself.
+pub(super) struct DisjointSets(Vec<usize>);
+
+impl DisjointSets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    pub fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.0[one.max(other)] = one.min(other);
     }
 }

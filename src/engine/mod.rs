@@ -22,43 +22,92 @@ use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use circuit::AnyCircuit;
 
 /// What an engine runs under.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct World {
     pub rule: Rule,
     pub grid: Topology,
     pub limits: Limits,
-    pub threads: usize,
     pub simd: Level,
+    circuit: AnyCircuit,
+}
+
+impl World {
+    pub fn new(rule: Rule, grid: Topology, limits: &Limits) -> Self {
+        let circuit = AnyCircuit::new(&rule);
+        Self { rule, grid, limits: limits.without_cell_cap(), simd: Level::new(), circuit }
+    }
+
+    pub fn on_plane(&self) -> Self {
+        Self { grid: Topology::plane(), ..self.clone() }
+    }
 }
 
 /// Where to append the population of each generation passed, if anyone wants it.
 pub(crate) type Curve<'a> = Option<&'a mut Vec<u128>>;
 
+/// What one generation did to the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Changes {
+    pub births: u128,
+    pub deaths: u128,
+}
+
+impl Changes {
+    fn new(births: u128, population_before: u128, population: u128) -> Self {
+        Self { births, deaths: population_before - (population - births) }
+    }
+}
+
+/// What an engine is told of the job ahead.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook {
+    /// The generations that are known to remain.
+    pub generations: u64,
+    /// The work after which a leap is to be given up.
+    pub work: u64,
+}
+
 /// A pattern in motion. Its caller keeps it away from the ends of the range of coordinates.
-pub(crate) trait Stepper: Send {
-    /// Advances by at least one generation and at most `most`, and tells how far. It returns soon
-    /// enough for its caller to show progress. After an error the cells are as they were.
+pub(crate) trait Stepper: Send + Sync {
+    /// Advances by at most `most` generations, and tells how far: none only if the work of the
+    /// [`Outlook`] ran out. It returns soon enough for its caller to show progress. After an error
+    /// the cells are as they were.
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64>;
 
     fn population(&self) -> u128;
 
-    /// The cells born in the last `advance`, which must have been by one generation.
-    fn births(&mut self) -> Result<u128>;
+    /// The changes since the generation just before, if the engine still holds that. It does after
+    /// advancing by one.
+    fn changes(&mut self) -> Result<Option<Changes>>;
 
-    fn bounds(&mut self) -> Result<Option<Rect>>;
+    fn bounds(&self) -> Result<Option<Rect>>;
 
     fn cells(&self) -> Result<LiveCells>;
 
     /// Whether the live cells are exactly `other`, whose population is the same.
     fn equals(&self, other: &CellSet) -> bool;
 
+    /// The work done so far, in steps of one tile under Life. It is counted and never timed, so
+    /// what is decided by it is the same on every machine, with any number of threads.
+    fn work(&self) -> u64;
+
+    fn bytes(&self) -> u128;
+
+    fn duplicate(&self) -> Box<dyn Stepper>;
+
     /// Whether one long advance is far cheaper than many short ones.
     fn leaps(&self) -> bool {
         false
     }
 
-    /// A hint that the whole job has this many generations to go.
-    fn expect(&mut self, _generations: u64) {}
+    fn expect(&mut self, _outlook: Outlook) {}
+}
+
+impl Clone for Box<dyn Stepper> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
 }

@@ -1,118 +1,153 @@
-//! A torus that fits in one word a row, run until it repeats.
+//! A torus that fits in one word a row.
 //!
-//! On 20x20 the tile engine would spend most of its time on the seam, and finding the start of the
-//! cycle would mean running it all again. Here a row wraps by rotation, and every generation is
-//! small enough to keep, so the first repeat is seen the moment it happens.
+//! On 20x20 the tile engine would spend most of its time on the seam. Here a row wraps by rotation,
+//! and a copy of the last row lies before the first and one of the first after the last, so four
+//! rows at a time go through the circuit with no case to tell apart:
+//!
+//! ```text
+//! rows:  | last | 0 | 1 | 2 | ... | last | 0 | padding
+//! ```
+//!
+//! Nothing sleeps and nothing is remembered, so it suits a young soup and not a long run.
 
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
 
-use super::World;
 use super::circuit::{AnyCircuit, Circuit, Row, Vector, specialise};
+use super::{Changes, Curve, Stepper, World};
+use crate::error::Result;
 use crate::model::cells::{CellSet, Word, low_bits};
-use crate::model::geometry::Cell;
+use crate::model::geometry::{Cell, Rect};
+use crate::model::pattern::LiveCells;
 
-const MOST_ROWS: usize = 256;
+const MOST_ROWS: u64 = 256;
 
-/// The history is given up at this many words: 16 MiB.
-const MOST_WORDS: usize = 1 << 21;
+/// Generations in one call of `advance`.
+const SLICE: u64 = 1024;
 
+#[derive(Clone)]
 pub(crate) struct SmallTorus {
+    world: Arc<World>,
+    circuit: AnyCircuit,
+    rows: Rows,
+    generations: u64,
+}
+
+#[derive(Clone)]
+struct Rows {
     corner: Cell,
     width: u32,
     height: usize,
-    /// Every generation's rows, end to end.
-    history: Vec<u64>,
-    populations: Vec<u128>,
+    now: Vec<u64>,
+    before: Vec<u64>,
+    population: u32,
 }
 
 impl SmallTorus {
     /// `None` if the grid is not a small torus.
-    pub fn new(cells: &CellSet, world: &World) -> Option<Self> {
-        let (width, height) =
-            world.grid.plain_torus().filter(|&(x, y)| x <= 64 && y <= MOST_ROWS as u64)?;
+    pub fn new(cells: &CellSet, world: &Arc<World>) -> Option<Self> {
+        let (width, height) = world.grid.plain_torus()?;
+        if width > 64 || height > MOST_ROWS {
+            return None;
+        }
         let corner = world.grid.extent().min;
-        let mut history = Vec::with_capacity(512 * height as usize);
-        history.extend((0..height as i64).map(|y| cells.bits_at(corner.offset(0, y))));
-        Some(Self {
+        let mut now = vec![0; height.next_multiple_of(4) as usize + 2];
+        for (row, y) in now[1..].iter_mut().zip(0..height as i64) {
+            *row = cells.bits_at(corner.offset(0, y));
+        }
+        let rows = Rows {
             corner,
             width: width as u32,
             height: height as usize,
-            history,
-            populations: Vec::new(),
-        })
+            before: now.clone(),
+            now,
+            population: cells.population() as u32,
+        };
+        Some(Self { world: world.clone(), circuit: world.circuit.clone(), rows, generations: 0 })
     }
+}
 
-    /// Runs until a generation equals an earlier one, and gives the earlier. It gives `None` at
-    /// generation `cap`, or sooner if the history grows too long.
-    pub fn run(&mut self, world: &World, cap: u64) -> Option<u64> {
-        let cap = cap.min((MOST_WORDS / self.height) as u64) as usize;
-        specialise!(world.simd, &mut AnyCircuit::new(&world.rule), |simd, circuit| self
-            .search(simd, circuit, cap))
-    }
-
-    /// The population of each generation reached, from the first.
-    pub fn populations(&self) -> &[u128] {
-        &self.populations
-    }
-
-    pub fn cells(&self, generation: u64) -> CellSet {
-        let rows = self.history[generation as usize * self.height..][..self.height].iter();
-        CellSet::from_words(
-            rows.zip(0..).map(|(&bits, y)| Word { start: self.corner.offset(0, y), bits }),
-        )
-    }
-
+impl Rows {
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit, cap: usize) -> Option<u64> {
-        let mut seen: HashTable<(u64, usize)> = HashTable::with_capacity(448);
-        let mut padded = [0; MOST_ROWS + 6];
-        let height = self.height;
-        for generation in 0..=cap {
-            let rows = &self.history[generation * height..];
-            self.populations.push(rows.iter().map(|row| row.count_ones()).sum::<u32>().into());
-            let hash = FxBuildHasher.hash_one(rows);
-            let same = |&(other, at): &(u64, usize)| {
-                other == hash && self.history[at * height..].starts_with(rows)
-            };
-            match seen.entry(hash, same, |&(hash, _)| hash) {
-                Entry::Occupied(entry) => return Some(entry.get().1 as u64),
-                Entry::Vacant(entry) => entry.insert((hash, generation)),
-            };
-            padded[1..=height].copy_from_slice(rows);
-            (padded[0], padded[height + 1]) = (rows[height - 1], rows[0]);
-            self.step(simd, circuit, &padded);
-        }
-        None
-    }
-
-    /// Appends the generation after `padded`, which has the last row before the first and the
-    /// first after the last.
-    #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit, padded: &[u64]) {
-        let (end, last) = (self.history.len() + self.height, self.width - 1);
-        for y in (0..self.height).step_by(4) {
+    fn step<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit) {
+        std::mem::swap(&mut self.now, &mut self.before);
+        let Self { now, before, .. } = self;
+        (before[0], before[self.height + 1]) = (before[self.height], before[1]);
+        let last = self.width - 1;
+        let mask = low_bits(self.width.into());
+        for (window, next) in before.windows(6).step_by(4).zip(now[1..].chunks_exact_mut(4)) {
             circuit.apply::<S, 1>(
                 simd,
                 #[inline(always)]
                 |at| {
-                    let centre = Vector::from_slice(simd, &padded[y + at..][..4]);
-                    Row {
-                        west: centre << 1 | centre >> last,
-                        centre,
-                        east: centre >> 1 | centre << last,
-                    }
+                    let centre = Vector::from_slice(simd, &window[at..][..4]);
+                    let west = centre << 1 | centre >> last;
+                    let east = centre >> 1 | centre << last;
+                    Row { west, centre, east }
                 },
                 #[inline(always)]
-                |_, next| {
-                    self.history.extend_from_slice(&(next & low_bits(self.width.into())).to_array())
-                },
+                |_, cells| next.copy_from_slice(&(cells & mask).to_array()),
             );
         }
-        self.history.truncate(end);
+        self.population = now[1..=self.height].iter().map(|row| row.count_ones()).sum();
+    }
+
+    fn words(&self) -> impl Iterator<Item = Word> {
+        let rows = self.now[1..=self.height].iter().enumerate();
+        rows.map(|(y, &bits)| Word { start: self.corner.offset(0, y as i64), bits })
+    }
+}
+
+impl Stepper for SmallTorus {
+    fn advance(&mut self, most: u64, mut curve: Curve<'_>) -> Result<u64> {
+        let generations = most.min(SLICE);
+        specialise!(self.world.simd, &mut self.circuit, |simd, circuit| {
+            for _ in 0..generations {
+                self.rows.step(simd, circuit);
+                if let Some(curve) = &mut curve {
+                    curve.push(self.rows.population.into());
+                }
+            }
+        });
+        self.generations += generations;
+        Ok(generations)
+    }
+
+    fn population(&self) -> u128 {
+        self.rows.population.into()
+    }
+
+    fn changes(&mut self) -> Result<Option<Changes>> {
+        let Rows { now, before, height, .. } = &self.rows;
+        let only_in = |one: &[u64], other: &[u64]| {
+            (1..=*height).map(|y| u128::from((one[y] & !other[y]).count_ones())).sum()
+        };
+        let changes = Changes { births: only_in(now, before), deaths: only_in(before, now) };
+        Ok((self.generations > 0).then_some(changes))
+    }
+
+    fn bounds(&self) -> Result<Option<Rect>> {
+        Ok(self.cells()?.bounds())
+    }
+
+    fn cells(&self) -> Result<LiveCells> {
+        Ok(CellSet::from_words(self.rows.words()).into())
+    }
+
+    fn equals(&self, other: &CellSet) -> bool {
+        self.rows.words().all(|word| word.bits == other.bits_at(word.start))
+    }
+
+    fn work(&self) -> u64 {
+        self.generations * self.circuit.cost() * self.rows.height.div_ceil(64) as u64
+    }
+
+    fn bytes(&self) -> u128 {
+        2 * size_of_val(&self.rows.now[..]) as u128
+    }
+
+    fn duplicate(&self) -> Box<dyn Stepper> {
+        Box::new(self.clone())
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text.filter(|line| line.text.starts_with('#')) {
-        metadata::read_tagged(&mut draft.pattern, line.text);
+        metadata::read_tagged(draft, line.text)?;
     }
     let mut codes = text.filter(Line::is_data).map(|line| line.text);
     let code = codes.next().unwrap_or(text.rest);

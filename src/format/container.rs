@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -20,11 +21,13 @@ pub(super) fn read(input: impl Read, size: u64, limits: &Limits) -> Result<Vec<u
         if !bytes.starts_with(&GZIP) {
             break;
         }
+        let beside = limits.less(bytes.len() as u128);
         let inflated =
-            read_within(MultiGzDecoder::new(&bytes[..]), 0, "the inflated input", limits);
+            read_within(MultiGzDecoder::new(&bytes[..]), 0, "the inflated input", &beside);
         bytes = inflated.map_err(|error| match error.kind() {
             ErrorKind::Io => {
                 Error::input(format!("the gzip data is damaged or truncated ({error})"))
+                    .caused_by(error)
             }
             _ => error,
         })?;
@@ -36,7 +39,7 @@ fn read_within(mut input: impl Read, size: u64, what: &str, limits: &Limits) -> 
     limits.check_memory(what, size.into())?;
     let (mut bytes, mut wanted) = (Vec::new(), size.max(1 << 12) + 1);
     loop {
-        wanted = wanted.min((limits.max_memory() - bytes.len() as u64).saturating_add(1));
+        wanted = wanted.min((limits.spare_memory() - bytes.len() as u64).saturating_add(1));
         let room =
             usize::try_from(wanted).ok().and_then(|wanted| bytes.try_reserve_exact(wanted).ok());
         room.ok_or_else(|| limits.out_of_memory(what))?;
@@ -44,46 +47,30 @@ fn read_within(mut input: impl Read, size: u64, what: &str, limits: &Limits) -> 
         limits.check_memory(what, bytes.len() as u128)?;
         limits.check_cancel()?;
         if got < wanted {
+            bytes.shrink_to_fit();
             return Ok(bytes);
         }
         wanted = (bytes.len() as u64).min(64 << 20);
     }
 }
 
-/// The text of UTF-8, UTF-16 or Latin-1 bytes.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..128, 0, 1..128, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..128, 0, 1..128, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8_or_latin1(rest),
-        _ => utf8_or_latin1(bytes),
-    };
+/// The text of some bytes in any encoding, and the limits that are left beside it.
+pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<(Cow<'_, str>, Limits)> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(Error::input("this is a zip archive, not a pattern; unpack it first"));
     }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Megabytes of cells say nothing of the comments' encoding, and would be slow to weigh.
+    for chunk in bytes.chunks(1 << 12).filter(|chunk| !chunk.is_ascii()).take(1 << 8) {
+        detector.feed(chunk, false);
+    }
+    let encoding = detector.guess(None, Utf8Detection::Allow);
+    // Decoding makes room for the worst: three bytes of UTF-8 for each.
+    let room = if std::str::from_utf8(bytes).is_ok() { 0 } else { 3 * bytes.len() as u128 };
+    limits.check_memory("the decoded input", room)?;
+    let (text, ..) = encoding.decode(bytes);
     if memchr::memchr(0, text.as_bytes()).is_some() {
         return Err(Error::input("this is a binary file, not a pattern"));
     }
-    Ok(text)
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'_, str> {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// Files edited on several systems mix the two, so each stray byte is judged alone.
-fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
-    /// Windows puts letters and punctuation where Latin-1 has control codes.
-    const WINDOWS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    }
-    let stray = |&byte: &u8| WINDOWS.chars().nth(usize::from(byte & 0x7f)).unwrap_or(byte.into());
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(stray)))
-        .collect()
+    Ok((text, limits.less(room)))
 }

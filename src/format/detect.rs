@@ -1,20 +1,21 @@
 //! Finding the pattern in a text, and telling its format by content.
 
-use super::draft::Draft;
+use super::draft::{Draft, Found};
 use super::text::{Line, Text, after, is_space, only_coordinates};
-use super::{Warning, apgcode, life, macrocell, mcell, plaintext, rle};
+use super::{apgcode, header, life, macrocell, mcell, plaintext, rle, web_page};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::model::pattern::Pattern;
+use crate::warning::WarningKind;
 
 type Parse = for<'a> fn(Text<'a>, &mut Draft<'_>) -> Result<()>;
 
-pub(super) fn read(text: &str, limits: &Limits) -> Result<(Pattern, Vec<Warning>)> {
+pub(super) fn read(text: &str, limits: &Limits) -> Result<Found> {
     if text.chars().all(is_space) {
         return Err(Error::input("the input is empty"));
     }
-    let mut draft = Draft::new(limits);
-    let page = is_web_page(text).then(|| visible_text(text));
+    let page = web_page::is_one(text).then(|| web_page::visible_text(text, limits)).transpose()?;
+    let limits = limits.less(page.as_ref().map_or(0, String::capacity) as u128);
+    let mut draft = Draft::new(&limits);
     let whole = Text::new(page.as_deref().unwrap_or(text));
     let Some((parse, part, following)) = find(whole, page.is_none()) else {
         return Err(match whole.into_iter().find(Line::is_data) {
@@ -28,9 +29,9 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<(Pattern, Vec<Warning>
         draft.warn_of_second_pattern();
     }
     if page.is_some() {
-        draft.warn("the pattern was taken from a web page");
+        draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
     }
-    draft.finish()
+    Ok(draft.finish())
 }
 
 /// The parser for the first pattern, the part of the text to give it, and what follows that part.
@@ -80,11 +81,10 @@ fn marked(line: Line<'_>, mut text: Text<'_>) -> Option<Parse> {
     } else if starts_with("#MCell") {
         Some(mcell::read)
     } else if starts_with("#Life 1.0") {
-        let holds_rle =
-            text.find(Line::is_data).is_some_and(|line| rle::find_header(line).is_some());
+        let holds_rle = text.find(Line::is_data).is_some_and(|line| header::find(line).is_some());
         Some(if holds_rle { rle::read } else { life::read })
     } else {
-        rle::find_header(line).map(|_| rle::read as Parse)
+        header::find(line).map(|_| rle::read as Parse)
     }
 }
 
@@ -142,61 +142,4 @@ fn fenced<'a>(line: Line<'a>, text: Text<'a>) -> Option<(Text<'a>, Text<'a>)> {
         inside.up_to(end.unwrap_or(nothing)),
         inside.starting_at(end.map_or(nothing, |end| &end[closing.len()..])),
     ))
-}
-
-fn is_web_page(text: &str) -> bool {
-    let start = text.trim_start_matches(is_space);
-    let tags = [
-        "<!doctype",
-        "<!--",
-        "<?xml",
-        "<html",
-        "<head",
-        "<body",
-        "<div",
-        "<p>",
-        "<pre",
-        "<code",
-        "<textarea",
-    ];
-    tags.iter().any(|tag| after(tag, start).is_some())
-}
-
-/// What a browser would show, with each code element fenced.
-fn visible_text(page: &str) -> String {
-    let mut pieces = page.split('<');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    let mut depth = 0u32;
-    for piece in pieces {
-        let (tag, shown) = piece.split_once('>').unwrap_or(("", piece));
-        let name = tag.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
-        match name.trim_end_matches('/') {
-            "script" | "style" => continue,
-            "pre" | "code" | "textarea" => {
-                text += if depth == 0 { " [code]" } else { "" };
-                depth += 1;
-            }
-            "/pre" | "/code" | "/textarea" => {
-                depth = depth.saturating_sub(1);
-                text += if depth == 0 { "[/code] " } else { "" };
-            }
-            "br" | "p" | "/p" | "div" | "/div" if !shown.starts_with(['\r', '\n']) => {
-                text.push('\n')
-            }
-            _ => {}
-        }
-        text += shown;
-    }
-    let entities = [
-        ("&nbsp;", " "),
-        ("&#160;", " "),
-        ("&#36;", "$"),
-        ("&#33;", "!"),
-        ("&#39;", "'"),
-        ("&quot;", "\""),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&amp;", "&"),
-    ];
-    entities.iter().fold(text, |text, (entity, character)| text.replace(entity, character))
 }

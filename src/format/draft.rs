@@ -2,13 +2,16 @@
 
 use std::fmt::Display;
 
+use super::header::can_state;
 use super::states::States;
-use super::{Warning, rle};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::Canvas;
-use crate::model::pattern::{LiveCells, Pattern, Unplaced};
+use crate::model::pattern::{COPIES_OF_TEXT, LiveCells, Pattern, Unplaced};
 use crate::model::quadtree::Tree;
+use crate::model::rule::LONGEST_RULE;
+use crate::text::excerpt;
+use crate::warning::{Warning, WarningKind};
 
 pub(super) struct Draft<'a> {
     /// The metadata so far.
@@ -39,33 +42,47 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn warn(&mut self, text: impl Display) {
-        let warning = Warning::new(text);
+    pub fn warn(&mut self, kind: WarningKind, text: impl Display) {
+        let warning = Warning::new(kind, text);
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
 
     pub fn warn_of_second_pattern(&mut self) {
-        self.warn("there is a second pattern in the text; only one was read");
+        self.warn(WarningKind::Unread, "there is a second pattern in the text; only one was read");
+    }
+
+    /// Counts a name or a comment against the limits, before it is kept.
+    pub fn make_room_for(&mut self, text: &str) -> Result<()> {
+        self.canvas.set_aside((text.len() as u128 + 1) * COPIES_OF_TEXT)
+    }
+
+    pub fn add_comment(&mut self, line: &str) -> Result<()> {
+        self.make_room_for(line).map(|()| self.pattern.push_comment(line))
     }
 
     /// Takes a rule as the file states it, grid suffix and all.
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        let refusal = || Error::input(format!("'{}' is not a rule", excerpt(text)));
+        if text.len() > LONGEST_RULE {
+            return Err(refusal());
+        }
         (self.pattern.rule_line, self.states) = States::of_rule(text)?;
         // An unknown rule is carried along as text, which must not spill into the cells of a copy.
-        if !rle::can_state(&self.pattern.rule_line.to_string()) {
-            return Err(Error::input(format!("'{}' is not a rule", excerpt(text))));
+        if !can_state(&self.pattern.rule_line.to_string()) {
+            return Err(refusal());
         }
         if let States::Annotated(name) = &self.states {
-            self.warn(format!(
-                "{name} was read as two states: odd states live, and marks are dropped"
-            ));
+            self.warn(
+                WarningKind::Unread,
+                format!("{name} was read as two states: odd states live, and marks are dropped"),
+            );
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<(Pattern, Vec<Warning>)> {
+    pub fn finish(self) -> Found {
         let mut pattern = self.pattern;
         pattern.cells = match self.tree {
             Some(tree) => LiveCells::Tree(tree),
@@ -74,10 +91,26 @@ impl<'a> Draft<'a> {
         if !self.placed {
             let padding = pattern.bounds().map(|bounds| bounds.min).unwrap_or_default();
             pattern.unplaced = Some(Unplaced { padding, header: self.size });
-            if let Ok(grid) = pattern.topology() {
-                pattern = pattern.with_topology(grid)?;
-            }
         }
-        Ok((pattern, self.warnings))
+        Found { pattern, warnings: self.warnings }
+    }
+}
+
+/// A pattern as its file has it, before it is centred on its grid.
+pub(super) struct Found {
+    pattern: Pattern,
+    warnings: Vec<Warning>,
+}
+
+impl Found {
+    pub fn placed(self, limits: &Limits) -> Result<(Pattern, Vec<Warning>)> {
+        let Self { mut pattern, warnings } = self;
+        if let LiveCells::Flat(cells) = &pattern.cells {
+            cells.check_room_to_move(limits)?;
+        }
+        if let Ok(grid) = pattern.topology() {
+            pattern = pattern.with_topology(grid)?;
+        }
+        Ok((pattern, warnings))
     }
 }

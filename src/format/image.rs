@@ -1,13 +1,13 @@
 //! Pictures as patterns: one pixel a cell, or one of torlife's own PNGs by the legend that it holds.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use image::{DynamicImage, GenericImageView, ImageError, ImageFormat, ImageReader, Rgba};
 
-use super::draft::Draft;
+use super::draft::{Draft, Found};
 use super::text::Text;
-use super::{Format, Writer, rle};
-use crate::error::{Error, Result};
+use super::{Output, header, rle};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
@@ -34,8 +34,11 @@ impl Legend {
             *self;
         let mut text =
             format!("1 {x} {y} {columns} {rows} {scale} {red} {green} {blue}\n").into_bytes();
-        Writer::new(Format::Rle)
-            .write(&Pattern { cells: Default::default(), ..pattern.clone() }, &mut text)?;
+        let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
+        let mut output = Output::new(&mut text);
+        rle::write(&metadata, &Limits::default(), &mut output)?;
+        output.flush()?;
+        drop(output);
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
@@ -52,31 +55,29 @@ impl Legend {
     }
 }
 
+/// A signature of two letters may be only the start of some prose, so a header must follow it.
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(ImageFormat::Gif),
-        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Some(ImageFormat::Bmp),
-        [b'P', b'1'..=b'6', b'\n' | b'\r' | b' ', b'#' | b'\n' | b'0'..=b'9', ..] => {
-            Some(ImageFormat::Pnm)
-        }
-        _ => None,
-    }
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)?;
+    let is_short = matches!(format, ImageFormat::Bmp | ImageFormat::Pnm);
+    let has_header =
+        || ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().is_ok();
+    (!is_short || has_header()).then_some(format)
 }
 
 /// Prose such as "P2 3-engine puffer" starts as a PNM file does, but an RLE header follows it.
 pub(super) fn is_picture(bytes: &[u8]) -> bool {
     let is_rle = || {
         std::str::from_utf8(bytes)
-            .is_ok_and(|text| Text::new(text).any(|it| rle::find_header(it).is_some()))
+            .is_ok_and(|text| Text::new(text).any(|it| header::find(it).is_some()))
     };
     format_of(bytes).is_some_and(|format| format != ImageFormat::Pnm || !is_rle())
 }
 
-pub(super) fn read(bytes: &[u8], invert: bool, limits: &Limits) -> Result<Pattern> {
-    let mut draft = Draft::new(limits);
-    let legend = legend_text(bytes).map(|text| read_legend(&text, &mut draft)).transpose()?;
+pub(super) fn read(bytes: &[u8], invert: bool, limits: &Limits) -> Result<Found> {
     let picture = decode(bytes, limits)?;
+    let limits = limits.less(picture.as_bytes().len() as u128);
+    let mut draft = Draft::new(&limits);
+    let legend = legend_text(bytes).map(|text| read_legend(&text, &mut draft)).transpose()?;
     let plain =
         Legend { corner: Cell::default(), cells: picture.dimensions(), scale: 1, live: [0; 3] };
     let Legend { corner, cells: (columns, rows), scale, live } = legend.unwrap_or(plain);
@@ -104,7 +105,7 @@ pub(super) fn read(bytes: &[u8], invert: bool, limits: &Limits) -> Result<Patter
         }
     }
     (draft.placed, draft.size) = (legend.is_some(), Some((columns.into(), rows.into())));
-    Ok(draft.finish()?.0)
+    Ok(draft.finish())
 }
 
 fn legend_text(bytes: &[u8]) -> Option<String> {
@@ -123,9 +124,8 @@ fn read_legend(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
         Error::input("the picture's legend is damaged, or is from a later torlife")
     })?;
     if legend.scale == 0 {
-        return Err(Error::input(
-            "the picture is zoomed out, so it does not show single cells; draw it with --scale 1",
-        ));
+        return Err(Error::input("the picture is zoomed out, so it does not show single cells")
+            .with_remedy(Remedy::DrawSingleCells));
     }
     rle::read(Text::new(metadata), draft)?;
     Ok(legend)
@@ -138,13 +138,15 @@ fn decode(bytes: &[u8], limits: &Limits) -> Result<DynamicImage> {
             format_of(bytes).unwrap_or(ImageFormat::Png),
         );
         let mut caps = image::Limits::no_limits();
-        caps.max_alloc = Some(limits.max_memory());
+        caps.max_alloc = Some(limits.most_bytes(2));
         reader.limits(caps);
         reader
     };
     let explain = |error| match error {
         ImageError::Limits(_) => limits.out_of_memory("the picture"),
-        error => Error::input(format!("the picture is damaged or truncated ({error})")),
+        error => {
+            Error::input(format!("the picture is damaged or truncated ({error})")).caused_by(error)
+        }
     };
     let (width, height) = reader().into_dimensions().map_err(explain)?;
     if width == 0 || height == 0 {

@@ -29,8 +29,8 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                 (Some('R' | 'r'), rule) => {
                     draft.set_rule(rule).map_err(|error| text.locate(rule, error))?
                 }
-                (Some('D'), comment) => metadata::read_labelled(&mut draft.pattern, comment),
-                _ => metadata::read_tagged(&mut draft.pattern, line),
+                (Some('D'), comment) => metadata::read_labelled(draft, comment)?,
+                _ => metadata::read_tagged(draft, line)?,
             }
         } else if line.starts_with(plaintext::is_cell) {
             plaintext::read_row(line, pen, text, draft)?;
@@ -55,9 +55,11 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// Blocks are at most 64 cells wide and skip long gaps, so the size follows the live cells.
-pub(super) fn write_105(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write_105(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     const LONGEST_GAP: u64 = 8;
     let cells = pattern.cells(limits)?;
+    // The cells, a copy that may straddle twice as many blocks, and a list of its words.
+    limits.check_copies("the pattern", cells.bytes(), 6)?;
     writeln!(output, "#Life 1.05")?;
     for line in metadata::labelled(pattern) {
         writeln!(output, "{}", format!("#D {line}").trim_end())?;
@@ -95,7 +97,7 @@ fn rule_line(pattern: &Pattern) -> String {
     }
 }
 
-pub(super) fn write_106(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write_106(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     let words = pattern.cells.words(limits)?;
     writeln!(output, "#Life 1.06")?;
     let mut buffer = itoa::Buffer::new();

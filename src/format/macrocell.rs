@@ -4,7 +4,6 @@
 //! from 2x2 squares of states. Every other line is a level and four earlier lines' numbers.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use nom::character::complete::u32;
 use nom::combinator::all_consuming;
@@ -18,7 +17,7 @@ use crate::HashMap;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
-use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store, Tree};
+use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Populations, Square, Store, Tree};
 
 /// A root may be larger than the range of coordinates, if its cells are within it.
 const DEEPEST: u32 = 120;
@@ -47,10 +46,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
                 .map_err(|error| text.locate(line, error))?
         };
         entries.push(Entry { node, level, is_used: false });
-        draft.limits.check_memory(
-            "the quadtree",
-            2 * (store.bytes() + size_of_val(&entries[..])) as u128,
-        )?;
+        store.check_room(&draft.limits.less(draft.pattern.bytes()))?;
         last = line;
     }
     draft.placed = true;
@@ -69,7 +65,8 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             ..root
         };
     }
-    draft.tree = Some(Tree::new(Arc::new(store), root)?);
+    let population = Populations::default().of(&store, root.node)?;
+    draft.tree = Some(Tree::new(store, root, population)?);
     Ok(())
 }
 
@@ -80,7 +77,7 @@ fn read_comment(line: &str, draft: &mut Draft<'_>) -> Result<()> {
         }
         (Some('R'), rule) => draft.set_rule(rule)?,
         (Some('G'), generation) => draft.pattern.generation = metadata::generation(generation)?,
-        _ => metadata::read_tagged(&mut draft.pattern, line),
+        _ => metadata::read_tagged(draft, line)?,
     }
     Ok(())
 }
@@ -117,7 +114,7 @@ fn branch(
     let (_, (level, children)) =
         numbers(line).map_err(|_| Error::input("expected a leaf, or a level and four nodes"))?;
     if level > DEEPEST {
-        return Err(Error::limit(format!(
+        return Err(Error::too_large(format!(
             "a quadtree of level {level} is deeper than the limit of {DEEPEST}"
         )));
     }
@@ -152,7 +149,7 @@ fn branch(
     Ok((store.leaf(leaf), level))
 }
 
-pub(super) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     let mut store = Store::default();
     let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
     writeln!(output, "[M2] (torlife)\n#R {}", pattern.rule_line)?;

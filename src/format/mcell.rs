@@ -32,7 +32,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for (key, value) in fields {
         match key {
             "#L" => drop(body.read(value, text, draft)?),
-            "#D" => metadata::read_labelled(&mut draft.pattern, value),
+            "#D" => metadata::read_labelled(draft, value)?,
             _ if key.starts_with('#') => {}
             _ => return Err(text.unexpected(key, "a line that starts with '#'")),
         }

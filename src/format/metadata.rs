@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
+use super::draft::Draft;
 use super::text::{after, is_space};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
 use crate::model::pattern::Pattern;
+use crate::text::excerpt;
 
 /// Something about a pattern that a format may be unable to hold.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Attribute {
+pub(super) enum Attribute {
     Name,
     Author,
     Comments,
@@ -19,14 +21,14 @@ pub(crate) enum Attribute {
 }
 
 impl Attribute {
-    /// Words for this part of `pattern`, unless it is what a reader would assume anyway.
+    /// Words for this attribute of `pattern`, unless it is what a reader would assume anyway.
     pub(super) fn describe(self, pattern: &Pattern) -> Option<String> {
         let line = pattern.rule_line.to_string();
         let (rule, grid) = line.split_once(':').unwrap_or((&line, ""));
         match self {
             Self::Name => pattern.name.as_ref().map(|_| "name".into()),
             Self::Author => pattern.author.as_ref().map(|_| "author".into()),
-            Self::Comments => pattern.comments.first().map(|_| "comments".into()),
+            Self::Comments => pattern.comments().next().map(|_| "comments".into()),
             Self::Rule => {
                 (!pattern.rule_line.is_life()).then(|| format!("rule ({})", excerpt(rule)))
             }
@@ -70,20 +72,23 @@ pub(super) fn split_tag(line: &str) -> (Option<char>, &str) {
 }
 
 /// Takes a `#N`, `#O` or comment line. A second name or author is kept as a comment.
-pub(super) fn read_tagged(pattern: &mut Pattern, line: &str) {
+pub(super) fn read_tagged(draft: &mut Draft<'_>, line: &str) -> Result<()> {
+    draft.make_room_for(line)?;
+    let pattern = &mut draft.pattern;
     let comment = match split_tag(line) {
-        (Some('N'), text) if text.is_empty() || claim(&mut pattern.name, text) => return,
-        (Some('O'), text) if text.is_empty() || claim(&mut pattern.author, text) => return,
+        (Some('N'), text) if text.is_empty() || claim(&mut pattern.name, text) => return Ok(()),
+        (Some('O'), text) if text.is_empty() || claim(&mut pattern.author, text) => return Ok(()),
         (Some('C' | 'c' | 'D' | 'N' | 'O') | None, text) => text,
         (Some(_), _) => &line[1..],
     };
-    pattern.comments.push(comment.to_owned());
+    pattern.push_comment(comment);
+    Ok(())
 }
 
 pub(super) fn write_tagged(pattern: &Pattern, output: &mut impl Write) -> io::Result<()> {
-    let tagged = [('N', &pattern.name), ('O', &pattern.author)];
-    let tagged = tagged.into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-    for (tag, text) in tagged.chain(pattern.comments.iter().map(|comment| ('C', comment))) {
+    let tagged = [('N', pattern.name()), ('O', pattern.author())];
+    let tagged = tagged.into_iter().filter_map(|(tag, text)| Some((tag, text?)));
+    for (tag, text) in tagged.chain(pattern.comments().map(|comment| ('C', comment))) {
         writeln!(output, "#{tag}{}{text}", if text.is_empty() { "" } else { " " })?;
     }
     Ok(())
@@ -94,24 +99,23 @@ pub(super) fn looks_labelled(text: &str) -> bool {
 }
 
 /// Takes the text of a comment in a format that writes `Name: Glider` there.
-pub(super) fn read_labelled(pattern: &mut Pattern, text: &str) {
+pub(super) fn read_labelled(draft: &mut Draft<'_>, text: &str) -> Result<()> {
+    draft.make_room_for(text)?;
+    let pattern = &mut draft.pattern;
     let claimed = after("Name:", text).is_some_and(|name| claim(&mut pattern.name, name))
         || after("Author:", text).is_some_and(|author| claim(&mut pattern.author, author));
     if !claimed {
-        pattern
-            .comments
-            .push(if looks_labelled(text) { without_one_space(text) } else { text }.to_owned());
+        pattern.push_comment(if looks_labelled(text) { without_one_space(text) } else { text });
     }
+    Ok(())
 }
 
 /// The lines that [`read_labelled`] takes. A space sets off a comment that looks like a label.
 pub(super) fn labelled(pattern: &Pattern) -> impl Iterator<Item = String> {
     let name = pattern.name.iter().map(|name| format!("Name: {name}"));
     let author = pattern.author.iter().map(|author| format!("Author: {author}"));
-    let comments = pattern
-        .comments
-        .iter()
-        .map(|it| format!("{}{it}", if looks_labelled(it) { " " } else { "" }));
+    let comments =
+        pattern.comments().map(|it| format!("{}{it}", if looks_labelled(it) { " " } else { "" }));
     name.chain(author).chain(comments)
 }
 
@@ -121,5 +125,5 @@ pub(super) fn generation(text: &str) -> Result<u64> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Error::input(format!("'{}' is not a generation", excerpt(text))));
     }
-    digits.parse().map_err(|_| Error::limit("the generation is beyond the range of 64 bits"))
+    digits.parse().map_err(|_| Error::too_large("the generation is beyond the range of 64 bits"))
 }

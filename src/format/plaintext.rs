@@ -57,9 +57,9 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text {
         if let Some(comment) = line.text.strip_prefix('!') {
             let unspaced = comment.strip_prefix(' ').filter(|it| !metadata::looks_labelled(it));
-            metadata::read_labelled(&mut draft.pattern, unspaced.unwrap_or(comment));
+            metadata::read_labelled(draft, unspaced.unwrap_or(comment))?;
         } else if line.is_comment() {
-            metadata::read_tagged(&mut draft.pattern, line.text);
+            metadata::read_tagged(draft, line.text)?;
         } else {
             read_row(line.text, (line.indent.saturating_sub(margin) as i128, y), text, draft)?;
             (y, begun) = (y + 1, begun || line.is_data());
@@ -81,7 +81,7 @@ pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     pattern.unplaced.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
 }
 
-pub(super) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     let mut frame = pattern.bounds().unwrap_or(Rect::centred(1, 1));
     if keeps_position(pattern) {
         frame.min = Cell::default();

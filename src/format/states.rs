@@ -1,8 +1,9 @@
 //! Files with more than two states: which can be read as Life, and which must be refused.
 
 use super::text::after;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
 use crate::model::pattern::RuleLine;
+use crate::text::excerpt;
 
 /// The starts of the names of well-known rules with more than two states.
 const MANY_STATES: [&str; 12] = [

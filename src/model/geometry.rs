@@ -67,6 +67,17 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The rectangle with its top-left corner at `x`,`y`. Each side must be at least 1.
+    pub fn new(x: i64, y: i64, width: u64, height: u64) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(Error::usage("each side of a rectangle must be at least 1"));
+        }
+        let min = Cell::new(x, y);
+        let (left, top) = min.wide();
+        let max = Cell::checked(left + i128::from(width - 1), top + i128::from(height - 1))?;
+        Ok(Self { min, max })
+    }
+
     /// The leftmost column.
     pub fn x(&self) -> i64 {
         self.min.x
@@ -87,12 +98,6 @@ impl Rect {
         u128::from(self.max.y.abs_diff(self.min.y)) + 1
     }
 
-    /// A rectangle with positive sides and its top-left corner at `min`.
-    pub(crate) fn sized(min: Cell, width: u128, height: u128) -> Result<Self> {
-        let (x, y) = min.wide();
-        Ok(Self { min, max: Cell::checked(x + width as i128 - 1, y + height as i128 - 1)? })
-    }
-
     /// A rectangle with positive sides, centred on the origin as Golly centres a grid.
     pub(crate) fn centred(width: u64, height: u64) -> Self {
         let min = Cell::new(-((width / 2) as i64), -((height / 2) as i64));
@@ -108,7 +113,8 @@ impl Rect {
         self.width().saturating_mul(self.height())
     }
 
-    pub(crate) fn contains(&self, cell: Cell) -> bool {
+    /// Whether `cell` is inside.
+    pub fn contains(&self, cell: Cell) -> bool {
         (self.min.x..=self.max.x).contains(&cell.x) && (self.min.y..=self.max.y).contains(&cell.y)
     }
 
@@ -184,10 +190,6 @@ impl Transform {
         }
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(Self::from_bits)
-    }
-
     /// A pair such as width and height, as it is after the transform.
     pub(crate) fn swap<T>(self, x: T, y: T) -> (T, T) {
         if self.transpose { (y, x) } else { (x, y) }
@@ -215,8 +217,8 @@ mod tests {
 
     #[test]
     fn composing_equals_applying_in_turn() {
-        for first in Transform::all() {
-            for second in Transform::all() {
+        for first in (0..8).map(Transform::from_bits) {
+            for second in (0..8).map(Transform::from_bits) {
                 let in_turn = second.within(first.within((1, 0), (4, 2)), first.swap(4, 2));
                 assert_eq!(first.then(second).within((1, 0), (4, 2)), in_turn);
             }

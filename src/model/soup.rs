@@ -6,10 +6,11 @@ use std::str::FromStr;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Rect;
+use crate::text::excerpt;
 
 const PLACES: usize = 36;
 const ONE: u128 = 10u128.pow(PLACES as u32);
@@ -34,8 +35,9 @@ impl Density {
         quotient
     }
 
-    /// This density and every `step` after it, up to and including `last`.
-    pub(crate) fn up_to(self, last: Self, step: Self) -> impl Iterator<Item = Self> {
+    /// This density and every `step` after it, up to and including `last`. A step of 0 never
+    /// gets there.
+    pub fn up_to(self, last: Self, step: Self) -> impl Iterator<Item = Self> {
         let next =
             move |it: &Self| Some(Self { parts_of_one: it.parts_of_one + step.parts_of_one });
         std::iter::successors(Some(self), next).take_while(move |&it| it <= last)
@@ -125,7 +127,8 @@ impl Soup {
                 canvas.add_bits(left + i128::from(x), top + i128::from(y), bits)?;
             }
         }
-        Ok(canvas.finish())
+        let cells = canvas.finish();
+        cells.check_room_to_move(limits).map(|()| cells)
     }
 }
 

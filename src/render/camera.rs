@@ -1,27 +1,20 @@
 //! Choosing what each frame shows.
 
-use super::{Style, Viewport, Zoom, caption};
-use crate::error::{Error, Result};
-use crate::format::Warning;
+use super::caption;
+use super::style::{Style, View};
+use super::viewport::{Viewport, Zoom};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
+use crate::warning::{Warning, WarningKind};
 
 const LONG_SIDE: usize = 800;
 const LONGEST_PNG_SIDE: u128 = i32::MAX as u128;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum View {
-    /// The whole of a finite grid, or else the box that holds the whole run.
-    #[default]
-    Auto,
-    /// Each frame's own box.
-    Fit,
-    /// A window that moves with the pattern.
-    Follow,
-    Rect(Rect),
-}
+/// The picture, the one before it, their difference, and that compressed.
+const BYTES_PER_PIXEL: u128 = 4;
 
 pub(crate) struct Camera {
     motion: Motion,
@@ -72,7 +65,7 @@ impl Camera {
             View::Follow => {
                 // On a torus the pattern may lie across the seam, so it is seen from one of its cells.
                 let from = first
-                    .cells(limits)
+                    .cells(&limits.without_cell_cap())
                     .ok()
                     .filter(|_| grid.wraps_plainly())
                     .and_then(|it| it.iter().next());
@@ -87,6 +80,26 @@ impl Camera {
             }
         };
         Ok(Self { motion, viewport: framing(subject, style, limits)?, style: style.clone(), grid })
+    }
+
+    /// The camera for one pattern on its own.
+    pub fn still(style: &Style, pattern: &Pattern, limits: &Limits) -> Result<Self> {
+        Self::new(style, pattern, pattern.bounds(), limits)
+    }
+
+    pub fn style(&self) -> &Style {
+        &self.style
+    }
+
+    /// What its pictures leave of `limits`. A trail, or a view that grows, may take half.
+    pub fn leave_of(&self, limits: &Limits) -> Limits {
+        let (width, height) = self.size();
+        let grows = self.style.trail || !matches!(self.motion, Motion::Still);
+        limits.less(width as u128 * height as u128 * BYTES_PER_PIXEL).share(if grows {
+            2
+        } else {
+            1
+        })
     }
 
     /// Makes every frame the size of the first, as a GIF needs.
@@ -118,14 +131,14 @@ impl Camera {
     pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
         if self.viewport.is_zoomed_out() {
             return Some(Warning::new(
-                "the picture is zoomed out, so it cannot be read back as cells (--scale 1 can)",
+                WarningKind::ZoomedOut,
+                "the picture is zoomed out, so it cannot be read back as cells",
             ));
         }
         let View::Rect(view) = self.style.view else { return None };
-        pattern
-            .bounds()
-            .filter(|&it| !view.encloses(it))
-            .map(|_| Warning::new("the picture leaves out the cells beyond --view"))
+        pattern.bounds().filter(|&it| !view.encloses(it)).map(|_| {
+            Warning::new(WarningKind::OutOfView, "the picture leaves out the cells beyond its view")
+        })
     }
 
     /// The viewport for a frame, and its cells as that viewport should see them.
@@ -198,7 +211,9 @@ fn unwrapped(
         return Ok(cells.clone());
     }
     let near = grid.wrap(x, y);
-    cells.translated(-near.0, -near.1)?.wrapped(grid, limits)?.translated(x, y)
+    limits.check_copies("following the pattern", cells.bytes(), 5)?;
+    let limits = limits.without_cell_cap().share(2);
+    cells.translated(-near.0, -near.1)?.wrapped(grid, &limits)?.translated(x, y)
 }
 
 /// A box with room to breathe, unless a stated scale asks for exact pixels.
@@ -216,18 +231,15 @@ fn framing(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {
         [subject.width(), subject.height()].map(|cells| cells.div_ceil(zoom.cells()));
     let [width, height] =
         [columns, rows].map(|squares| squares.saturating_mul(zoom.pixels() as u128));
-    let refuse = |error: Error| {
-        Error::limit(format!(
-            "{error}, or draw less than {width}x{height} pixels with a lower --scale or a narrower --view"
-        ))
-    };
-    limits.check_cells("the picture's area", width.saturating_mul(height)).map_err(refuse)?;
-    // The picture, the one before it, and their difference.
-    limits
-        .check_memory("the picture", width.saturating_mul(height).saturating_mul(4))
-        .map_err(refuse)?;
+    let what = format!("a picture of {width}x{height} pixels");
+    let area = width.saturating_mul(height);
+    let refuse = |error: Error| error.with_remedy(Remedy::DrawLess);
+    limits.check_cells(&what, area).map_err(refuse)?;
+    limits.check_memory(&what, area.saturating_mul(BYTES_PER_PIXEL)).map_err(refuse)?;
     if width.max(height) > LONGEST_PNG_SIDE {
-        return Err(refuse(Error::limit("a PNG's sides stop at 2^31 pixels: save cells instead")));
+        return Err(refuse(Error::too_large(format!(
+            "{what} is over a PNG's limit of 2^31 a side"
+        ))));
     }
     let (columns, rows, size) =
         (columns as usize, rows as usize, (width as usize, height as usize));

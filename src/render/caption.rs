@@ -2,7 +2,6 @@
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use super::Picture;
 use super::style::{DEAD, LIVE};
 use crate::model::cells::set_bits;
 
@@ -17,11 +16,11 @@ pub(super) fn height(width: usize) -> usize {
     (GLYPH + 2 * MARGIN) * dot_size(width)
 }
 
-pub(super) fn append(picture: &mut Picture, generation: u64) {
-    let (width, dot) = (picture.width, dot_size(picture.width));
-    let top = picture.height + MARGIN * dot;
-    picture.height += height(width);
-    picture.pixels.resize(width * picture.height, DEAD);
+/// The pixels of the band below a picture of this width.
+pub(super) fn band(width: usize, generation: u64) -> Vec<u8> {
+    let dot = dot_size(width);
+    let top = MARGIN * dot;
+    let mut pixels = vec![DEAD; width * height(width)];
 
     let room = (width / dot).saturating_sub(MARGIN) / GLYPH;
     let text = Some(format!("generation {generation}")).filter(|text| text.len() <= room);
@@ -31,8 +30,9 @@ pub(super) fn append(picture: &mut Picture, generation: u64) {
         for (y, &row) in BASIC_LEGACY[usize::from(letter)].iter().enumerate() {
             for x in set_bits(row.into()) {
                 let start = (top + y * dot) * width + (MARGIN + place * GLYPH + x) * dot;
-                (0..dot).for_each(|line| picture.pixels[start + line * width..][..dot].fill(LIVE));
+                (0..dot).for_each(|line| pixels[start + line * width..][..dot].fill(LIVE));
             }
         }
     }
+    pixels
 }

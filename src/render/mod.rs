@@ -1,133 +1,43 @@
-//! From cells to indexed pixels, at a cost of live cells plus pixels and never of area.
+//! How pictures and plots look.
+//!
+//! A [`Style`] goes to a [`Writer`](crate::Writer) for one PNG, or to a run's
+//! [`Outputs`](crate::run::Outputs) for frames and a GIF:
+//!
+//! ```
+//! use torlife::render::{Style, Theme};
+//! use torlife::run::{Outputs, Run};
+//! use torlife::{Format, Pattern, Writer};
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//!
+//! let pulsar = Pattern::builtin("pulsar").unwrap();
+//! let style = Style::new().theme(Theme::Dark).scale(8).grid_lines(true);
+//! Writer::new(Format::Png).style(style.clone()).save(&pulsar, "pulsar.png")?;
+//! assert_eq!(Pattern::open("pulsar.png")?, pulsar);
+//!
+//! Run::new(pulsar).one_period(100).outputs(Outputs::new().gif("pulsar.gif").style(style)).execute()?;
+//! # Ok::<(), torlife::Error>(())
+//! ```
+//!
+//! With the feature `plot`, a `Plot` draws curves. Drawing costs the live cells plus the pixels, and
+//! never the area.
 
+mod animation;
 mod camera;
 mod caption;
+mod picture;
+#[cfg(feature = "plot")]
+mod plot;
+mod png;
 mod style;
 mod viewport;
 
-pub(crate) use camera::{Camera, View};
-pub(crate) use style::{Style, Theme};
-pub(crate) use viewport::{Viewport, Zoom};
-
-use crate::error::Result;
-use crate::format::image::Legend;
-use crate::limits::Limits;
-use crate::model::geometry::Cell;
-use crate::model::pattern::LiveCells;
-use style::{DEAD, FIRST_SHADE, GRID, LIVE, SHADES, TRAIL};
-
-/// Cells smaller than this would be lost among the grid lines.
-const LEAST_SCALE_FOR_LINES: usize = 3;
-
-/// Rows of indices into a style's palette.
-pub(crate) struct Picture {
-    pub width: usize,
-    pub height: usize,
-    pub pixels: Vec<u8>,
-    pub viewport: Viewport,
-}
-
-impl Picture {
-    pub fn draw(
-        cells: &LiveCells,
-        trail: Option<&LiveCells>,
-        generation: u64,
-        viewport: Viewport,
-        style: &Style,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let mut squares = vec![DEAD; viewport.columns * viewport.rows];
-        if let Some(trail) = trail {
-            viewport.tally(trail, limits, |at, _| squares[at] = TRAIL)?;
-        }
-        match viewport.zoom {
-            Zoom::In(_) => viewport.tally(cells, limits, |at, _| squares[at] = LIVE)?,
-            Zoom::Out(side) => {
-                let mut counts = vec![0u128; squares.len()];
-                viewport.tally(cells, limits, |at, count| counts[at] += count)?;
-                for (square, count) in
-                    squares.iter_mut().zip(counts).filter(|&(_, count)| count > 0)
-                {
-                    *square = shade(count as f64 / (side as f64 * side as f64));
-                }
-                enlarge_specks(&mut squares, viewport.columns);
-            }
-        }
-        let (width, height) = viewport.size;
-        let mut picture = Self {
-            width,
-            height,
-            pixels: magnified(squares, &viewport, style.grid_lines),
-            viewport,
-        };
-        if style.caption {
-            caption::append(&mut picture, generation);
-        }
-        Ok(picture)
-    }
-
-    pub fn legend(&self, style: &Style) -> Legend {
-        let Viewport { corner, columns, rows, zoom, .. } = self.viewport;
-        let corner = Cell::checked(corner.0, corner.1);
-        let scale = match zoom {
-            Zoom::In(scale) if corner.is_ok() => scale as u32,
-            _ => 0,
-        };
-        let live = style.palette(false)[usize::from(LIVE)];
-        Legend {
-            corner: corner.unwrap_or_default(),
-            cells: (columns as u32, rows as u32),
-            scale,
-            live,
-        }
-    }
-}
-
-/// The square root spreads out the low densities that nearly all patterns have.
-fn shade(density: f64) -> u8 {
-    FIRST_SHADE + (((2.0 * density).sqrt() * f64::from(SHADES)) as u8).min(SHADES - 1)
-}
-
-/// One pale pixel in an empty picture is lost to the eye, so when there are very few, each is
-/// drawn at full strength with a halo.
-fn enlarge_specks(squares: &mut [u8], columns: usize) {
-    let most = squares.len() / 2000;
-    let specks: Vec<usize> =
-        (0..squares.len()).filter(|&at| squares[at] >= FIRST_SHADE).take(most + 1).collect();
-    if specks.len() > most {
-        return;
-    }
-    let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
-    for &speck in &specks {
-        for y in near(speck / columns, squares.len() / columns) {
-            near(speck % columns, columns).for_each(|x| squares[y * columns + x] = FIRST_SHADE);
-        }
-    }
-    specks.into_iter().for_each(|speck| squares[speck] = LIVE);
-}
-
-/// Gives each square its pixels. Grid lines take the top row and the left column of each.
-fn magnified(squares: Vec<u8>, viewport: &Viewport, grid_lines: bool) -> Vec<u8> {
-    let (width, height) = viewport.size;
-    if (width, height) == (viewport.columns, viewport.rows) {
-        return squares;
-    }
-    let scale = viewport.zoom.pixels();
-    let lines = grid_lines && scale >= LEAST_SCALE_FOR_LINES;
-    let mut pixels = vec![DEAD; width * height];
-    for (band, row) in
-        pixels.chunks_exact_mut(width * scale).zip(squares.chunks_exact(viewport.columns))
-    {
-        for (span, &square) in band.chunks_exact_mut(scale).zip(row) {
-            span.fill(square);
-            if lines {
-                span[0] = GRID;
-            }
-        }
-        (1..scale).for_each(|y| band.copy_within(..width, y * width));
-        if lines {
-            band[..width].fill(GRID);
-        }
-    }
-    pixels
-}
+pub(crate) use animation::Animation;
+pub(crate) use camera::Camera;
+pub(crate) use picture::Picture;
+#[cfg(feature = "plot")]
+pub use plot::Plot;
+#[cfg(feature = "plot")]
+pub(crate) use plot::{PlotFormat, Thinned};
+pub(crate) use png::{write as write_png, write_still};
+pub use style::{Style, Theme, View};

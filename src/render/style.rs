@@ -1,6 +1,6 @@
 //! How a picture looks.
 
-use super::View;
+use crate::model::geometry::Rect;
 
 pub(super) const DEAD: u8 = 0;
 pub(super) const LIVE: u8 = 1;
@@ -9,18 +9,45 @@ pub(super) const TRAIL: u8 = 3;
 pub(super) const FIRST_SHADE: u8 = 4;
 pub(super) const SHADES: u8 = 11;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
-pub(crate) enum Theme {
-    /// Deep blue on off-white
+/// Which cells a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum View {
+    /// The whole of a finite grid, or else the box that holds the whole run.
+    #[default]
+    Auto,
+    /// Each frame's own box.
+    Fit,
+    /// A window that moves with the pattern.
+    Follow,
+    /// These cells.
+    Rect(Rect),
+}
+
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Deep blue on off-white.
     #[default]
     Light,
-    /// Pale green on near-black
+    /// Pale green on near-black.
     Dark,
-    /// Pure black on pure white
+    /// Pure black on pure white.
     Mono,
 }
 
 impl Theme {
+    /// The red, green and blue of a dead cell.
+    pub fn dead(self) -> [u8; 3] {
+        self.colours()[usize::from(DEAD)]
+    }
+
+    /// The red, green and blue of a live cell.
+    pub fn live(self) -> [u8; 3] {
+        self.colours()[usize::from(LIVE)]
+    }
+
     /// Dead, live, grid line and trail, then the faintest shade, which must still show a glider.
     fn colours(self) -> [[u8; 3]; 5] {
         match self {
@@ -35,20 +62,61 @@ impl Theme {
     }
 }
 
+/// How a picture looks.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Style {
-    pub view: View,
-    /// Pixels along a cell's side. By default, what makes the picture about 800 pixels.
-    pub scale: Option<usize>,
-    pub theme: Theme,
-    pub grid_lines: bool,
-    pub trail: bool,
-    pub caption: bool,
+pub struct Style {
+    pub(crate) view: View,
+    pub(crate) scale: Option<usize>,
+    theme: Theme,
+    pub(crate) grid_lines: bool,
+    pub(crate) trail: bool,
+    pub(crate) caption: bool,
 }
 
 impl Style {
+    /// The automatic view in the light theme, about 800 pixels along its longer side.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets which cells are shown.
+    #[must_use]
+    pub fn view(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
+    /// Sets the pixels along a cell's side. 0 leaves that to the size of the view.
+    #[must_use]
+    pub fn scale(self, pixels: u32) -> Self {
+        Self { scale: (pixels > 0).then_some(pixels as usize), ..self }
+    }
+
+    /// Sets the colours.
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Draws lines between cells that are at least 3 pixels wide.
+    #[must_use]
+    pub fn grid_lines(self, grid_lines: bool) -> Self {
+        Self { grid_lines, ..self }
+    }
+
+    /// Tints, in the frames of a run, the cells that have been alive.
+    #[must_use]
+    pub fn trail(self, trail: bool) -> Self {
+        Self { trail, ..self }
+    }
+
+    /// Writes the generation in a band below the cells.
+    #[must_use]
+    pub fn caption(self, caption: bool) -> Self {
+        Self { caption, ..self }
+    }
+
     /// No more colours than can occur, since fewer are smaller and faster to encode.
-    pub fn palette(&self, with_shades: bool) -> Vec<[u8; 3]> {
+    pub(crate) fn palette(&self, with_shades: bool) -> Vec<[u8; 3]> {
         let [dead, live, grid, trail, faintest] = self.theme.colours();
         let mut palette = vec![dead, live];
         if self.grid_lines || self.trail || with_shades {

@@ -1,10 +1,11 @@
 //! A window on the plane, divided into squares, and how many cells fall in each.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::{CellSet, Word, low_bits, set_bits};
-use crate::model::pattern::LiveCells;
-use crate::model::quadtree::{LEAF_LEVEL, Measures, Node, Square, Store};
+use crate::model::geometry::Cell;
+use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::quadtree::{LEAF_LEVEL, Node, Populations, Square, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Zoom {
@@ -91,7 +92,7 @@ impl Viewport {
                 self.tally_square(
                     &store,
                     Square { corner: (0, 0), ..root },
-                    &mut Measures::default(),
+                    &mut Populations::default(),
                     &mut add,
                 )?;
             }
@@ -136,7 +137,7 @@ impl Viewport {
         &self,
         store: &Store,
         square: Square,
-        measures: &mut Measures,
+        populations: &mut Populations,
         add: &mut impl FnMut(usize, u128),
     ) -> Result<()> {
         let (Square { node, corner: (x, y), .. }, (width, height)) = (square, self.span());
@@ -147,7 +148,7 @@ impl Viewport {
         if (x % side).max(y % side) + square.side() <= side {
             add(
                 (y / side) as usize * self.columns + (x / side) as usize,
-                measures.population(store, node)?,
+                populations.of(store, node)?,
             );
         } else if node.is_leaf() {
             store
@@ -159,8 +160,44 @@ impl Viewport {
             store
                 .split(square)
                 .into_iter()
-                .try_for_each(|part| self.tally_square(store, part, measures, add))?;
+                .try_for_each(|part| self.tally_square(store, part, populations, add))?;
         }
         Ok(())
+    }
+}
+
+impl Pattern {
+    /// The population of each block in a window of `columns` by `rows` square blocks, row by row.
+    /// The first block starts at `corner`. It costs the live cells and the blocks, never the area.
+    ///
+    /// ```
+    /// use torlife::{Cell, Limits, Pattern};
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.coarse_grained(Cell::new(0, 0), 2, (2, 2), &Limits::default())?, [1, 1, 2, 1]);
+    /// # Ok::<(), torlife::Error>(())
+    /// ```
+    pub fn coarse_grained(
+        &self,
+        corner: Cell,
+        block_side: u64,
+        (columns, rows): (u32, u32),
+        limits: &Limits,
+    ) -> Result<Vec<u128>> {
+        if block_side == 0 || columns == 0 || rows == 0 {
+            return Err(Error::usage("a window needs at least one block of one cell"));
+        }
+        limits.check_memory("the blocks", u128::from(columns) * u128::from(rows) * 16)?;
+        let size @ (columns, rows) = (columns as usize, rows as usize);
+        let viewport = Viewport {
+            corner: corner.wide(),
+            columns,
+            rows,
+            zoom: Zoom::Out(block_side.into()),
+            size,
+        };
+        let mut counts = vec![0; columns * rows];
+        viewport.tally(&self.cells, limits, |at, count| counts[at] += count)?;
+        Ok(counts)
     }
 }

@@ -1,212 +1,166 @@
-//! The run loop: one simulation, and every output that watches it.
+//! One simulation, with any number of outputs and observers.
 //!
-//! Each observer says which generations it wants and what it needs of them. The loop advances to
-//! the nearest request, and hands over populations in batches. That is what lets an engine leap.
+//! ```
+//! use torlife::Pattern;
+//! use torlife::run::{Outputs, Run, Stop};
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//!
+//! let outputs = Outputs::new().csv("curve.csv").pattern("ash.rle");
+//! let pentomino = Pattern::builtin("r-pentomino").unwrap();
+//! let outcome = Run::new(pentomino).until_stable(10_000).outputs(outputs).execute()?;
+//! assert_eq!((outcome.stop(), outcome.generation()), (Stop::Stable, 1103));
+//! assert_eq!(Pattern::open("ash.rle")?.population(), 116);
+//! # Ok::<(), torlife::Error>(())
+//! ```
+//!
+//! Your own code watches a run, or stops it, as an [`Observer`].
 
-mod schedule;
+mod driver;
+mod observer;
+mod outcome;
+mod output;
+mod outputs;
+mod plan;
 
-pub(crate) use schedule::Schedule;
+use std::fmt;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::Warning;
-use crate::simulation::Simulation;
+pub use observer::{Need, Observer, Sample};
+pub use outcome::{Outcome, Stop};
+pub use output::Column;
+pub use outputs::Outputs;
+pub use plan::Stage;
 
-/// Samples at most this far apart are cheaper to pick from a whole curve than to stop for.
-const DENSE: u64 = 64;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::simulation::{Engine, SimulationBuilder};
+use output::{Borrowed, Output};
+use plan::{Length, Plan};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Need {
-    Population,
-    /// The simulation itself, stopped at the sample.
-    Cells,
-    /// That, and the changes since the generation before.
-    Changes,
+/// The length of a run, unless another is given.
+pub const DEFAULT_GENERATIONS: u64 = 200;
+
+/// A run that is yet to be made.
+pub struct Run<'a> {
+    pattern: Pattern,
+    label: Option<String>,
+    length: Length,
+    simulations: SimulationBuilder,
+    outputs: Outputs,
+    observers: Vec<&'a mut dyn Observer>,
+    progress: Box<dyn FnMut(Stage, u64, u64) + 'a>,
 }
 
-pub(crate) struct Sample<'a> {
-    pub generation: u64,
-    pub population: u128,
-    /// Births and deaths, for an observer that needs them.
-    pub changes: (u128, u128),
-    /// Stopped at this generation for an observer that needs cells, and perhaps later otherwise.
-    pub simulation: &'a mut Simulation,
-}
-
-pub(crate) trait Observer {
-    fn schedule(&self) -> Schedule;
-
-    fn need(&self) -> Need;
-
-    /// Called for the first generation, those of the schedule, and the last, each once.
-    fn observe(&mut self, sample: Sample<'_>) -> Result<()>;
-
-    /// Completes the output. It is called however the run ended, unless this observer failed.
-    fn finish(self: Box<Self>, simulation: &mut Simulation) -> Result<Vec<Warning>>;
-}
-
-#[derive(Default)]
-pub(crate) struct Outcome {
-    /// Why the run ended early or an output is missing, first cause first.
-    pub errors: Vec<Error>,
-    pub warnings: Vec<Warning>,
-    /// Whether it ended early because every output's reader had gone.
-    pub abandoned: bool,
-}
-
-struct Subscription {
-    observer: Box<dyn Observer>,
-    schedule: Schedule,
-    need: Need,
-    /// The offsets of the last sample given and of the next one due.
-    last: Option<u64>,
-    next: u64,
-}
-
-struct Run<'a> {
-    simulation: &'a mut Simulation,
-    subscriptions: Vec<Subscription>,
-    start: u64,
-    length: u64,
-    /// The populations of the generations of the last slice, if any observer is dense.
-    curve: Vec<u128>,
-    /// The population a generation ago, if the last slice was one generation.
-    previous: Option<u128>,
-    outcome: Outcome,
-}
-
-/// Advances by `length` generations, or as far as it can, and leaves every output finished.
-pub(crate) fn run(
-    simulation: &mut Simulation,
-    length: u64,
-    observers: Vec<Box<dyn Observer>>,
-    mut progress: impl FnMut(u64),
-) -> Outcome {
-    let subscribe = |observer: Box<dyn Observer>| Subscription {
-        schedule: observer.schedule(),
-        need: observer.need(),
-        observer,
-        last: None,
-        next: 0,
-    };
-    let had_outputs = !observers.is_empty();
-    let mut run = Run {
-        start: simulation.generation(),
-        simulation,
-        subscriptions: observers.into_iter().map(subscribe).collect(),
-        length,
-        curve: Vec::new(),
-        previous: None,
-        outcome: Outcome::default(),
-    };
-    run.outcome.errors.extend(run.simulation.aim(length).err());
-    run.deliver();
-    while run.offset() < length && run.outcome.errors.is_empty() {
-        if had_outputs && run.subscriptions.is_empty() {
-            run.outcome.abandoned = true;
-            break;
+impl<'a> Run<'a> {
+    /// A run of `pattern`, under its own rule and on its own grid, with no outputs.
+    pub fn new(pattern: Pattern) -> Self {
+        Self {
+            pattern,
+            label: None,
+            length: Length::Generations(DEFAULT_GENERATIONS),
+            simulations: SimulationBuilder::default(),
+            outputs: Outputs::new(),
+            observers: Vec::new(),
+            progress: Box::new(|_, _, _| ()),
         }
-        run.advance(length);
-        progress(run.offset());
-    }
-    run.finish()
-}
-
-impl Run<'_> {
-    fn offset(&self) -> u64 {
-        self.simulation.generation() - self.start
     }
 
-    /// One slice of time, towards the nearest sample that the simulation must stop for.
-    fn advance(&mut self, mut stop: u64) {
-        let (now, population) = (self.offset(), self.simulation.population());
-        let mut wants_curve = false;
-        for Subscription { schedule, need, next, .. } in &self.subscriptions {
-            match need {
-                Need::Population
-                    if *next - now <= DENSE && schedule.after(*next) - next <= DENSE =>
-                {
-                    wants_curve = true
-                }
-                Need::Changes if *next - now > 1 => stop = stop.min(next - 1),
-                _ => stop = stop.min(*next),
-            }
-        }
-        self.curve.clear();
-        let result =
-            self.simulation.advance_some(stop - now, wants_curve.then_some(&mut self.curve));
-        if self.offset() > now {
-            self.previous = (self.offset() == now + 1).then_some(population);
-        }
-        self.outcome.errors.extend(result.err());
-        self.deliver();
+    /// Advances by this many generations from the pattern's own.
+    #[must_use]
+    pub fn generations(self, generations: u64) -> Self {
+        Self { length: Length::Generations(generations), ..self }
     }
 
-    /// Gives every observer the samples that are due, and drops those that fail.
-    fn deliver(&mut self) {
-        let mut subscriptions = std::mem::take(&mut self.subscriptions);
-        subscriptions.retain_mut(|subscription| match self.serve(subscription) {
-            Ok(()) => true,
-            Err(error) => {
-                self.outcome.errors.extend(Some(error).filter(|error| !error.is_closed_pipe()));
-                false
-            }
-        });
-        self.subscriptions = subscriptions;
+    /// Ends at the pattern's lifespan. If that and one final period are not within `cap`, the run
+    /// ends at the cap, with a warning.
+    #[must_use]
+    pub fn until_stable(self, cap: u64) -> Self {
+        Self { length: Length::UntilStable { cap }, ..self }
     }
 
-    fn serve(&mut self, subscription: &mut Subscription) -> Result<()> {
-        let (now, present) = (self.offset(), self.simulation.population());
-        while subscription.next <= now && subscription.last != Some(now) {
-            let offset = subscription.next;
-            let population = if offset == now {
-                present
-            } else {
-                self.curve[self.curve.len() - 1 - (now - offset) as usize]
-            };
-            let changes = match self.previous {
-                Some(previous) if subscription.need == Need::Changes => {
-                    let births = self.simulation.births()?;
-                    (births, previous + births - present)
-                }
-                _ => (0, 0),
-            };
-            let generation = self.start + offset;
-            subscription.observer.observe(Sample {
-                generation,
-                population,
-                changes,
-                simulation: self.simulation,
-            })?;
-            (subscription.last, subscription.next) =
-                (Some(offset), subscription.schedule.after(offset).min(self.length));
-        }
-        Ok(())
+    /// Runs exactly one period, of at most `cap`, of an oscillator or spaceship. Its frames loop
+    /// seamlessly.
+    #[must_use]
+    pub fn one_period(self, cap: u64) -> Self {
+        Self { length: Length::OnePeriod { cap }, ..self }
     }
 
-    fn finish(mut self) -> Outcome {
-        let lacks_changes = |run: &Self, it: &Subscription| {
-            it.need == Need::Changes && it.last != Some(run.offset()) && run.previous.is_none()
-        };
-        // A last row with births needs a single step to lead up to it.
-        if self.outcome.errors.first().is_some_and(|error| error.kind() == ErrorKind::Cancelled)
-            && self.subscriptions.iter().any(|it| lacks_changes(&self, it))
-        {
-            self.simulation.world().limits.resume();
-            self.advance(self.offset() + 1);
-        }
-        for at in 0..self.subscriptions.len() {
-            if !lacks_changes(&self, &self.subscriptions[at]) {
-                self.subscriptions[at].next = self.offset();
-            }
-        }
-        self.deliver();
-        for Subscription { observer, .. } in self.subscriptions {
-            match observer.finish(self.simulation) {
-                Ok(warnings) => self.outcome.warnings.extend(warnings),
-                Err(error) if error.is_closed_pipe() => {}
-                Err(error) => self.outcome.errors.push(error),
-            }
-        }
-        self.outcome
+    /// Chooses the engine.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { simulations: self.simulations.engine(engine), ..self }
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { simulations: self.simulations.limits(limits), ..self }
+    }
+
+    /// Sets what to call the pattern in errors, and in a plot's title if it has no name.
+    #[must_use]
+    pub fn label(self, label: &str) -> Self {
+        Self { label: Some(label.to_owned()), ..self }
+    }
+
+    /// Sets the files to write.
+    #[must_use]
+    pub fn outputs(self, outputs: Outputs) -> Self {
+        Self { outputs, ..self }
+    }
+
+    /// Adds an observer.
+    #[must_use]
+    pub fn observer(mut self, observer: &'a mut dyn Observer) -> Self {
+        self.observers.push(observer);
+        self
+    }
+
+    /// Has `report` told, many times a second, of the stage and of its generations done and in all.
+    #[must_use]
+    pub fn on_progress(self, report: impl FnMut(Stage, u64, u64) + 'a) -> Self {
+        Self { progress: Box::new(report), ..self }
+    }
+
+    /// Makes the run. Even after an error, every other output is complete as far as it got.
+    pub fn execute(self) -> Result<Outcome> {
+        let (outcome, errors) = self.attempt()?;
+        errors.into_iter().next().map_or(Ok(outcome), Err)
+    }
+
+    /// Makes the run, and tells how far it got as well as all that went wrong, first cause first.
+    /// It fails only if the run could not start.
+    pub fn attempt(mut self) -> Result<(Outcome, Vec<Error>)> {
+        self.outputs.check()?;
+        self.observers.iter().try_for_each(|observer| observer.schedule().check())?;
+        let labelled = |error: Error| self.label.iter().fold(error, Error::in_file);
+        let mut plan = Plan::new(
+            self.pattern,
+            self.length,
+            self.outputs.filming(),
+            &self.simulations,
+            &mut self.progress,
+        )
+        .map_err(labelled)?;
+        let simulation = plan.start().map_err(labelled)?;
+        #[cfg(feature = "plot")]
+        self.outputs.title_plot(&plan.pattern, self.label.as_deref());
+        let mut outputs = self.outputs.open(&mut plan)?;
+        outputs.extend(
+            self.observers
+                .into_iter()
+                .map(|observer| Box::new(Borrowed(observer)) as Box<dyn Output>),
+        );
+        Ok(driver::drive(simulation, plan, outputs, self.progress))
+    }
+}
+
+impl fmt::Debug for Run<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("length", &self.length)
+            .field("outputs", &self.outputs)
+            .finish_non_exhaustive()
     }
 }

@@ -1,24 +1,26 @@
 //! A pattern in motion: an engine, and the count of generations.
 
 mod auto;
-mod cycle;
+mod builder;
+mod recurrence;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::num::NonZero;
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use fearless_simd::Level;
+pub use builder::SimulationBuilder;
+pub(crate) use builder::Simulator;
+pub(crate) use recurrence::{Landmark, Recurrence, RecurrenceFinder};
+pub use schedule::Schedule;
 
-pub(crate) use cycle::CycleFinder;
-
-use crate::engine::{Cells, Curve, HashLife, Stepper, Tiles, World};
+use crate::engine::{Cells, Changes, Curve, HashLife, Outlook, Stepper, Tiles, World};
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::limits::Budget;
 use crate::model::cells::CellSet;
 use crate::model::geometry::Rect;
-use crate::model::pattern::{LiveCells, Oversize, Pattern};
+use crate::model::pattern::{LiveCells, Pattern};
 use auto::Auto;
 
 /// On a finite grid, a cycle is looked for while more generations than this remain.
@@ -31,7 +33,7 @@ const CYCLE_STRIDE: u64 = 24;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Moves between `Tiles` and `HashLife` by what it measures.
+    /// Moves between `Tiles` and `HashLife` by what each has cost.
     #[default]
     Auto,
     /// The plain hash set of live cells: the definition, and slow.
@@ -43,87 +45,53 @@ pub enum Engine {
     HashLife,
 }
 
-/// Sets up a [`Simulation`]. It comes from [`Simulation::builder`].
-#[derive(Clone, Debug, Default)]
-pub struct SimulationBuilder {
-    engine: Engine,
-    threads: usize,
-    limits: Limits,
-}
-
-impl SimulationBuilder {
-    /// Chooses the engine. The default is [`Engine::Auto`].
-    #[must_use]
-    pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
-    }
-
-    /// Sets the most threads to use. The default, 0, is one for each core.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Sets the limits.
-    #[must_use]
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
-    }
-
-    /// Starts a simulation of `pattern`, under its own rule and on its own grid.
-    pub fn start(&self, pattern: &Pattern) -> Result<Simulation> {
-        let world = self.world(pattern)?;
-        let mut about = pattern.clone().fitted(Oversize::Error, &self.limits)?;
-        let cells = std::mem::take(&mut about.cells);
-        Simulation::launch(self.engine, world, &cells, Pattern { unplaced: None, ..about })
-    }
-
-    pub(crate) fn world(&self, pattern: &Pattern) -> Result<World> {
-        let (rule, grid) = (pattern.rule()?, pattern.topology()?);
-        if rule.has_b0() {
-            if !grid.is_finite() {
-                return Err(Error::input(format!(
-                    "the rule {rule} has B0, so it would fill an infinite grid at once; use --torus"
-                )));
-            }
-            self.limits.check_cells("a grid that B0 fills", grid.extent().area())?;
-        }
-        Ok(World {
-            rule,
-            grid,
-            limits: self.limits.clone(),
-            threads: self.thread_count(),
-            simd: Level::new(),
+impl Engine {
+    fn start(self, cells: &LiveCells, world: &Arc<World>) -> Result<Box<dyn Stepper>> {
+        Ok(match self {
+            Self::Auto => Box::new(Auto::new(cells, world)?),
+            Self::Cells => Box::new(Cells::new(cells.flat(&world.limits)?.into_owned(), world)),
+            Self::Tiles => Box::new(Tiles::new(cells, world, &world.limits)?),
+            Self::HashLife => Box::new(HashLife::new(cells, world)?),
         })
     }
-
-    pub(crate) fn thread_count(&self) -> usize {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-        if self.threads == 0 { *CORES } else { self.threads }
-    }
 }
 
-/// A pattern that can be advanced.
+/// A pattern that can be advanced, edited, cloned and sent to another thread.
 ///
 /// After any error it is still whole, at the generation that it had reached.
+///
+/// ```
+/// use torlife::{Cell, Simulation};
+///
+/// let mut life = Simulation::new(&"3o!".parse()?)?;
+/// life.advance(1)?;
+/// let mut damaged = life.clone();
+/// damaged.edit(|pattern| pattern.remove(Cell::new(1, 0)))?;
+/// life.advance(100)?;
+/// damaged.advance(100)?;
+/// assert_eq!((life.population(), damaged.population()), (3, 0));
+/// # Ok::<(), torlife::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Simulation {
     engine: Box<dyn Stepper>,
-    choice: Engine,
-    world: World,
-    /// The metadata and the generation. The cells are in the engine.
-    about: Pattern,
+    world: Arc<World>,
+    budget: Budget,
+    /// How it was set up, and its pattern without the cells. A simulation of bare cells has neither.
+    origin: Option<Box<(SimulationBuilder, Pattern)>>,
+    generation: u64,
+    /// The generation that the whole job is known to reach.
+    goal: u64,
     /// For this many more generations, no cell can pass the end of the range of coordinates.
     headroom: u64,
     repetition: Repetition,
-    /// The generation that the whole job is known to reach.
-    goal: u64,
 }
 
+#[derive(Clone)]
 enum Repetition {
     /// The grid is infinite.
     NotSought,
-    Sought(CycleFinder),
+    Sought(RecurrenceFinder),
     /// The cells come back after this many generations.
     Every(u64),
 }
@@ -139,35 +107,17 @@ impl Simulation {
         SimulationBuilder::default()
     }
 
-    fn launch(choice: Engine, world: World, cells: &LiveCells, about: Pattern) -> Result<Self> {
-        let engine: Box<dyn Stepper> = match choice {
-            Engine::Auto => Box::new(Auto::new(cells, &world)?),
-            Engine::Cells => Box::new(Cells::new(cells.flat(&world.limits)?.into_owned(), &world)),
-            Engine::Tiles => Box::new(Tiles::new(&*cells.flat(&world.limits)?, &world)?),
-            Engine::HashLife => Box::new(HashLife::new(cells, &world)?),
-        };
-        let repetition = match world.grid.is_finite() {
-            true => {
-                Repetition::Sought(CycleFinder::new(about.generation.saturating_add(1024), 1024))
-            }
-            false => Repetition::NotSought,
-        };
-        Ok(Self { engine, choice, world, about, headroom: 0, repetition, goal: 0 })
-    }
-
-    /// A simulation of other cells in the same world, from generation 0.
-    pub(crate) fn restarted(&self, cells: &LiveCells) -> Result<Self> {
-        Self::launch(
-            self.choice,
-            self.world.clone(),
-            cells,
-            Pattern { generation: 0, ..self.about.clone() },
-        )
+    fn launch(engine: Box<dyn Stepper>, simulator: &Simulator, generation: u64) -> Self {
+        let Simulator { world, budget, .. } = simulator.clone();
+        let finder = RecurrenceFinder::new(generation.saturating_add(1024), 1024, u64::MAX);
+        let repetition =
+            if world.grid.is_finite() { Repetition::Sought(finder) } else { Repetition::NotSought };
+        Self { engine, world, budget, origin: None, generation, goal: 0, headroom: 0, repetition }
     }
 
     /// The generation that the cells are in.
     pub fn generation(&self) -> u64 {
-        self.about.generation
+        self.generation
     }
 
     /// The number of live cells.
@@ -182,7 +132,18 @@ impl Simulation {
 
     /// The cells as they are now, with the metadata of the pattern that they came from.
     pub fn pattern(&self) -> Result<Pattern> {
-        Ok(Pattern { cells: self.engine.cells()?, ..self.about.clone() })
+        let metadata = self.origin.as_ref().map(|origin| origin.1.clone()).unwrap_or_default();
+        Ok(Pattern { cells: self.engine.cells()?, generation: self.generation, ..metadata })
+    }
+
+    /// Lets `change` alter or replace the pattern, and goes on from what it leaves. After an error
+    /// nothing has changed. The engine starts afresh, so make many changes in one call.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Pattern) -> Result<T>) -> Result<T> {
+        let mut pattern = self.pattern()?;
+        let result = change(&mut pattern)?;
+        let builder = self.origin.as_ref().map(|origin| origin.0.clone()).unwrap_or_default();
+        *self = builder.start(&pattern)?;
+        Ok(result)
     }
 
     /// Advances by exactly `generations`.
@@ -213,11 +174,22 @@ impl Simulation {
         Ok(())
     }
 
+    /// Advances by at least one generation and at most `most`, but for only a moment, and tells how
+    /// far. A program that must stay responsive calls this in a loop.
+    pub fn advance_briefly(&mut self, most: u64) -> Result<u64> {
+        let before = self.generation;
+        if self.aim(most)? > before {
+            self.advance_some(most, None)?;
+        }
+        Ok(self.generation - before)
+    }
+
     /// Notes that the job will go on for `generations` at least, and gives the generation then.
     pub(crate) fn aim(&mut self, generations: u64) -> Result<u64> {
         let goal = self.generation().checked_add(generations);
-        let goal = goal
-            .ok_or_else(|| Error::limit("the generation would be beyond the range of 64 bits"))?;
+        let goal = goal.ok_or_else(|| {
+            Error::too_large("the generation would be beyond the range of 64 bits")
+        })?;
         self.goal = self.goal.max(goal);
         Ok(goal)
     }
@@ -225,30 +197,41 @@ impl Simulation {
     /// Advances by a slice of time: at least one generation, and at most `most`.
     pub(crate) fn advance_some(&mut self, most: u64, curve: Curve<'_>) -> Result<()> {
         self.world.limits.check_cancel()?;
+        self.advance_uncancelled(most, curve)
+    }
+
+    /// The same, whether or not the work has been cancelled. One generation is never cut short.
+    pub(crate) fn advance_uncancelled(&mut self, most: u64, curve: Curve<'_>) -> Result<()> {
         let most = most.min(self.headroom()?);
         let most = match self.repetition {
-            // One generation is always left to the engine, which may be asked for its births.
+            // One generation is always left to the engine, which may be asked for its changes.
             Repetition::Every(period) if curve.is_none() => {
                 let skipped = (most - 1) / period * period;
-                self.about.generation += skipped;
+                self.generation += skipped;
                 most - skipped
             }
             Repetition::Sought(_) if self.is_worth_skipping() && !self.engine.leaps() => {
-                most.min(CYCLE_STRIDE - self.about.generation % CYCLE_STRIDE)
+                most.min(CYCLE_STRIDE - self.generation % CYCLE_STRIDE)
             }
             _ => most,
         };
-        self.engine.expect(self.goal.saturating_sub(self.generation()));
+        let remaining = self.goal.saturating_sub(self.generation);
+        self.engine.expect(Outlook { generations: remaining, work: self.budget.left() });
+        let work_before = self.engine.work();
         let done = self.engine.advance(most, curve)?;
-        self.about.generation += done;
+        self.generation += done;
         self.headroom -= done;
+        self.budget.spend_on_generations(self.engine.work() - work_before, done)?;
+        if done == 0 {
+            return Err(self.budget.exhausted());
+        }
         self.look_for_cycle();
         Ok(())
     }
 
     fn headroom(&mut self) -> Result<u64> {
         if self.headroom == 0 {
-            let World { grid, .. } = &self.world;
+            let grid = &self.world.grid;
             // Only the ends of an infinite side matter.
             let along = |side: Option<u64>, low: i64, high: i64| match side {
                 Some(_) => u64::MAX,
@@ -267,19 +250,23 @@ impl Simulation {
     }
 
     fn look_for_cycle(&mut self) {
-        if self.is_worth_skipping()
-            && (self.engine.leaps() || self.generation().is_multiple_of(CYCLE_STRIDE))
-            && let Repetition::Sought(finder) = &mut self.repetition
-            && let Some(period) =
-                finder.inspect(self.about.generation, &*self.engine, &self.world.limits)
-        {
-            self.repetition = Repetition::Every(period);
+        let is_due = self.is_worth_skipping()
+            && (self.engine.leaps() || self.generation.is_multiple_of(CYCLE_STRIDE));
+        let (true, Repetition::Sought(finder)) = (is_due, &mut self.repetition) else { return };
+        let World { grid, limits, .. } = &*self.world;
+        if let Ok(Some(recurrence)) = finder.recurrence(self.generation, &*self.engine, grid) {
+            self.repetition = Repetition::Every(recurrence.period);
+        } else if finder.wants_landmark(self.generation) {
+            // Skipping is only a short cut, so it is not worth more than a little of the memory.
+            let room = limits.check_copies("a landmark", self.engine.bytes(), 6);
+            let cells = room.and_then(|()| self.engine.cells()?.into_flat(&limits.share(8)));
+            finder.replace_landmark(self.generation, cells.ok(), grid);
         }
     }
 
-    /// The cells born in the last generation, after advancing by one.
-    pub(crate) fn births(&mut self) -> Result<u128> {
-        self.engine.births()
+    /// The changes since the generation just before. They are known after advancing by one.
+    pub(crate) fn changes(&mut self) -> Result<Option<Changes>> {
+        self.engine.changes()
     }
 
     pub(crate) fn cells(&self) -> Result<LiveCells> {
@@ -287,14 +274,8 @@ impl Simulation {
     }
 
     pub(crate) fn flat_cells(&self) -> Result<CellSet> {
-        self.cells()?.into_flat(&self.world.limits)
-    }
-
-    /// What other cells would become in the same world.
-    pub(crate) fn future_of(&self, cells: &CellSet, generations: u64) -> Result<CellSet> {
-        let mut simulation = self.restarted(&cells.clone().into())?;
-        simulation.advance(generations)?;
-        simulation.flat_cells()
+        let cells = self.cells()?.into_flat(&self.world.limits.less(self.engine.bytes()))?;
+        self.budget.spend_on_bytes(cells.bytes()).map(|()| cells)
     }
 
     pub(crate) fn engine(&self) -> &dyn Stepper {

@@ -1,11 +1,13 @@
 //! Every engine, instruction set and thread count against the definition.
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::{SmallTorus, next_generation};
-use crate::error::ErrorKind;
+use crate::error::{ErrorKind, Remedy};
+use crate::limits::Limits;
 use crate::model::geometry::Cell;
 use crate::model::rule::Rule;
 use crate::model::soup::Soup;
@@ -23,14 +25,14 @@ fn simd_levels() -> Vec<Level> {
     levels
 }
 
-fn world(rule: &Rule, grid: &Topology) -> World {
-    World {
-        rule: rule.clone(),
-        grid: grid.clone(),
-        limits: Limits::default(),
-        threads: 1,
-        simd: Level::new(),
-    }
+fn world(rule: &Rule, grid: &Topology) -> Arc<World> {
+    Arc::new(World::new(rule.clone(), grid.clone(), &Limits::default()))
+}
+
+fn varied(world: &World, simd: Level, limits: Limits) -> Arc<World> {
+    let mut world = world.clone();
+    (world.simd, world.limits) = (simd, limits);
+    Arc::new(world)
 }
 
 fn rules() -> impl Strategy<Value = Rule> {
@@ -98,7 +100,7 @@ fn follow<E: Stepper>(
         }
         let mut curve = Vec::new();
         let done = match engine.advance(most, (turn % 3 != 1).then_some(&mut curve)) {
-            Err(error) if error.to_string().contains("reaches round its grid") => break,
+            Err(error) if error.remedy() == Some(&Remedy::UseAutoEngine) => break,
             outcome => outcome.unwrap() as usize,
         };
         let expected: Vec<u128> =
@@ -116,19 +118,27 @@ fn follow<E: Stepper>(
             (cells.population(), cells.bounds())
         );
         assert!(engine.equals(cells));
-        if done == 1 {
-            assert_eq!(engine.births().unwrap(), cells.count_outside(&history[at - 1]).into());
-        }
         between(&mut engine);
+        let before = &history[at - 1];
+        let (births, deaths) =
+            (cells.count_outside(before).into(), before.count_outside(cells).into());
+        let changes = engine.changes().unwrap();
+        assert!(changes == Some(Changes { births, deaths }) || changes.is_none() && done > 1);
     }
     at
 }
 
-fn all_engines_follow(history: &[CellSet], world: &World, steps: &[u64]) {
+fn all_engines_follow(history: &[CellSet], world: &Arc<World>, steps: &[u64]) {
     let (start, end) = (LiveCells::from(history[0].clone()), history.len() - 1);
     for (simd, threads) in simd_levels().into_iter().zip([1, 2, 3, 1]) {
-        let world = World { simd, threads, ..world.clone() };
-        assert_eq!(follow(Tiles::new(&history[0], &world).unwrap(), history, steps, |_| ()), end);
+        let world = varied(world, simd, Limits::default().with_max_threads(threads));
+        if let Some(torus) = SmallTorus::new(&history[0], &world) {
+            assert_eq!(follow(torus, history, steps, |_| ()), end);
+        }
+        assert_eq!(
+            follow(Tiles::new(&start, &world, &world.limits).unwrap(), history, steps, |_| ()),
+            end
+        );
         if !world.rule.has_b0() {
             let reached = follow(HashLife::new(&start, &world).unwrap(), history, steps, |_| ());
             assert!(reached == end || !HashLife::suits(&world));
@@ -164,12 +174,8 @@ proptest! {
         let world = world(&rule, &Topology::torus(width, height).unwrap());
         let history = history(soup(&world.grid, seed, true), &world, 12);
         for simd in simd_levels() {
-            let mut torus = SmallTorus::new(&history[0], &world).unwrap();
-            torus.run(&World { simd, ..world.clone() }, 12);
-            for (generation, &population) in torus.populations().iter().enumerate() {
-                prop_assert_eq!(&torus.cells(generation as u64), &history[generation]);
-                prop_assert_eq!(population, history[generation].population());
-            }
+            let torus = SmallTorus::new(&history[0], &varied(&world, simd, Limits::default())).unwrap();
+            prop_assert_eq!(follow(torus, &history, &[1, 3], |_| ()), 12);
         }
     }
 }
@@ -217,14 +223,15 @@ fn threads_share_a_soup_of_many_tiles() {
 
 #[test]
 fn hashlife_collects_garbage_within_a_small_limit() {
-    let mut world = world(&Rule::default(), &Topology::plane());
+    let world = world(&Rule::default(), &Topology::plane());
+    let within = |bytes| varied(&world, Level::new(), Limits::default().with_max_memory(bytes));
     let history = history(drawn(".OO OO. .O.", 0, 0).collect(), &world, 1200);
-    world.limits = Limits::default().with_max_memory(150_000);
-    let engine = HashLife::new(&history[0].clone().into(), &world).unwrap();
+
+    let engine = HashLife::new(&history[0].clone().into(), &within(150_000)).unwrap();
     assert_eq!(follow(engine, &history, &[700, 333], |it| assert!(it.bytes() < 150_000)), 1200);
 
-    world.limits = Limits::default().with_max_memory(1000);
-    let mut starved = HashLife::new(&history[900].clone().into(), &world).unwrap();
+    let mut starved = HashLife::new(&LiveCells::default(), &within(1000)).unwrap();
+    starved.load(&history[900].clone().into(), &Limits::default()).unwrap();
     assert_eq!(starved.advance(100, None).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(*starved.cells().unwrap().flat(&Limits::default()).unwrap(), history[900]);
 }

@@ -5,10 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::curves::CurveSums;
-use super::job::{Group, Job};
-use crate::analysis::{Census, Cycle, Decomposer};
-use crate::error::{Error, Result};
-use crate::model::pattern::Pattern;
+use super::job::Setup;
+use crate::analysis::{COPIES, Census, Cycle, Decomposer};
+use crate::error::{Error, Remedy, Result};
 use crate::model::soup::Soup;
 use crate::simulation::SimulationBuilder;
 
@@ -26,48 +25,41 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn run(
-        job: &Job,
-        group: &Group,
+        setup: &Setup,
+        group: usize,
         seeds: Range<u64>,
-        samples: &[u64],
         simulations: &SimulationBuilder,
     ) -> Result<Self> {
-        let world = simulations.world(&group.blank)?;
-        let (width, height) = job.size.unwrap_or((group.width, group.height));
+        let Setup { job, samples, groups, .. } = setup;
+        let limits = simulations.limits.share(COPIES);
+        let (simulator, _) =
+            simulations.clone().limits(limits.clone()).simulator(&setup.blank(group)?)?;
+        let (group, _) = groups[group];
+        let (width, height) = setup.soup_size(group);
         let mut batch = Self { first_seed: seeds.start, ..Self::default() };
-        let (mut decomposer, mut head) = (Decomposer::new(&world), Vec::new());
+        let mut decomposer = Decomposer::new(&simulator);
+        let mut head = Vec::new();
         for seed in seeds {
-            let cells = Soup::new(group.density, seed).cells(width, height, &world.limits)?;
+            let cells = Soup::new(group.density, seed).cells(width, height, &limits)?;
             head.clear();
-            let mut record = |generation: u64, population: u128| {
+            let record = |generation: u64, population: u128| {
                 if samples.get(head.len()) == Some(&generation) {
                     head.push(population);
                 }
             };
-            let cycle = match Cycle::find_quickly(&cells, &world, job.generations, &mut record) {
-                Some(answer) => answer,
-                None => {
-                    let soup = Pattern { cells: cells.into(), ..group.blank.clone() };
-                    Cycle::find(simulations.start(&soup)?, job.generations, &mut record)?
-                }
-            };
-            let Some(cycle) = cycle else {
+            let Some(cycle) = Cycle::find(&simulator, &cells.into(), job.generations, record)?
+            else {
                 batch.runs.push(Ending(head.last().copied().unwrap_or(0), None));
-                batch.curves.absorb(CurveSums::of_run(&head, 0, &[]), samples);
+                batch.curves.add_run(&head, 0, &[], samples);
                 continue;
             };
             if cycle.period > Cycle::MOST_KEPT {
-                return Err(Error::limit(format!(
-                    "seed {seed} has a period over {}; lower -g to count it as capped",
-                    Cycle::MOST_KEPT
-                )));
+                let message = format!("seed {seed} has a period over {}", Cycle::MOST_KEPT);
+                return Err(Error::too_large(message).with_remedy(Remedy::LowerCap));
             }
             head.truncate(samples.partition_point(|&generation| generation < cycle.lifespan));
             batch.runs.push(Ending(cycle.cells.population(), Some((cycle.lifespan, cycle.period))));
-            batch.curves.absorb(
-                CurveSums::of_run(&head, cycle.lifespan, cycle.population_pattern()),
-                samples,
-            );
+            batch.curves.add_run(&head, cycle.lifespan, cycle.population_pattern(), samples);
             if job.census {
                 batch.census.absorb(decomposer.census_of_cycle(&cycle)?);
             }

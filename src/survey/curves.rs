@@ -42,13 +42,40 @@ pub(super) struct CurveSums {
 }
 
 impl CurveSums {
-    /// One run: its samples before `lifespan`, and the populations that repeat from then on.
-    pub fn of_run(head: &[u128], lifespan: u64, repeating: &[u128]) -> Self {
-        let mut cycle: Vec<Moments> = repeating.iter().map(|&it| Moments::of(it)).collect();
-        let period = cycle.len() as u64;
-        cycle.rotate_right(lifespan.checked_rem(period).unwrap_or(0) as usize);
-        let cycles = (period > 0).then_some((period, cycle)).into_iter().collect();
-        Self { head: head.iter().map(|&it| Moments::of(it)).collect(), cycles }
+    /// Adds one run: its samples before `lifespan`, and the populations that repeat from then on.
+    pub fn add_run(&mut self, head: &[u128], lifespan: u64, repeating: &[u128], samples: &[u64]) {
+        let period = repeating.len() as u64;
+        let in_cycle = |generation: u64| match period {
+            0 => 0,
+            1 => repeating[0],
+            _ => repeating[((generation - lifespan) % period) as usize],
+        };
+        self.extend_head(head.len(), samples);
+        for (index, sum) in self.head.iter_mut().enumerate() {
+            sum.add(Moments::of(
+                head.get(index).copied().unwrap_or_else(|| in_cycle(samples[index])),
+            ));
+        }
+        if period > 0 {
+            let sums = self
+                .cycles
+                .entry(period)
+                .or_insert_with(|| vec![Moments::default(); repeating.len()]);
+            for (generation, &population) in (lifespan..).zip(repeating) {
+                sums[(generation % period) as usize].add(Moments::of(population));
+            }
+        }
+    }
+
+    fn extend_head(&mut self, length: usize, samples: &[u64]) {
+        for index in self.head.len()..length.min(samples.len()) {
+            self.head.push(self.at(index, samples));
+        }
+    }
+
+    pub fn bytes(&self) -> u128 {
+        let sums = self.head.len() + self.cycles.values().map(Vec::len).sum::<usize>();
+        (sums * size_of::<Moments>()) as u128
     }
 
     pub fn at(&self, index: usize, samples: &[u64]) -> Moments {
@@ -62,9 +89,7 @@ impl CurveSums {
     }
 
     pub fn absorb(&mut self, other: Self, samples: &[u64]) {
-        for index in self.head.len()..other.head.len().min(samples.len()) {
-            self.head.push(self.at(index, samples));
-        }
+        self.extend_head(other.head.len(), samples);
         self.head.iter_mut().enumerate().for_each(|(index, sum)| sum.add(other.at(index, samples)));
         for (period, cycle) in other.cycles {
             let sums =

@@ -1,20 +1,25 @@
-//! What an ensemble is asked to do, and how that is divided.
+//! What an ensemble is asked to do, and how that is cut into batches.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::shard::Shard;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
 use crate::model::soup::Density;
-use crate::run::Schedule;
-use crate::simulation::SimulationBuilder;
+use crate::model::topology::Topology;
+use crate::simulation::{Schedule, SimulationBuilder};
+
+/// So that sums of squares of populations stay within 128 bits.
+const MOST_SEEDS: u64 = 1 << 32;
 
 /// Every argument that affects the results. It is stored in shards and in the manifest, so rules,
 /// grids and densities are held as their canonical text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(super) struct Job {
     pub rule: String,
     pub grids: Vec<String>,
     pub densities: Vec<String>,
@@ -22,113 +27,131 @@ pub(crate) struct Job {
     /// The size of each soup, if it does not fill its grid.
     pub size: Option<(u64, u64)>,
     pub generations: u64,
+    #[serde(with = "StoredSchedule")]
     pub samples: Schedule,
     pub census: bool,
 }
 
-/// Shard `index` of `count`, which has the same run of seeds in every group.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shard {
-    pub index: u64,
-    pub count: u64,
-    /// The scheduler's number for the task of shard 0, so that one task can be run again alone.
-    pub first_task: u64,
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Schedule", rename_all = "snake_case")]
+enum StoredSchedule {
+    Every(u64),
+    LogSamples(u32),
 }
 
-impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: 1, first_task: 0 };
-}
-
-/// One grid at one density.
-pub(super) struct Group {
+/// The soups of one density on one grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Group {
+    /// The grid's width.
     pub width: u64,
+    /// The grid's height.
     pub height: u64,
+    /// The soups' density.
     pub density: Density,
-    /// The rule and the grid, with no cells.
-    pub blank: Pattern,
+}
+
+/// A job with its texts parsed.
+pub(super) struct Setup {
+    pub job: Job,
+    pub rule: Rule,
+    /// In the order of the tables: by grid, then by density.
+    pub groups: Vec<(Group, Topology)>,
+    /// The generations in the curves.
+    pub samples: Vec<u64>,
 }
 
 impl Job {
-    /// So that sums of squares of populations stay within 128 bits.
-    pub const MOST_SEEDS: u64 = 1 << 32;
-
-    /// Refuses, before any file is touched, a job that could not finish.
-    pub fn check(&self, simulations: &SimulationBuilder, limits: &Limits) -> Result<()> {
-        for group in self.groups()? {
-            let (width, height) = self.size.unwrap_or((group.width, group.height));
-            if width > group.width || height > group.height {
-                return Err(Error::usage(format!(
-                    "--size is larger than the {}x{} grid",
-                    group.width, group.height
-                )));
-            }
-            limits.check_cells("the soup's area", u128::from(width) * u128::from(height))?;
-            if simulations.world(&group.blank)?.rule.has_b0() && self.census {
-                return Err(Error::usage(
-                    "a rule with B0 leaves no separate objects, so it has no --census",
-                ));
-            }
+    /// Refuses a job that could not finish.
+    pub fn setup(&self, simulations: &SimulationBuilder) -> Result<Setup> {
+        let setup = Setup::new(self, &simulations.limits)?;
+        if setup.rule.has_b0() && self.census {
+            return Err(Error::usage(
+                "a rule with B0 leaves no separate objects, so it has no census",
+            ));
         }
-        self.samples(limits).map(drop)
+        for (index, &(group, _)) in setup.groups.iter().enumerate().step_by(self.densities.len()) {
+            let (width, height) = setup.soup_size(group);
+            if width > group.width || height > group.height {
+                let message = format!(
+                    "the soups' size is larger than the {}x{} grid",
+                    group.width, group.height
+                );
+                return Err(Error::usage(message));
+            }
+            simulations
+                .limits
+                .check_cells("the soup's area", u128::from(width) * u128::from(height))?;
+            simulations.simulator(&setup.blank(index)?)?;
+        }
+        Ok(setup)
     }
 
-    /// In the order of the tables: by grid, then by density.
-    pub(super) fn groups(&self) -> Result<Vec<Group>> {
+    fn groups(&self) -> Result<Vec<(Group, Topology)>> {
         let mut groups = Vec::new();
         for grid in &self.grids {
-            let blank =
-                Pattern::default().with_rule(self.rule.parse()?).with_topology(grid.parse()?)?;
-            let grid = blank.topology()?;
-            let (width, height) = grid
-                .width()
-                .zip(grid.height())
-                .ok_or_else(|| Error::usage("an ensemble needs a finite grid"))?;
+            let grid: Topology = grid.parse()?;
+            let sides = grid.width().zip(grid.height());
+            let (width, height) =
+                sides.ok_or_else(|| Error::usage("an ensemble needs a finite grid"))?;
             for density in &self.densities {
-                groups.push(Group {
-                    width,
-                    height,
-                    density: density.parse()?,
-                    blank: blank.clone(),
-                });
+                groups.push((Group { width, height, density: density.parse()? }, grid.clone()));
             }
         }
         Ok(groups)
     }
 
-    /// The generations in `curves.csv`.
-    pub(super) fn samples(&self, limits: &Limits) -> Result<Vec<u64>> {
-        if let Schedule::Every(stride) = self.samples {
-            limits.check_memory(
-                "a curve sampled this often",
-                u128::from(self.generations / stride.max(1)) * 128,
-            )?;
-        }
-        Ok(self.samples.offsets(self.generations).collect())
-    }
-
-    pub(super) fn seeds_of(&self, part: Shard) -> Range<u64> {
-        let length = u128::from(self.seeds.end.saturating_sub(self.seeds.start));
-        let boundary = |index: u64| {
-            self.seeds.start + (length * u128::from(index) / u128::from(part.count)) as u64
-        };
-        boundary(part.index)..boundary(part.index + 1)
-    }
-
-    pub fn runs(&self, part: Shard) -> u64 {
-        let seeds = self.seeds_of(part);
+    pub fn runs(&self, shard: Shard) -> u64 {
+        let seeds = shard.seeds_of(&self.seeds);
         (seeds.end - seeds.start).saturating_mul((self.grids.len() * self.densities.len()) as u64)
     }
 
     /// Each batch's group and seeds. Their number is part of the shard format.
-    pub(super) fn batches(&self, part: Shard) -> Result<impl Iterator<Item = (usize, Range<u64>)>> {
-        let seeds = self.seeds_of(part);
-        Ok(self.groups()?.into_iter().enumerate().flat_map(move |(index, group)| {
+    pub fn batches(
+        &self,
+        shard: Shard,
+    ) -> Result<impl Iterator<Item = (usize, Range<u64>)> + use<>> {
+        let Range { start, end } = shard.seeds_of(&self.seeds);
+        Ok(self.groups()?.into_iter().enumerate().flat_map(move |(index, (group, _))| {
             let length = ((1 << 17) / group.width.saturating_mul(group.height)).clamp(1, 512);
-            let end = seeds.end;
-            seeds
-                .clone()
-                .step_by(length as usize)
-                .map(move |first| (index, first..first.saturating_add(length).min(end)))
+            let firsts = (start..end).step_by(length as usize);
+            firsts.map(move |first| (index, first..first.saturating_add(length).min(end)))
         }))
+    }
+}
+
+impl Setup {
+    /// What a sample takes: its generation, and its sums in a batch, in a group and as text.
+    const BYTES_PER_SAMPLE: u128 = 128;
+
+    pub fn new(job: &Job, limits: &Limits) -> Result<Self> {
+        if !(1..=MOST_SEEDS).contains(&job.seeds.end.saturating_sub(job.seeds.start)) {
+            return Err(Error::usage(
+                "the range must hold from 1 to 2^32 seeds, and its end is not one of them",
+            ));
+        }
+        if job.grids.is_empty() || job.densities.is_empty() {
+            return Err(Error::usage("an ensemble needs a grid and a density"));
+        }
+        job.samples.check()?;
+        if let Schedule::Every(stride) = job.samples {
+            let bytes = u128::from(job.generations / stride) * Self::BYTES_PER_SAMPLE;
+            limits.check_memory("a curve sampled this often", bytes)?;
+        }
+        let samples = job.samples.offsets(job.generations).collect();
+        Ok(Self { job: job.clone(), rule: job.rule.parse()?, groups: job.groups()?, samples })
+    }
+
+    pub fn soup_size(&self, group: Group) -> (u64, u64) {
+        self.job.size.unwrap_or((group.width, group.height))
+    }
+
+    /// The rule and the grid of a group, with no cells.
+    pub fn blank(&self, group: usize) -> Result<Pattern> {
+        Pattern::default().with_rule(self.rule.clone()).with_topology(self.groups[group].1.clone())
+    }
+
+    pub fn bytes(&self) -> u128 {
+        2 * (size_of_val(&self.samples[..]) + size_of_val(&self.groups[..])) as u128
     }
 }

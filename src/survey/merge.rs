@@ -1,51 +1,61 @@
 //! Checking that a folder holds every shard of one job, and folding them into its tables.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Directory;
 use super::batch::Batch;
-use super::job::{Job, Shard};
-use super::shard::{Header, ShardReader, survey};
-use super::tables::Tables;
-use crate::error::{Error, Result};
+use super::files::Files;
+use super::folder::Folder;
+use super::job::{Job, Setup};
+use super::journal::{Header, ShardReader, sound_part};
+use super::shard::Shard;
+use super::tables::Tabulator;
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 
-/// Writes the tables, and gives the number of runs in them.
-pub(crate) fn merge(directory: &Directory, limits: &Limits) -> Result<u64> {
+/// No more missing shards than this are named.
+const MOST_NAMED: usize = 1000;
+
+/// Joins the shards in `folder` into an ensemble's tables, and gives the number of runs in them.
+///
+/// If a shard is missing, unfinished, damaged or from another job, nothing is written, and the
+/// error's [`Remedy`] names the shards to run again.
+pub fn merge(folder: impl AsRef<Path>, limits: &Limits) -> Result<u64> {
+    let folder = Folder::new(folder.as_ref());
     let (job, paths) =
-        whole_set(directory).map_err(|error| error.in_file(directory.path().display()))?;
-    let (samples, count) = (job.samples(limits)?, paths.len() as u64);
-    let mut tables = Tables::create(directory, &job, &samples)?;
+        whole_set(&folder).map_err(|error| error.in_file(folder.path().display()))?;
+    let setup = Setup::new(&job, limits)?;
+    let count = paths.len() as u64;
+    let mut tabulator = Tabulator::new(&setup, Files::create(&folder, &setup)?);
     // There may be more shards than a process can hold open, so each is reopened for each group.
     let mut offsets = vec![0; paths.len()];
-    for group in job.groups()? {
+    for _ in &setup.groups {
         for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {
-            let mut lines = ShardReader::open(path, *offset)?;
+            let mut reader = ShardReader::open(path, *offset)?;
             if *offset == 0 {
-                lines.header()?;
+                reader.header()?;
             }
-            let mut seeds = job.seeds_of(Shard { index, count, first_task: 0 });
+            let mut seeds = Shard::new(index, count)?.seeds_of(&job.seeds);
             while !seeds.is_empty() {
                 limits.check_cancel()?;
-                let batch: Batch = lines.next()?.ok_or_else(|| {
-                    Error::input("it changed during the merge").in_file(path.display())
-                })?;
+                let changed =
+                    || Error::input("it changed during the merge").in_file(path.display());
+                let batch: Batch = reader.next()?.ok_or_else(changed)?;
+                limits.check_copies("a batch's curves", batch.curves.bytes(), 6)?;
                 seeds.start += batch.runs.len() as u64;
-                tables.add(&group, batch)?;
+                tabulator.add(batch)?;
             }
-            *offset = lines.offset;
+            *offset = reader.offset;
         }
-        tables.end_group(&group)?;
     }
-    tables.finish(directory)?;
-    directory.write_manifest(&job, count)?;
+    tabulator.into_sink().commit()?;
+    folder.write_manifest(&job, count)?;
     Ok(job.runs(Shard::WHOLE))
 }
 
 /// The job, and its shards in order.
-fn whole_set(directory: &Directory) -> Result<(Job, Vec<PathBuf>)> {
-    let files = directory.shard_files()?;
+fn whole_set(folder: &Folder) -> Result<(Job, Vec<PathBuf>)> {
+    let files = folder.shard_files()?;
     let headers: Vec<&Header> = files.iter().filter_map(|file| file.header.as_ref()).collect();
     let mut jobs: Vec<(&Job, usize)> = Vec::new();
     for header in &headers {
@@ -63,7 +73,7 @@ fn whole_set(directory: &Directory) -> Result<(Job, Vec<PathBuf>)> {
             None => "there are no shards here".into(),
         }));
     };
-    if directory.merged_job().is_some_and(|merged| merged != *job) {
+    if folder.merged_job().is_some_and(|merged| merged != *job) {
         return Err(Error::input(
             "the tables here are from a different job than the shards; move one or the other",
         ));
@@ -80,7 +90,7 @@ fn whole_set(directory: &Directory) -> Result<(Job, Vec<PathBuf>)> {
             }
             Some(header) => {
                 let sound = divisions.entry(header.shard.count).or_default();
-                if !file.is_partial && survey(&file.path, header)?.2 {
+                if !file.is_partial && sound_part(&file.path, header)?.is_whole {
                     sound.insert(header.shard.index, file.path.clone());
                 } else {
                     faults.push(format!(
@@ -99,10 +109,18 @@ fn whole_set(directory: &Directory) -> Result<(Job, Vec<PathBuf>)> {
     if sound.len() as u64 == count && jobs.len() == 1 {
         return Ok((job.clone(), sound.into_values().collect()));
     }
-    let missing = (0..count).filter(|index| !sound.contains_key(index)).take(1000);
-    let missing: Vec<String> = missing.map(|index| format!("{index}/{count}")).collect();
-    if !missing.is_empty() {
-        faults.push(format!("missing shards to rerun with --shard: {}", missing.join(" ")));
+    let indices: Vec<u64> =
+        (0..count).filter(|index| !sound.contains_key(index)).take(MOST_NAMED).collect();
+    if faults.is_empty() {
+        faults.push(format!("only {} of {count} shards are here", sound.len()));
     }
-    Err(Error::input(format!("cannot merge: {}", faults.join("; "))))
+    let error = Error::input(format!("cannot merge: {}", faults.join("; ")));
+    if indices.is_empty() {
+        return Err(error);
+    }
+    let mut shards = headers.iter().filter(|header| header.job == *job).map(|header| header.shard);
+    let array = shards.find(|shard| shard.count == count && shard.has_own_task_numbers());
+    let tasks =
+        array.iter().flat_map(|array| indices.iter().map(|&index| array.task_of(index))).collect();
+    Err(error.with_remedy(Remedy::RerunShards { indices, count, tasks }))
 }

@@ -1,165 +1,92 @@
-//! The shard file: a header, then one batch a line. Each line is a CRC-32 in hex, a space, and JSON.
-//!
-//! It grows under the name `.partial`, and is renamed when its last batch is on the disk. After a
-//! kill, every line that checks out is kept.
+//! One part of a job, and which task of a Slurm array does it.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::batch::Batch;
-use super::job::{Job, Shard};
 use crate::error::{Error, Result};
 
-const FORMAT: &str = "torlife-shard";
-const VERSION: u32 = 1;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Header {
-    format: String,
-    version: u32,
-    pub job: Job,
-    pub shard: Shard,
+/// Shard `index` of `count`, which has the same run of seeds in every group.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Shard {
+    pub index: u64,
+    pub count: u64,
+    /// The scheduler's number for the task of shard 0, and from one task to the next, so that one
+    /// task can be run again alone.
+    first_task: u64,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    task_step: u64,
 }
 
-impl Header {
-    pub fn new(job: &Job, shard: Shard) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, job: job.clone(), shard }
-    }
+fn one() -> u64 {
+    1
 }
 
-fn checksum(json: &[u8]) -> String {
-    let mut crc = flate2::Crc::new();
-    crc.update(json);
-    format!("{:08x} ", crc.sum())
+fn is_one(step: &u64) -> bool {
+    *step == 1
 }
 
-/// The lines of a shard, from some offset on.
-pub(super) struct ShardReader {
-    file: BufReader<File>,
-    /// The end of the last sound line.
-    pub offset: u64,
-}
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1, first_task: 0, task_step: 1 };
 
-impl ShardReader {
-    pub fn open(path: &Path, offset: u64) -> Result<Self> {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(offset))?;
-        Ok(Self { file: BufReader::new(file), offset })
-    }
-
-    /// `None` if the next line is missing, cut short or damaged.
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
-        let mut line = Vec::new();
-        self.file.read_until(b'\n', &mut line)?;
-        let parts = line.strip_suffix(b"\n").and_then(|line| line.split_at_checked(9));
-        let sound = parts.filter(|(sum, json)| *sum == checksum(json).as_bytes());
-        let value = sound.and_then(|(_, json)| serde_json::from_slice(json).ok());
-        self.offset += if value.is_some() { line.len() as u64 } else { 0 };
-        Ok(value)
-    }
-
-    /// `None` if it is damaged. One from a later release is an error, so that it is not replaced.
-    pub fn header(&mut self) -> Result<Option<Header>> {
-        let Some(value) = self.next::<serde_json::Value>()? else { return Ok(None) };
-        if value["format"] == FORMAT && value["version"] != VERSION {
-            return Err(Error::input(format!(
-                "shard format {} needs a later torlife",
-                value["version"]
+    pub fn new(index: u64, count: u64) -> Result<Self> {
+        if index >= count {
+            return Err(Error::usage(format!(
+                "there is no shard {index} of {count}: they count from 0"
             )));
         }
-        let is_sound = |it: &Header| it.format == FORMAT && it.shard.index < it.shard.count;
-        Ok(serde_json::from_value(value).ok().filter(is_sound))
+        Ok(Self { index, count, ..Self::WHOLE })
     }
 
-    /// Reads on while the batches are those that `header` calls for. Gives their number, and
-    /// whether that is all of them.
-    pub fn sound_batches(&mut self, header: &Header) -> Result<(usize, bool)> {
-        let mut count = 0;
-        for (_, seeds) in header.job.batches(header.shard)? {
-            let before = self.offset;
-            let is_due = |batch: Batch| {
-                (batch.first_seed, batch.runs.len() as u64)
-                    == (seeds.start, seeds.end - seeds.start)
-            };
-            if !self.next()?.is_some_and(is_due) {
-                self.offset = before;
-                return Ok((count, false));
-            }
-            count += 1;
-        }
-        Ok((count, self.file.fill_buf()?.is_empty()))
-    }
-}
-
-/// How much of a file is a sound start of the shard that `header` describes: its bytes, its
-/// batches, and whether that is the whole shard.
-pub(super) fn survey(path: &Path, header: &Header) -> Result<(u64, usize, bool)> {
-    let mut lines = ShardReader::open(path, 0)?;
-    let same_work = |it: Header| {
-        it.job == header.job
-            && (it.shard.index, it.shard.count) == (header.shard.index, header.shard.count)
-    };
-    if !lines.header()?.is_some_and(same_work) {
-        return Ok((0, 0, false));
-    }
-    let (batches, is_whole) = lines.sound_batches(header)?;
-    Ok((lines.offset, batches, is_whole))
-}
-
-/// A shard that is being written.
-pub(super) struct Journal {
-    file: File,
-    path: PathBuf,
-    batches: usize,
-}
-
-impl Journal {
-    /// Takes up the shard at `path` where it was left. `None` if it is already whole.
-    pub fn resume(path: &Path, header: &Header) -> Result<Option<Self>> {
-        let partial = path.with_extension("partial");
-        let open = || {
-            if path.exists() && survey(path, header)?.2 {
-                return Ok(None);
-            }
-            let file = File::options().create(true).append(true).open(&partial)?;
-            // Some cluster file systems have no locks. The checksums still guard the result.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(Error::input("another process is running this shard"));
-            }
-            let (length, batches, _) = survey(&partial, header)?;
-            file.set_len(length)?;
-            let mut journal = Self { file, path: path.to_owned(), batches };
-            if length == 0 {
-                journal.write(header)?;
-            }
-            Ok(Some(journal))
+    /// This process's part of its job array. An array smaller than the one that has `begun` the job
+    /// is a rerun of some of its tasks.
+    pub fn of_slurm_task(begun: Option<Self>) -> Result<Self> {
+        let variable = |name: &str| {
+            std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u64>().ok()
         };
-        open().map_err(|error| error.in_file(partial.display()))
+        let (task, count) = variable("ID").zip(variable("COUNT")).ok_or_else(|| {
+            Error::usage("SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT are not set; submit this as a job array")
+        })?;
+        let array = match begun {
+            Some(begun) if count < begun.count => begun,
+            _ => {
+                let first_task = variable("MIN").unwrap_or(0);
+                // Slurm's own STEP is 1 for a list such as 2,4,6, so the ends and the count decide.
+                let span = variable("MAX").and_then(|last| last.checked_sub(first_task));
+                let gaps = count.saturating_sub(1);
+                let task_step = span.and_then(|span| span.checked_div(gaps)).unwrap_or(1);
+                if span.is_some_and(|span| span != task_step * gaps) {
+                    return Err(Error::usage(
+                        "the job array's tasks must be evenly spaced, as 0-99 or 1-99:2 are",
+                    ));
+                }
+                Self { index: 0, count, first_task, task_step }
+            }
+        };
+        let index = task
+            .checked_sub(array.first_task)
+            .and_then(|offset| offset.checked_div(array.task_step));
+        let index = index.filter(|&index| index < array.count && array.task_of(index) == task);
+        let outside =
+            || Error::usage(format!("task {task} is outside the job's array of {}", array.count));
+        Ok(Self { index: index.ok_or_else(outside)?, ..array })
     }
 
-    /// The batches that it held when it was taken up.
-    pub fn batches(&self) -> usize {
-        self.batches
+    /// Whether its array numbers the tasks otherwise than the shards.
+    pub fn has_own_task_numbers(&self) -> bool {
+        (self.first_task, self.task_step) != (0, 1)
     }
 
-    pub fn append(&mut self, batch: &Batch) -> Result<()> {
-        self.write(batch).map_err(|error| error.in_file(self.path.display()))
+    /// The task of its array that does shard `index`.
+    pub fn task_of(&self, index: u64) -> u64 {
+        self.first_task.saturating_add(index.saturating_mul(self.task_step))
     }
 
-    fn write(&mut self, value: &impl Serialize) -> Result<()> {
-        let json = serde_json::to_vec(value).map_err(std::io::Error::other)?;
-        Ok(self.file.write_all(&[checksum(&json).as_bytes(), &json, b"\n"].concat())?)
-    }
-
-    pub fn finish(self) -> Result<()> {
-        let finished = self
-            .file
-            .sync_all()
-            .and_then(|()| fs::rename(self.path.with_extension("partial"), &self.path));
-        finished.map_err(|error| Error::from(error).in_file(self.path.display()))
+    /// Its part of some seeds.
+    pub fn seeds_of(&self, seeds: &Range<u64>) -> Range<u64> {
+        let length = u128::from(seeds.end.saturating_sub(seeds.start));
+        let boundary =
+            |index: u64| seeds.start + (length * u128::from(index) / u128::from(self.count)) as u64;
+        boundary(self.index)..boundary(self.index + 1)
     }
 }

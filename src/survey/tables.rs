@@ -1,33 +1,144 @@
-//! The files that an ensemble ends in, written a group at a time.
+//! The tables that an ensemble ends in, made a group at a time.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::io::Write;
 
-use super::Directory;
 use super::batch::{Batch, Ending};
 use super::curves::{CurveSums, Moments};
-use super::job::{Group, Job};
-use crate::analysis::Census;
+use super::job::{Group, Setup};
+use super::shard::Shard;
+use crate::analysis::{Census, Species};
 use crate::error::Result;
-use crate::output::OutputFile;
-use crate::output::plot::{Plot, PlotFormat, Series, Thinned};
-use crate::run::Schedule;
 
-/// More curves than this are drawn without a legend, which would hide them.
-const LONGEST_LEGEND: usize = 18;
+/// The results of an ensemble. Each table is in the order of its grids, then of its densities.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tables {
+    /// A row for each soup.
+    pub runs: Vec<RunRow>,
+    /// A row for each group and sample.
+    pub curves: Vec<CurveRow>,
+    /// A row for each group.
+    pub summary: Vec<SummaryRow>,
+    /// A row for each group and kind of object, if a census was asked for.
+    pub census: Vec<CensusRow>,
+}
 
-pub(super) struct Tables<'a> {
-    samples: &'a [u64],
-    runs: OutputFile,
-    curves: OutputFile,
-    summary: OutputFile,
-    census: Option<OutputFile>,
-    plot: Plot,
+/// How one soup ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunRow {
+    /// Its grid and density.
+    pub group: Group,
+    /// Its seed.
+    pub seed: u64,
+    /// The first generation of its cycle, unless it reached the cap first.
+    pub lifespan: Option<u64>,
+    /// The length of that cycle.
+    pub period: Option<u64>,
+    /// The live cells at the lifespan, or else at the cap.
+    pub population: u128,
+}
+
+/// One point of a group's mean curve. A stable run goes on in its cycle, so all runs count.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CurveRow {
+    /// Its grid and density.
+    pub group: Group,
+    /// The sample.
+    pub generation: u64,
+    /// The number of soups.
+    pub runs: u64,
+    /// Their mean population.
+    pub mean_population: f64,
+    /// The standard error of that mean, given two runs or more.
+    pub sem: Option<f64>,
+}
+
+/// The statistics of a group's stable runs. Each is `None` if there are too few of those.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SummaryRow {
+    /// Its grid and density.
+    pub group: Group,
+    /// The number of soups.
+    pub runs: u64,
+    /// Those that were not stable within the cap.
+    pub capped: u64,
+    /// The mean lifespan.
+    pub lifespan_mean: Option<f64>,
+    /// The median lifespan.
+    pub lifespan_median: Option<f64>,
+    /// The sample standard deviation of the lifespans.
+    pub lifespan_sd: Option<f64>,
+    /// The mean share of the grid that is alive at the lifespan.
+    pub final_density: Option<f64>,
+    /// The standard error of that mean.
+    pub final_density_sem: Option<f64>,
+}
+
+/// One kind of object that a group's stable runs left.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CensusRow {
+    /// Its grid and density.
+    pub group: Group,
+    /// The object, and its number in all the runs.
+    pub species: Species,
+}
+
+pub(super) enum Row {
+    Run(RunRow),
+    Curve(CurveRow),
+    Summary(SummaryRow),
+    Census(CensusRow),
+}
+
+impl Row {
+    pub fn group(&self) -> Group {
+        match self {
+            Self::Run(RunRow { group, .. })
+            | Self::Curve(CurveRow { group, .. })
+            | Self::Summary(SummaryRow { group, .. })
+            | Self::Census(CensusRow { group, .. }) => *group,
+        }
+    }
+}
+
+/// Where rows go. A group's summary comes after its runs and its curve.
+pub(super) trait Sink {
+    fn add(&mut self, row: Row) -> Result<()>;
+}
+
+impl Tables {
+    pub(super) fn bytes_for(setup: &Setup) -> u128 {
+        let points = (setup.groups.len() * setup.samples.len()) as u128;
+        u128::from(setup.job.runs(Shard::WHOLE)) * size_of::<RunRow>() as u128
+            + points * size_of::<CurveRow>() as u128
+    }
+}
+
+impl Sink for Tables {
+    fn add(&mut self, row: Row) -> Result<()> {
+        match row {
+            Row::Run(row) => self.runs.push(row),
+            Row::Curve(row) => self.curves.push(row),
+            Row::Summary(row) => self.summary.push(row),
+            Row::Census(row) => self.census.push(row),
+        }
+        Ok(())
+    }
+}
+
+/// Folds all the batches of a job, in order, into rows.
+pub(super) struct Tabulator<'a, S> {
+    setup: &'a Setup,
+    sink: S,
+    /// The group being added, and its totals so far.
+    group: usize,
     totals: Totals,
 }
 
-/// Of the group being added.
 #[derive(Default)]
 struct Totals {
     runs: u64,
@@ -39,120 +150,67 @@ struct Totals {
     populations: Moments,
 }
 
-impl<'a> Tables<'a> {
-    pub fn create(directory: &Directory, job: &Job, samples: &'a [u64]) -> Result<Self> {
-        let table = |name: &str, columns: &str| -> Result<OutputFile> {
-            let mut file = directory.create(name)?;
-            writeln!(file, "width,height,density,{columns}")?;
-            Ok(file)
-        };
-        let title = format!("{}, mean of {} soups", job.rule, job.seeds.end - job.seeds.start);
-        let logarithmic = matches!(job.samples, Schedule::LogSamples(_));
-        Ok(Self {
-            samples,
-            runs: table("runs.csv", "seed,status,lifespan,period,population")?,
-            curves: table("curves.csv", "generation,runs,mean_population,sem")?,
-            summary: table(
-                "summary.csv",
-                "runs,capped,lifespan_mean,lifespan_median,lifespan_sd,final_density,final_density_sem",
-            )?,
-            census: job.census.then(|| table("census.csv", "apgcode,name,count")).transpose()?,
-            plot: Plot {
-                title,
-                quantity: "Mean density",
-                log_x: logarithmic,
-                log_y: false,
-                series: Vec::new(),
-            },
-            totals: Totals::default(),
-        })
+impl<'a, S: Sink> Tabulator<'a, S> {
+    pub fn new(setup: &'a Setup, sink: S) -> Self {
+        Self { setup, sink, group: 0, totals: Totals::default() }
     }
 
-    pub fn add(&mut self, group: &Group, batch: Batch) -> Result<()> {
-        let (key, totals) = (key(group), &mut self.totals);
+    pub fn into_sink(self) -> S {
+        self.sink
+    }
+
+    pub fn add(&mut self, batch: Batch) -> Result<()> {
+        let (group, _) = self.setup.groups[self.group];
+        let totals = &mut self.totals;
         for (Ending(population, cycle), seed) in batch.runs.into_iter().zip(batch.first_seed..) {
+            let (lifespan, period) = cycle.unzip();
+            self.sink.add(Row::Run(RunRow { group, seed, lifespan, period, population }))?;
             totals.runs += 1;
-            let Some((lifespan, period)) = cycle else {
-                writeln!(self.runs, "{key},{seed},capped,,,{population}")?;
-                continue;
-            };
-            writeln!(self.runs, "{key},{seed},stable,{lifespan},{period},{population}")?;
-            *totals.lifespan_counts.entry(lifespan).or_default() += 1;
-            totals.lifespans.add(Moments::of(lifespan.into()));
-            totals.populations.add(Moments::of(population));
-        }
-        totals.curves.absorb(batch.curves, self.samples);
-        totals.census.absorb(batch.census);
-        Ok(())
-    }
-
-    pub fn end_group(&mut self, group: &Group) -> Result<()> {
-        let (key, totals) = (key(group), std::mem::take(&mut self.totals));
-        let (runs, area) = (totals.runs, group.width as f64 * group.height as f64);
-
-        let mut points = Thinned::new(self.plot.log_x);
-        for (index, &generation) in self.samples.iter().enumerate() {
-            let moments = totals.curves.at(index, self.samples);
-            writeln!(
-                self.curves,
-                "{key},{generation},{runs},{},{}",
-                real(moments.mean(runs)),
-                real(moments.standard_error(runs))
-            )?;
-            points.push((generation as f64, moments.mean(runs).unwrap_or(0.0) / area));
-        }
-        let label = format!("{}x{}, density {}", group.width, group.height, group.density);
-        self.plot.series.push(Series { label: Some(label), points: points.points() });
-
-        let stable: u64 = totals.lifespan_counts.values().sum();
-        let statistics = [
-            totals.lifespans.mean(stable),
-            median(&totals.lifespan_counts, stable),
-            totals.lifespans.deviation(stable),
-            totals.populations.mean(stable).map(|mean| mean / area),
-            totals.populations.standard_error(stable).map(|error| error / area),
-        ];
-        writeln!(
-            self.summary,
-            "{key},{runs},{},{}",
-            runs - stable,
-            statistics.map(real).join(",")
-        )?;
-
-        if let Some(file) = &mut self.census {
-            for species in totals.census.species(&group.blank.rule()?) {
-                writeln!(
-                    file,
-                    "{key},{},{},{}",
-                    species.apgcode.unwrap_or(""),
-                    species.name.unwrap_or(""),
-                    species.count
-                )?;
+            if let Some(lifespan) = lifespan {
+                *totals.lifespan_counts.entry(lifespan).or_default() += 1;
+                totals.lifespans.add(Moments::of(lifespan.into()));
+                totals.populations.add(Moments::of(population));
             }
         }
-        Ok(())
+        totals.curves.absorb(batch.curves, &self.setup.samples);
+        totals.census.absorb(batch.census);
+        let seeds = &self.setup.job.seeds;
+        if totals.runs == seeds.end - seeds.start { self.end_group(group) } else { Ok(()) }
     }
 
-    pub fn finish(mut self, directory: &Directory) -> Result<()> {
-        if self.plot.series.len() > LONGEST_LEGEND {
-            self.plot.series.iter_mut().for_each(|series| series.label = None);
+    fn end_group(&mut self, group: Group) -> Result<()> {
+        let totals = std::mem::take(&mut self.totals);
+        let runs = totals.runs;
+        self.group += 1;
+        for (index, &generation) in self.setup.samples.iter().enumerate() {
+            let moments = totals.curves.at(index, &self.setup.samples);
+            let mean_population = moments.mean(runs).unwrap_or(0.0);
+            let sem = moments.standard_error(runs);
+            self.sink.add(Row::Curve(CurveRow {
+                group,
+                generation,
+                runs,
+                mean_population,
+                sem,
+            }))?;
         }
-        let mut plot = directory.create("curves.svg")?;
-        self.plot.write(PlotFormat::Svg, &mut plot)?;
-        [self.runs, self.curves, self.summary, plot]
+        let stable: u64 = totals.lifespan_counts.values().sum();
+        let area = group.width as f64 * group.height as f64;
+        self.sink.add(Row::Summary(SummaryRow {
+            group,
+            runs,
+            capped: runs - stable,
+            lifespan_mean: totals.lifespans.mean(stable),
+            lifespan_median: median(&totals.lifespan_counts, stable),
+            lifespan_sd: totals.lifespans.deviation(stable),
+            final_density: totals.populations.mean(stable).map(|mean| mean / area),
+            final_density_sem: totals.populations.standard_error(stable).map(|error| error / area),
+        }))?;
+        let census = totals.census.species(&self.setup.rule);
+        census
             .into_iter()
-            .chain(self.census)
-            .try_for_each(OutputFile::commit)
+            .try_for_each(|species| self.sink.add(Row::Census(CensusRow { group, species })))
     }
-}
-
-fn key(group: &Group) -> impl Display + use<> {
-    format!("{},{},{}", group.width, group.height, group.density)
-}
-
-/// The shortest text that reads back as the same number, or nothing, which pandas reads as NaN.
-fn real(value: Option<f64>) -> String {
-    value.map(|value| format!("{value:?}")).unwrap_or_default()
 }
 
 fn median(counts: &BTreeMap<u64, u64>, total: u64) -> Option<f64> {

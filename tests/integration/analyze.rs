@@ -78,7 +78,7 @@ fn published_censuses_and_measures() {
     let expected = json!({
         "input": "glider", "population": 5, "kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "speed": "c/4 diagonal",
         "heat": 4.0, "volatility": null, "apgcode": "xq4_153", "lifespan": 0, "final_population": {"min": 5, "max": 5},
-        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+        "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}], "ran_out": null,
     });
     assert_eq!(scratch.json("analyze glider"), expected);
     assert_eq!(
@@ -165,7 +165,8 @@ fn a_code_uses_only_the_symmetries_of_its_rule() {
     let scratch = Scratch::new();
     let code = |options: &str| scratch.json(&format!("analyze o$bo! {options}"))["apgcode"].clone();
     assert_eq!(code("--rule B/S01"), code("--rule B/S01 --flip x"));
-    assert_eq!([code("--rule B/S01H"), code("--rule B/S01H --flip x")], ["xs2_12", "xs2_21"]);
+    // On the hexagonal lattice the first pair touch, as two in a column do, and the second do not.
+    assert_eq!([code("--rule B/S01H"), code("--rule B/S01H --flip x")], ["xs2_3", "xs2_14"]);
 }
 
 #[test]
@@ -176,10 +177,10 @@ fn many_inputs_make_one_table_in_order() {
     let lines: Vec<&str> = table.lines().collect();
     assert_eq!(
         lines[0],
-        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max"
+        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max,ran_out"
     );
     assert!(lines[1].contains(r#","(2,1)c/6","#) && message.contains("missing: no such file"));
-    assert_eq!(lines[2], r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3"#);
+    assert_eq!(lines[2], r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3,"#);
 }
 
 /// The lifespan and period, by remembering every generation.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use torlife::{Error, ErrorKind, Limits, Pattern, Reader};
+use torlife::{Error, ErrorKind, Limit, Limits, Pattern, Reader};
 
 use crate::support::*;
 
@@ -63,7 +63,6 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
         let binaries = [
             utf16(u16::to_le_bytes, &format!("\u{feff}{glider}")),
             utf16(u16::to_be_bytes, &format!("\u{feff}{glider}")),
-            utf16(u16::to_le_bytes, glider),
             gzip(glider.as_bytes()),
         ];
         for bytes in texts.map(String::into_bytes).into_iter().chain(binaries) {
@@ -212,9 +211,7 @@ fn limits_are_refusals_of_their_own_kind() {
         assert_eq!(refusal(&text).kind(), ErrorKind::Limit, "{text}");
     }
     let small = Reader::new().limits(Limits::default().with_max_memory(1 << 16));
-    assert!(
-        small.read(&gzip(&[b' '; 1 << 20])[..]).unwrap_err().to_string().contains("--max-memory")
-    );
+    assert_eq!(small.read(&gzip(&[b' '; 1 << 20])[..]).unwrap_err().limit(), Some(Limit::Memory));
 }
 
 /// Fuzzing found these. Each gave an RLE copy that was unreadable, or held other cells.

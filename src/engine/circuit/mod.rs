@@ -62,6 +62,15 @@ impl AnyCircuit {
             None => Self::Diagram(Diagram::new(rule)),
         }
     }
+
+    /// The work of applying it, as a multiple of Life's. These were measured on a soup.
+    pub fn cost(&self) -> u64 {
+        match self {
+            Self::Life(_) => 1,
+            Self::Totalistic(_) => 2,
+            Self::Diagram(_) => 6,
+        }
+    }
 }
 
 /// Evaluates an expression that is compiled for every circuit and instruction set, choosing once.

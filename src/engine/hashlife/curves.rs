@@ -7,7 +7,7 @@
 //! a higher node just adds up its four parts.
 
 use super::base;
-use super::memo::{BASE_LEVEL, Halt, Memo};
+use super::memo::{BASE_LEVEL, Halt, Memo, Nine, four_of};
 use crate::HashMap;
 use crate::model::quadtree::{LeapCache, Node, four_at};
 
@@ -18,6 +18,10 @@ pub(super) const LEAP: usize = 1 << (LEVEL - 2);
 /// Caches point into the quadrants' curves in units of the shortest entry.
 const UNIT: usize = 4 * base::GENERATIONS;
 
+/// What a future costs with its curves, in steps of a tile. These are not worked out in batches.
+const WORK_PER_FUTURE: u64 = 4;
+
+#[derive(Clone)]
 pub(super) struct Curves {
     /// Entries of four curves, end to end. The entry at 0 is all zeros, and serves every level.
     quadrants: Vec<u32>,
@@ -34,49 +38,47 @@ impl Default for Curves {
 }
 
 impl Curves {
-    pub fn bytes(&self) -> usize {
-        4 * self.quadrants.capacity()
-            + 8 * LEAP * self.totals.capacity()
-            + self.high.allocation_size()
+    pub fn bytes(&self) -> u64 {
+        let curves = 4 * self.quadrants.capacity() + 8 * LEAP * self.totals.capacity();
+        (curves + self.high.allocation_size()) as u64
     }
-}
 
-impl Memo {
     /// The middle of a node of at least [`LEVEL`] after [`LEAP`] generations, and its curve.
-    pub fn leap_with_curve(
+    pub fn leap(
         &mut self,
+        memo: &mut Memo,
         node: Node,
         level: u32,
     ) -> Result<(Node, &[u64; LEAP]), Halt> {
-        let (result, total) = self.total(node, level)?;
-        Ok((result, &self.curves.totals[total]))
+        let (result, total) = self.total(memo, node, level)?;
+        Ok((result, &self.totals[total]))
     }
 
-    fn total(&mut self, node: Node, level: u32) -> Result<(Node, usize), Halt> {
+    fn total(&mut self, memo: &mut Memo, node: Node, level: u32) -> Result<(Node, usize), Halt> {
         if node.is_empty() {
             return Ok((node, 0));
         }
-        if let Some(&known) = self.curves.high.get(&node) {
+        if let Some(&known) = self.high.get(&node) {
             return Ok(known);
         }
-        self.pace(1)?;
+        memo.spend(WORK_PER_FUTURE, || self.bytes())?;
         let known = if level == LEVEL {
-            let (result, start) = self.quadrant_curves(node, level)?;
-            let curves = &self.curves.quadrants[start..][..4 * LEAP];
+            let (result, start) = self.quadrant_curves(memo, node, level)?;
+            let curves = &self.quadrants[start..][..4 * LEAP];
             let total = std::array::from_fn(|at| {
                 (0..4).map(|part| u64::from(curves[part * LEAP + at])).sum()
             });
             (result, self.keep_total(total))
         } else {
-            let (nine, mut parts) = (self.nine_middles(node, level), Vec::with_capacity(4));
-            let result = self.second_half(&nine, |memo, part| {
-                let (result, total) = memo.total(part, level - 1)?;
+            let (nine, mut parts) = (memo.nine_middles(node, level), Vec::with_capacity(4));
+            let result = second_half(memo, &nine, |memo, part| {
+                let (result, total) = self.total(memo, part, level - 1)?;
                 parts.extend(Some(total).filter(|&total| total != 0));
                 Ok(result)
             })?;
             (result, self.sum_of_totals(&parts))
         };
-        self.curves.high.insert(node, known);
+        self.high.insert(node, known);
         Ok(known)
     }
 
@@ -86,7 +88,7 @@ impl Memo {
         }
         let mut total = [0; LEAP];
         for &part in parts {
-            total.iter_mut().zip(&self.curves.totals[part]).for_each(|(sum, value)| *sum += value);
+            total.iter_mut().zip(&self.totals[part]).for_each(|(sum, value)| *sum += value);
         }
         self.keep_total(total)
     }
@@ -95,35 +97,45 @@ impl Memo {
         if total == [0; LEAP] {
             return 0;
         }
-        self.curves.totals.push(total);
-        self.curves.totals.len() - 1
+        self.totals.push(total);
+        self.totals.len() - 1
     }
 
     /// A node's result, and where its quadrants' curves start.
     #[inline(always)]
-    fn quadrant_curves(&mut self, node: Node, level: u32) -> Result<(Node, usize), Halt> {
-        match *self.store.cache(node) {
+    fn quadrant_curves(
+        &mut self,
+        memo: &mut Memo,
+        node: Node,
+        level: u32,
+    ) -> Result<(Node, usize), Halt> {
+        match *memo.store.cache(node) {
             LeapCache { result, curves: unit @ 1.. } => Ok((result, unit as usize * UNIT)),
             _ if node.is_empty() => Ok((node, 0)),
-            _ => self.work_out_curves(node, level),
+            _ => self.work_out_curves(memo, node, level),
         }
     }
 
-    fn work_out_curves(&mut self, node: Node, level: u32) -> Result<(Node, usize), Halt> {
-        self.pace(1)?;
+    fn work_out_curves(
+        &mut self,
+        memo: &mut Memo,
+        node: Node,
+        level: u32,
+    ) -> Result<(Node, usize), Halt> {
+        memo.spend(WORK_PER_FUTURE, || self.bytes())?;
         let result = if level == BASE_LEVEL {
             let mut populations = [0; UNIT];
-            let result = self.base_case(node, base::GENERATIONS, Some(&mut populations));
-            self.curves.quadrants.extend_from_slice(&populations);
+            let result = memo.base_case(node, base::GENERATIONS, Some(&mut populations));
+            self.quadrants.extend_from_slice(&populations);
             result
         } else {
-            let (mut nine, mut early) = (self.nine(node), [[0; 3]; 3]);
+            let (mut nine, mut early) = (memo.nine(node), [[0; 3]; 3]);
             for (part, start) in nine.as_flattened_mut().iter_mut().zip(early.as_flattened_mut()) {
-                (*part, *start) = self.quadrant_curves(*part, level - 1)?;
+                (*part, *start) = self.quadrant_curves(memo, *part, level - 1)?;
             }
             let (mut late, mut found) = ([0; 4], 0);
-            let result = self.second_half(&nine, |memo, part| {
-                let (result, start) = memo.quadrant_curves(part, level - 1)?;
+            let result = second_half(memo, &nine, |memo, part| {
+                let (result, start) = self.quadrant_curves(memo, part, level - 1)?;
                 late[found] = start;
                 found += 1;
                 Ok(result)
@@ -131,16 +143,16 @@ impl Memo {
             self.append_curves(&early, late, 1 << (level - 3));
             result
         };
-        let start = self.curves.quadrants.len() - (4 << (level - 2));
-        *self.store.cache(node) = LeapCache { result, curves: (start / UNIT) as u32 };
+        let start = self.quadrants.len() - (4 << (level - 2));
+        *memo.store.cache(node) = LeapCache { result, curves: (start / UNIT) as u32 };
         Ok((result, start))
     }
 
     /// Appends a node's entry, from those of its nine and its four, whose curves are `half` long.
     fn append_curves(&mut self, early: &[[usize; 3]; 3], late: [usize; 4], half: usize) {
-        let end = self.curves.quadrants.len();
-        self.curves.quadrants.resize(end + 8 * half, 0);
-        let (known, entry) = self.curves.quadrants.split_at_mut(end);
+        let end = self.quadrants.len();
+        self.quadrants.resize(end + 8 * half, 0);
+        let (known, entry) = self.quadrants.split_at_mut(end);
         for (quadrant, curve) in entry.chunks_exact_mut(2 * half).enumerate() {
             let covering = four_at(early, quadrant % 2, quadrant / 2);
             let first = [0, 1, 2, 3].map(|at| covering[at] + (3 - at) * half);
@@ -153,4 +165,18 @@ impl Memo {
             }
         }
     }
+}
+
+/// Joins nine middles into four nodes, and joins what `future` makes of those.
+#[inline(always)]
+fn second_half(
+    memo: &mut Memo,
+    nine: &Nine,
+    mut future: impl FnMut(&mut Memo, Node) -> Result<Node, Halt>,
+) -> Result<Node, Halt> {
+    let mut four = memo.store.join_all(four_of(nine));
+    for part in &mut four {
+        *part = future(memo, *part)?;
+    }
+    Ok(memo.store.join(four))
 }

@@ -7,10 +7,9 @@
 //! Each of those steps waits for memory, and the next depends on it. So the recursion is over batches
 //! of nodes of one level, which go through each step together and wait for it only once.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::base::{self, Populations};
-use super::curves::Curves;
 use crate::HashMap;
 use crate::engine::World;
 use crate::engine::circuit::{AnyCircuit, specialise};
@@ -21,51 +20,59 @@ pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The most nodes that are worked on together.
 const BATCH: usize = 256;
 
+/// What one future costs, in steps of a tile. It is mostly spent waiting for memory.
+const WORK_PER_FUTURE: u64 = 2;
+
 /// The nine overlapping nodes, one level down, that a node holds.
-type Nine = [[Node; 3]; 3];
+pub(super) type Nine = [[Node; 3]; 3];
 
 /// Why a leap was given up. What it had worked out stays in the memo.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Halt {
     Cancelled,
     OutOfMemory,
-    OutOfTime,
+    OutOfWork,
 }
 
+#[derive(Clone)]
 pub(super) struct Memo {
-    pub world: World,
+    pub world: Arc<World>,
     pub store: Store,
     /// The middles of nodes after less than a full leap, by the number of generations.
     short: HashMap<(Node, u64), Node>,
-    pub curves: Curves,
     circuit: AnyCircuit,
-    pub deadline: Option<Instant>,
-    /// The number of futures worked out, rather than remembered.
-    effort: u64,
-    pub most_effort: u64,
+    /// What the futures that were worked out, rather than remembered, have cost.
+    pub work: u64,
+    next_check: u64,
+    /// What ends the leap under way.
+    pub most_work: u64,
+    pub most_bytes: u64,
+    pub can_be_cancelled: bool,
 }
 
 impl Memo {
-    pub fn new(world: &World) -> Self {
+    pub fn new(world: &Arc<World>) -> Self {
         Self {
             world: world.clone(),
             store: Store::default(),
             short: HashMap::default(),
-            curves: Curves::default(),
-            circuit: AnyCircuit::new(&world.rule),
-            deadline: None,
-            effort: 0,
-            most_effort: u64::MAX,
+            circuit: world.circuit.clone(),
+            work: 0,
+            next_check: 0,
+            most_work: u64::MAX,
+            most_bytes: u64::MAX,
+            can_be_cancelled: true,
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.store.bytes() + self.short.allocation_size() + self.curves.bytes()) as u64
+        (self.store.bytes() + self.short.allocation_size()) as u64
     }
 
     /// Starts again with only `store`.
     pub fn forget(&mut self, store: Store) {
-        (self.store, self.short, self.curves) = (store, HashMap::default(), Curves::default());
+        self.store = store;
+        self.short = HashMap::default();
     }
 
     /// Replaces each node by its middle after `generations`, which is at most its full leap.
@@ -116,7 +123,7 @@ impl Memo {
         level: u32,
         generations: u64,
     ) -> Result<Vec<Node>, Halt> {
-        self.pace(batch.len() as u64)?;
+        self.spend(batch.len() as u64 * WORK_PER_FUTURE, || 0)?;
         if level == BASE_LEVEL {
             let future = |&node| self.base_case(node, generations as usize, None);
             return Ok(batch.iter().map(future).collect());
@@ -163,20 +170,6 @@ impl Memo {
         [0, 1, 2].map(|y| [0, 1, 2].map(|x| self.store.middle(four_at(&grid, x, y), level - 2)))
     }
 
-    /// Joins nine middles into four nodes, and joins what `future` makes of those.
-    #[inline(always)]
-    pub fn second_half(
-        &mut self,
-        nine: &Nine,
-        mut future: impl FnMut(&mut Self, Node) -> Result<Node, Halt>,
-    ) -> Result<Node, Halt> {
-        let mut four = self.store.join_all(four_of(nine));
-        for part in &mut four {
-            *part = future(self, *part)?;
-        }
-        Ok(self.store.join(four))
-    }
-
     pub fn base_case(
         &mut self,
         node: Node,
@@ -190,24 +183,22 @@ impl Memo {
         self.store.leaf(middle)
     }
 
-    /// Counts some futures as worked out, and now and then looks for a reason to stop.
+    /// Counts some work, and now and then looks for a reason to stop. `other_bytes` are held beside
+    /// the memo.
     #[inline(always)]
-    pub fn pace(&mut self, futures: u64) -> Result<(), Halt> {
-        self.effort += futures;
-        if self.effort % 64 < futures { self.check() } else { Ok(()) }
+    pub fn spend(&mut self, work: u64, other_bytes: impl FnOnce() -> u64) -> Result<(), Halt> {
+        self.work += work;
+        if self.work >= self.next_check { self.check(other_bytes()) } else { Ok(()) }
     }
 
-    fn check(&self) -> Result<(), Halt> {
-        // A table may double before the next check, and a collection needs room for its copy.
-        let most = self.world.limits.max_memory().min(Store::MOST_BYTES) / 2;
-        if self.world.limits.is_cancelled() {
+    fn check(&mut self, other_bytes: u64) -> Result<(), Halt> {
+        self.next_check = self.work + 128;
+        if self.can_be_cancelled && self.world.limits.is_cancelled() {
             Err(Halt::Cancelled)
-        } else if self.bytes() > most {
+        } else if self.bytes() + other_bytes > self.most_bytes {
             Err(Halt::OutOfMemory)
-        } else if self.effort > self.most_effort
-            || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
-        {
-            Err(Halt::OutOfTime)
+        } else if self.work > self.most_work {
+            Err(Halt::OutOfWork)
         } else {
             Ok(())
         }
@@ -220,6 +211,6 @@ fn nine_of([nw, ne, sw, se]: Quadrants, [north, west, middle, east, south]: [Nod
 }
 
 #[inline(always)]
-fn four_of(nine: &Nine) -> [Quadrants; 4] {
+pub(super) fn four_of(nine: &Nine) -> [Quadrants; 4] {
     [four_at(nine, 0, 0), four_at(nine, 1, 0), four_at(nine, 0, 1), four_at(nine, 1, 1)]
 }

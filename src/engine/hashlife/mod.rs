@@ -1,98 +1,116 @@
 //! HashLife: a quadtree that remembers the future of every square it has seen.
 //!
-//! It is far faster than tiles on anything that repeats itself, and far slower on chaos. Leaps
-//! double in length as they succeed. One that runs out of memory is given up, everything but the
-//! present is collected, and a shorter one is tried; so the cells are always those of a whole
+//! **Equal squares are one node.** A square of side 2^k is four squares of half the side, down to
+//! leaves of 16x16 cells. Each distinct square is stored once, so a million gliders in a row take
+//! hardly more room than ten.
+//!
+//! **A node decides its middle.** Nothing travels faster than a cell a generation. So whatever lies
+//! outside a square of side 2^k, its middle half is settled for the next 2^(k-2) generations. That
+//! future is worked out once, and kept with the node.
+//!
+//! **Futures are made of futures.** A node holds nine overlapping nodes of half its side. Their
+//! futures, half way in time, make four more such nodes, and the futures of those are the answer:
+//!
+//! ```text
+//! +---------------+
+//! |               |        +---+---+---+
+//! |   1   2   3   |        | 1 | 2 | 3 |        +---+---+
+//! |               |        +---A---B---+        | A | B |
+//! |   4   5   6   |   ->   | 4 | 5 | 6 |   ->   +---+---+
+//! |               |        +---C---D---+        | C | D |
+//! |   7   8   9   |        | 7 | 8 | 9 |        +---+---+
+//! |               |        +---+---+---+
+//! +---------------+
+//! the nine's centres       their futures        the futures of the four
+//! ```
+//!
+//! Each level up doubles the leap for thirteen look-ups, so a pattern that repeats itself in space
+//! and time reaches generation 2^60 at once. Chaos repeats nothing, and is far slower than on tiles.
+//! The recursion is in `memo`, its base case in `base`, and `curves` adds the populations on the way.
+//!
+//! Leaps double in length as they succeed. One that runs out of memory is given up, everything but
+//! the present is collected, and a shorter one is tried; so the cells are always those of a whole
 //! generation, whatever stops the work.
 //!
-//! A torus with sides that are powers of two is a tiling of the plane. Any other bounded grid is
+//! A torus with sides that are powers of two is a `tiling` of the plane. Any other bounded grid is
 //! the plane for as long as the pattern cannot tell the difference.
 
 mod base;
+mod collector;
 mod curves;
 mod memo;
 mod tiling;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::{Curve, Stepper, World};
+use super::{Changes, Curve, Outlook, Stepper, World};
 use crate::HashMap;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
+use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
-use crate::model::quadtree::{Measures, Node, Square, Store, Tree};
+use crate::model::quadtree::{Node, Populations, Square, Store, Tree};
+use collector::Collector;
+use curves::Curves;
 use memo::{Halt, Memo};
 use tiling::Tiling;
-
-/// A memo of this size is collected, unless it filled up in fewer than [`LEAPS_WORTH_KEEPING`]
-/// leaps, in which case it may grow. So a lone glider's flight takes flat memory.
-const FIRST_COLLECTION: u64 = 4 << 20;
-const LEAPS_WORTH_KEEPING: u32 = 512;
 
 /// Curves are summed in 64 bits, and a population grows less than 2^19-fold in one leap.
 const MOST_CELLS_WITH_CURVE: u128 = 1 << 44;
 
+#[derive(Clone)]
 pub(crate) struct HashLife {
     memo: Memo,
-    measures: Measures,
+    curves: Curves,
+    populations: Populations,
+    collector: Collector,
     tiling: Option<Tiling>,
     /// Holds each live cell once.
     root: Square,
-    /// The root before the last leap.
-    previous: Square,
     population: u128,
+    /// The root and its population a generation ago, if the last leap was of one.
+    previous: Option<(Square, u128)>,
     longest_leap: u64,
-    collect_at: u64,
-    leaps_since_collection: u32,
+    remaining: u64,
 }
 
 impl HashLife {
-    pub fn new(cells: &LiveCells, world: &World) -> Result<Self> {
+    pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
         if world.rule.has_b0() {
-            return Err(Error::usage(
-                "the hashlife engine cannot run a rule with B0; use --engine auto",
-            ));
+            let refusal = Error::usage("the hashlife engine cannot run a rule with B0");
+            return Err(refusal.with_remedy(Remedy::UseAutoEngine));
         }
         let mut engine = Self {
             memo: Memo::new(world),
-            measures: Measures::default(),
+            curves: Curves::default(),
+            populations: Populations::default(),
+            collector: Collector::default(),
             tiling: Tiling::of(&world.grid),
             root: Square::around(None),
-            previous: Square::around(None),
             population: 0,
+            previous: None,
             longest_leap: 0,
-            collect_at: FIRST_COLLECTION,
-            leaps_since_collection: 0,
+            remaining: 0,
         };
-        engine.load(cells)?;
+        engine.load(cells, &world.limits)?;
         Ok(engine)
     }
 
     /// Takes up other cells, and keeps what it has learnt.
-    pub fn load(&mut self, cells: &LiveCells) -> Result<()> {
+    pub fn load(&mut self, cells: &LiveCells, limits: &Limits) -> Result<()> {
         let Memo { store, world, .. } = &mut self.memo;
         self.root = match (self.tiling, cells) {
-            (Some(tiling), _) => {
-                cells.square_of(store, tiling.frame(&world.grid), &world.limits)?
-            }
+            (Some(tiling), _) => cells.square_of(store, tiling.frame(&world.grid), limits)?,
             (None, LiveCells::Tree(tree)) => store.copy(tree.store(), tree.root()),
-            (None, LiveCells::Flat(flat)) => store.square_of(flat, Square::around(flat.bounds())),
+            (None, LiveCells::Flat(flat)) => {
+                store.square_of(flat, Square::around(flat.bounds()), limits)?
+            }
         };
         self.population = cells.population();
+        self.previous = None;
         self.longest_leap = base::GENERATIONS as u64;
         Ok(())
-    }
-
-    /// Gives up, as at a deadline, once this many futures have been worked out. Unlike a deadline,
-    /// that is the same on every machine.
-    pub fn limit_effort(&mut self, futures: u64) {
-        self.memo.most_effort = futures;
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.memo.bytes() + self.measures.bytes() as u64
     }
 
     /// Whether the grid is one that this engine can always run.
@@ -119,26 +137,22 @@ impl HashLife {
         if with_curve { curves::LEAP as u64 } else { self.longest_leap }
     }
 
-    /// As [`Stepper::advance`], but gives up at `deadline` and then tells of no generations.
-    pub fn advance_by(
-        &mut self,
-        deadline: Option<Instant>,
-        most: u64,
-        mut curve: Curve<'_>,
-    ) -> Result<u64> {
-        self.memo.deadline = deadline;
-        self.collect_if_due();
-        let most = most.min(self.room()?);
-        let copies =
-            self.tiling.map_or(0, |it| it.copies((self.root.level + 1).max(curves::LEVEL)));
+    /// What the memo and the tables beside it may grow to. A table may double before the next
+    /// check, and a collection needs room for its copy.
+    fn most_bytes(&self) -> u64 {
+        let limits = &self.memo.world.limits;
+        (limits.spare_memory() / 2).min(limits.most_bytes(4)).min(Store::MOST_BYTES / 2)
+    }
+
+    /// One leap, or none if the work runs out. Each time the memo overflows, less is tried.
+    fn leap_within_limits(&mut self, most: u64, mut curve: Curve<'_>) -> Result<u64> {
+        let level = (self.root.level + 1).max(curves::LEVEL);
+        let copies = self.tiling.map_or(0, |tiling| tiling.copies(level));
         let mut with_curve = curve.is_some() && self.population < MOST_CELLS_WITH_CURVE >> copies;
         let mut just_collected = false;
         loop {
-            let generations = if curve.is_some() && !with_curve {
-                1
-            } else {
-                most.min(self.next_leap(with_curve))
-            };
+            let must_step = curve.is_some() && !with_curve;
+            let generations = if must_step { 1 } else { most.min(self.next_leap(with_curve)) };
             let mut passed = Vec::new();
             match self.leap(generations, (with_curve && generations > 1).then_some(&mut passed)) {
                 Ok(root) => {
@@ -149,33 +163,32 @@ impl HashLife {
                     }
                     return Ok(generations);
                 }
-                Err(Halt::OutOfTime) => return Ok(0),
+                Err(Halt::OutOfWork) => return Ok(0),
                 Err(Halt::Cancelled) => self.memo.world.limits.check_cancel()?,
-                Err(Halt::OutOfMemory) if just_collected && generations == 1 => {
-                    self.collect();
-                    return Err(self.memo.world.limits.out_of_memory("the hashlife engine"));
-                }
                 Err(Halt::OutOfMemory) => {
+                    self.collect();
+                    let is_hopeless = just_collected && generations == 1;
+                    if is_hopeless || self.collector.is_thrashing(self.memo.work, self.remaining) {
+                        return Err(self.memo.world.limits.out_of_memory("the hashlife engine"));
+                    }
                     self.longest_leap = (generations / 4).max(1);
                     with_curve &= !just_collected;
-                    self.collect();
                     just_collected = true;
                 }
             }
         }
     }
 
-    fn room(&mut self) -> Result<u64> {
+    fn room(&self) -> Result<u64> {
         if Self::suits(&self.memo.world) {
             return Ok(u64::MAX);
         }
-        let extent = self.measures.extent(&self.memo.store, self.root);
+        let extent = self.memo.store.extent(self.root);
         match extent.map_or(u64::MAX, |extent| Self::generations_as_plane(&self.memo.world, extent))
         {
-            0 => Err(Error::limit(
+            0 => Err(Error::too_large(
                 "the hashlife engine cannot follow a pattern that reaches round its grid, unless that is \
-                 a torus whose sides are powers of two; use --engine auto",
-            )),
+                 a torus whose sides are powers of two", ).with_remedy(Remedy::UseAutoEngine)),
             // Leaps of one length share their memo, and come back to the same point of a cycle.
             room => Ok(1 << room.ilog2()),
         }
@@ -185,18 +198,18 @@ impl HashLife {
     fn leap(&mut self, generations: u64, curve: Curve<'_>) -> Result<Square, Halt> {
         let reach = if curve.is_some() { curves::LEAP as u64 } else { generations };
         let (start, copies) = self.padded(u128::from(reach).next_power_of_two().ilog2() + 2);
+        let room = self.most_bytes().saturating_sub(self.populations.bytes() as u64);
         if let Some(curve) = curve {
-            let populations = self.memo.leap_with_curve(start.node, start.level)?;
+            self.memo.most_bytes = room;
+            let (result, totals) = self.curves.leap(&mut self.memo, start.node, start.level)?;
             curve.extend(
-                populations.1[..generations as usize]
-                    .iter()
-                    .map(|&total| u128::from(total) >> copies),
+                totals[..generations as usize].iter().map(|&total| u128::from(total) >> copies),
             );
             if generations == reach {
-                let result = populations.0;
                 return Ok(self.unpadded(start, result));
             }
         }
+        self.memo.most_bytes = room.saturating_sub(self.curves.bytes());
         let mut root = [start.node];
         self.memo.advance(&mut root, start.level, generations)?;
         Ok(self.unpadded(start, root[0]))
@@ -237,76 +250,102 @@ impl HashLife {
     }
 
     fn arrive(&mut self, root: Square, generations: u64) -> Result<()> {
-        self.population = self.measures.population(&self.memo.store, root.node)?;
-        self.previous = std::mem::replace(&mut self.root, root);
-        self.leaps_since_collection = self.leaps_since_collection.saturating_add(1);
+        let population = self.populations.of(&self.memo.store, root.node)?;
+        self.previous = (generations == 1).then_some((self.root, self.population));
+        (self.root, self.population) = (root, population);
+        self.collector.count_leap(generations);
+        // Framing the root takes a few look-ups at each level, even if its future is known.
+        self.memo.work += u64::from(root.level);
         if generations == self.longest_leap {
             self.longest_leap = generations.checked_mul(2).unwrap_or(generations);
         }
         Ok(())
     }
 
-    fn collect_if_due(&mut self) {
-        if self.bytes() > self.collect_at {
-            if self.leaps_since_collection < LEAPS_WORTH_KEEPING {
-                self.collect_at *= 2;
-            } else {
-                self.collect();
-            }
-        }
-    }
-
+    /// Forgets all but the present and the generation before it.
     fn collect(&mut self) {
-        self.measures = Measures::default();
+        self.populations = Populations::default();
+        self.curves = Curves::default();
         let mut store = Store::default();
         self.root = store.copy(&self.memo.store, self.root);
-        self.previous = self.root;
+        if let Some((previous, _)) = &mut self.previous {
+            *previous = store.copy(&self.memo.store, *previous);
+        }
         self.memo.forget(store);
-        self.leaps_since_collection = 0;
+        self.collector.count_collection();
     }
 
-    /// Whether the root lies on the grid as it is, with no need to wrap.
-    fn bounds_on_grid(&mut self) -> Option<Option<Rect>> {
-        let bounds = self.measures.bounds(&self.memo.store, self.root).ok()?;
-        bounds.is_none_or(|it| self.memo.world.grid.extent().encloses(it)).then_some(bounds)
+    /// The limits for work beside the memo, which must finish even after a cancellation.
+    fn spare_limits(&self) -> Limits {
+        self.memo.world.limits.less(self.bytes()).without_cancel()
     }
 }
 
 impl Stepper for HashLife {
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
-        self.advance_by(None, most, curve)
+        if self.collector.is_due(self.bytes() as u64) {
+            self.collect();
+        }
+        // A single generation is soon over, as it is on any engine.
+        self.memo.can_be_cancelled = most > 1;
+        self.leap_within_limits(most.min(self.room()?), curve)
     }
 
     fn population(&self) -> u128 {
         self.population
     }
 
-    fn births(&mut self) -> Result<u128> {
-        let Memo { store, world, .. } = &mut self.memo;
-        let before = store.reframed(self.previous, self.root, &world.limits.without_cancel())?;
+    fn changes(&mut self) -> Result<Option<Changes>> {
+        let Some((previous, population)) = self.previous else { return Ok(None) };
+        let store = &mut self.memo.store;
+        // The two roots are aligned, so this makes only a few nodes for each that they have.
+        let before = store.reframed(previous, self.root, &Limits::none())?;
         let born = store.difference(self.root.node, before.node, &mut HashMap::default());
-        self.measures.population(store, born)
+        Ok(Some(Changes::new(self.populations.of(store, born)?, population, self.population)))
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.bounds_on_grid().map_or_else(|| Ok(self.cells()?.bounds()), Ok)
+    fn bounds(&self) -> Result<Option<Rect>> {
+        let extent = self.memo.world.grid.extent();
+        match self.memo.store.bounds(self.root) {
+            Ok(bounds) if bounds.is_none_or(|bounds| extent.encloses(bounds)) => Ok(bounds),
+            // The cells must first be wrapped onto the grid.
+            _ => Ok(self.cells()?.bounds()),
+        }
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        let World { grid, limits, .. } = &self.memo.world;
+        let grid = &self.memo.world.grid;
         let mut store = Store::default();
         let mut root = store.copy(&self.memo.store, self.root);
         // On a torus the pattern may have gone round more times than coordinates can count.
-        if let Some([first, _]) = Measures::default().extent(&store, root) {
+        if let Some([first, _]) = store.extent(root) {
             let wrapped = grid.wrap(first.0, first.1);
             root.corner =
                 (root.corner.0 + wrapped.0 - first.0, root.corner.1 + wrapped.1 - first.1);
         }
-        LiveCells::Tree(Tree::new(Arc::new(store), root)?).wrapped(grid, &limits.without_cancel())
+        LiveCells::Tree(Tree::new(store, root, self.population)?)
+            .wrapped(grid, &self.spare_limits())
+    }
+
+    fn work(&self) -> u64 {
+        self.memo.work
+    }
+
+    fn bytes(&self) -> u128 {
+        (self.memo.bytes() + self.curves.bytes() + self.populations.bytes() as u64).into()
+    }
+
+    fn duplicate(&self) -> Box<dyn Stepper> {
+        Box::new(self.clone())
     }
 
     fn leaps(&self) -> bool {
         true
+    }
+
+    fn expect(&mut self, outlook: Outlook) {
+        self.remaining = outlook.generations;
+        self.memo.most_work = self.memo.work.saturating_add(outlook.work);
     }
 
     fn equals(&self, other: &CellSet) -> bool {

@@ -19,6 +19,7 @@ pub(super) struct Links {
     pub mask: u8,
 }
 
+#[derive(Clone)]
 pub(super) struct Arena {
     pub layout: Layout,
     pub indices: HashMap<Cell, u32>,
@@ -30,10 +31,14 @@ pub(super) struct Arena {
     /// A bit for each tile that the next generation must visit.
     pub awake: Vec<u64>,
     vacant: Vec<u32>,
+    most_tiles: usize,
+    /// Whether a tile was refused for lack of memory. The cells are still right, but cannot go on.
+    pub overflowed: bool,
 }
 
 impl Arena {
-    pub const BYTES_PER_TILE: usize = 2 * size_of::<Bitmap>() + 160;
+    /// Two bitmaps, with the key, the links and an entry of the map.
+    const BYTES_PER_TILE: usize = 2 * size_of::<Bitmap>() + 160;
 
     pub fn new(layout: Layout) -> Self {
         Self {
@@ -45,17 +50,40 @@ impl Arena {
             bitmaps: [vec![Bitmap::default()], vec![Bitmap::default()]],
             awake: vec![0],
             vacant: Vec::new(),
+            most_tiles: 0,
+            overflowed: false,
         }
     }
 
-    /// The index of a tile, which is made if need be.
-    #[inline]
-    pub fn tile(&mut self, key: Cell) -> usize {
-        self.indices.get(&key).copied().unwrap_or_else(|| self.create(key)) as usize
+    pub fn set_limit(&mut self, bytes: u64) {
+        self.most_tiles = (bytes / Self::BYTES_PER_TILE as u64).min(u32::MAX.into()) as usize;
     }
 
-    fn create(&mut self, key: Cell) -> u32 {
+    /// The index of a tile, which is made if need be and there is room.
+    #[inline]
+    pub fn tile(&mut self, key: Cell) -> Option<usize> {
+        self.indices.get(&key).copied().or_else(|| self.create(key)).map(|index| index as usize)
+    }
+
+    /// Makes room for `tiles` in all, as far as the limit goes.
+    pub fn reserve(&mut self, tiles: usize) {
+        let more = tiles.min(self.most_tiles).saturating_sub(self.keys.len());
+        self.bitmaps.iter_mut().for_each(|bitmaps| bitmaps.reserve_exact(more));
+    }
+
+    pub fn bytes(&self) -> u128 {
+        (self.bitmaps[0].capacity() * Self::BYTES_PER_TILE) as u128
+    }
+
+    fn create(&mut self, key: Cell) -> Option<u32> {
+        if self.indices.len() + 1 >= self.most_tiles {
+            self.overflowed = true;
+            return None;
+        }
         let index = self.vacant.pop().unwrap_or_else(|| {
+            if self.keys.len() == self.bitmaps[0].capacity() {
+                self.reserve(2 * self.keys.len() + 8);
+            }
             self.keys.push(key);
             self.links.push(Links::default());
             self.strips.push(Vec::new());
@@ -81,7 +109,7 @@ impl Arena {
         }
         let at = index as usize;
         (self.keys[at], self.links[at], self.strips[at]) = (key, links, strips);
-        index
+        Some(index)
     }
 
     /// Tells `tile` that its neighbour in `place` has come or gone.
@@ -116,8 +144,10 @@ impl Arena {
             self.wake(around[place] as usize);
         }
         for place in set_bits((touched & watched & !ITSELF).into()) {
-            let neighbour = self.tile(self.layout.beside(self.keys[index], NEIGHBOURHOOD[place]));
-            self.wake(neighbour);
+            let key = self.layout.beside(self.keys[index], NEIGHBOURHOOD[place]);
+            if let Some(neighbour) = self.tile(key) {
+                self.wake(neighbour);
+            }
         }
     }
 
@@ -127,12 +157,13 @@ impl Arena {
         for at in 0..self.strips[index].len() {
             let strip = self.strips[index][at];
             let bits = strip.read(&self.bitmaps[parity][index]);
-            let target = match self.indices.get(&strip.target) {
-                Some(&target) => target as usize,
-                None if bits == 0 => continue,
-                None => self.tile(strip.target),
+            let target = match bits {
+                0 => self.indices.get(&strip.target).map(|&target| target as usize),
+                _ => self.tile(strip.target),
             };
-            if strip.write(&mut self.bitmaps[parity][target], bits) {
+            if let Some(target) = target
+                && strip.write(&mut self.bitmaps[parity][target], bits)
+            {
                 self.wake_around(target, strip.touches);
             }
         }

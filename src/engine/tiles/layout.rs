@@ -14,6 +14,7 @@ pub(super) type Masks = [Bitmap; 5];
 pub(super) const WHOLE: u8 = 0;
 pub(super) const OFF_GRID: u8 = 4;
 
+#[derive(Clone)]
 pub(super) struct Layout {
     pub grid: Topology,
     origin: Cell,

@@ -1,28 +1,45 @@
 //! The sparse stepper: a hash map of bit tiles, of which only those awake are visited.
 //!
-//! A tile keeps its even and its odd generation, and a step overwrites the generation before last.
-//! If nothing in or next to a tile differs from two generations ago, then what it would compute is
-//! what it already holds, and it sleeps. So still lifes and blinkers cost nothing. A difference
-//! wakes its tile, and the neighbours whose edge it touches.
+//! **A row is a word.** The plane is cut into tiles of 64x64 cells, a bit for each. Shifting a row
+//! by one bit lines every cell up with its neighbour, so a few dozen AND and XOR instructions add
+//! up the neighbours of 64 cells at once, and with SIMD those of 256. That is the `kernel`.
+//!
+//! **Most tiles sleep.** A tile keeps its even and its odd generation, and a step overwrites the
+//! generation before last. If nothing in or next to a tile differs from two generations ago, then
+//! what it would compute is what it already holds, and it is skipped. So still lifes and blinkers,
+//! which are nearly all of any ash, cost nothing.
+//!
+//! **A difference wakes** its tile, and the neighbours whose edge it touches:
+//!
+//! ```text
+//! +--------+--------+ - - - -+
+//! | OO     |      O |        :    The block and the blinker sleep.
+//! | OO     |       O|        :    The glider keeps its tile awake, and has reached the edge,
+//! |    OOO |     OOO|        :    so the tile to its right is made and woken.
+//! +--------+--------+ - - - -+
+//!   asleep   awake    to be made
+//! ```
 //!
 //! A tile that does not exist is asleep and empty. It is made when it is woken, and freed some time
-//! after it is both again.
+//! after it is both again. The `arena` keeps track of that, and `layout` and `seam` fit tiles to a
+//! bounded grid.
 
 mod arena;
 mod bitmap;
 mod kernel;
 mod layout;
 mod seam;
-mod worker_pool;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::Arc;
 
 use super::circuit::{AnyCircuit, specialise};
-use super::{Curve, Stepper, World};
-use crate::error::Result;
+use super::{Changes, Curve, Stepper, World};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::model::cells::{CellSet, Word, bounds_of_rows};
-use crate::model::geometry::Rect;
+use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
+use crate::workers::{self, LazyPool};
 use arena::Arena;
 use bitmap::{HEIGHT, ITSELF, touched_by_row};
 use kernel::{Findings, Share, Worker};
@@ -34,8 +51,17 @@ const SLICE: usize = 8192;
 /// With fewer awake tiles than this for each thread, meeting after each generation costs too much.
 const TILES_PER_THREAD: usize = if cfg!(test) { 2 } else { 384 };
 
+/// With that many for two threads a slice is longer, to be worth waking them for. It is so for one
+/// thread too, since where a slice ends must not depend on the threads.
+const LONG_SLICE: usize = 32 * SLICE;
+
+/// Tiles take three times their bytes at the peak: while their arrays grow, or beside a copy of
+/// their cells.
+const COPIES: usize = 3;
+
+#[derive(Clone)]
 pub(crate) struct Tiles {
-    world: World,
+    world: Arc<World>,
     arena: Arena,
     /// Which of the two bitmaps and populations is the present.
     parity: usize,
@@ -44,35 +70,42 @@ pub(crate) struct Tiles {
     /// second step may not assume that the first state follows from it.
     fresh: bool,
     /// Blank tiles are freed when there are more tiles than this.
-    crowd: usize,
+    free_above: usize,
+    work: u64,
     workers: Vec<Worker>,
-    pool: Option<ThreadPool>,
+    pool: LazyPool,
 }
 
 impl Tiles {
-    pub fn new(cells: &CellSet, world: &World) -> Result<Self> {
-        let worker =
-            Worker { circuit: AnyCircuit::new(&world.rule), findings: Findings::default() };
+    /// `limits` hold while it loads, when another engine may still be in memory.
+    pub fn new(cells: &LiveCells, world: &Arc<World>, limits: &Limits) -> Result<Self> {
+        let cells = &*cells.flat(&limits.share(2))?;
+        let limits = limits.less(cells.bytes());
+        let worker = Worker { circuit: world.circuit.clone(), findings: Findings::default() };
         let mut tiles = Self {
             world: world.clone(),
             arena: Arena::new(Layout::new(&world.grid)),
             parity: 0,
             populations: [cells.population() as u64, 0],
             fresh: true,
-            crowd: 0,
+            free_above: 0,
+            work: 0,
             workers: vec![worker],
-            pool: None,
+            pool: LazyPool::default(),
         };
+        let most_bytes = world.limits.most_bytes(COPIES);
+        tiles.arena.set_limit(most_bytes.min(limits.most_bytes(2)));
         tiles.load(cells)?;
+        tiles.arena.set_limit(most_bytes);
         Ok(tiles)
     }
 
     /// Tiles are made in reading order, which keeps neighbours near each other in memory.
     fn load(&mut self, cells: &CellSet) -> Result<()> {
+        self.arena.reserve(cells.block_count() / 8 + 1);
         if self.world.rule.has_b0() {
-            self.check_memory(self.arena.layout.keys.area())?;
             for key in self.arena.layout.keys.cells() {
-                let index = self.arena.tile(key);
+                let index = self.tile(key)?;
                 self.arena.wake(index);
             }
         }
@@ -82,7 +115,7 @@ impl Tiles {
             let spread = u128::from(bits) << x;
             for (key, bits) in [(key, spread as u64), (key.offset(1, 0), (spread >> 64) as u64)] {
                 if bits != 0 {
-                    let index = self.arena.tile(key);
+                    let index = self.tile(key)?;
                     let bitmap = &mut self.arena.bitmaps[0][index];
                     *bitmap.row_mut(y) |= bits;
                     bitmap.population += bits.count_ones();
@@ -90,20 +123,25 @@ impl Tiles {
                     touched[index] |= touched_by_row(y, bits);
                 }
             }
-            self.check_memory(self.arena.keys.len() as u128)?;
         }
         for (index, touched) in touched.into_iter().enumerate() {
             self.arena.wake_around(index, touched);
             self.arena.refresh_ghosts(index, 0);
-            self.check_memory(self.arena.keys.len() as u128)?;
         }
-        Ok(())
+        self.check_memory()
     }
 
-    fn check_memory(&self, tiles: u128) -> Result<()> {
-        self.world
-            .limits
-            .check_memory("the tiles engine", tiles.saturating_mul(Arena::BYTES_PER_TILE as u128))
+    #[inline]
+    fn tile(&mut self, key: Cell) -> Result<usize> {
+        self.arena.tile(key).ok_or_else(|| self.out_of_memory())
+    }
+
+    fn check_memory(&self) -> Result<()> {
+        if self.arena.overflowed { Err(self.out_of_memory()) } else { Ok(()) }
+    }
+
+    fn out_of_memory(&self) -> Error {
+        self.world.limits.out_of_memory("the tiles engine")
     }
 
     fn awake_count(&self) -> usize {
@@ -124,7 +162,7 @@ impl Tiles {
         let whole = Share { links, masks: &layout.masks, now, first: 0, awake, next };
         match threads {
             1 => sweep((&mut self.workers[0], whole)),
-            _ => worker_pool::each(self.workers.iter_mut().zip(whole.divide(threads)), sweep),
+            _ => workers::side_by_side(self.workers.iter_mut().zip(whole.divide(threads)), sweep),
         }
         self.parity ^= 1;
         fearless_simd::dispatch!(simd, _simd => self.settle(threads));
@@ -149,24 +187,21 @@ impl Tiles {
             let all: Vec<usize> = arena.tiles_on_grid().collect();
             all.into_iter().for_each(|index| arena.wake(index));
         }
-        if arena.indices.len() > self.crowd && !self.world.rule.has_b0() {
+        if arena.indices.len() > self.free_above && !self.world.rule.has_b0() {
             arena.free_blank_tiles();
             // The next search waits for enough new tiles to pay for it.
-            self.crowd = arena.indices.len() + arena.keys.len() / 4 + 16;
+            self.free_above = arena.indices.len() + arena.keys.len() / 4 + 16;
         }
     }
 
-    /// Steps for a slice of time, with as many threads as the awake tiles deserve at its start.
-    fn run(&mut self, most: u64, threads: usize, mut curve: Curve<'_>) -> u64 {
-        let cost = self.awake_count() + self.arena.awake.len() / 8 + 4;
-        let slice = if threads == 1 { SLICE } else { 16 * SLICE * threads };
-        let generations = most.min((slice / cost).clamp(1, 256) as u64);
+    /// Steps until `generations` are done or memory is full, and tells how far it got.
+    fn run(&mut self, generations: u64, threads: usize, mut curve: Curve<'_>) -> u64 {
         for done in 1..=generations {
             self.step(threads);
             if let Some(curve) = &mut curve {
                 curve.push(self.population());
             }
-            if self.check_memory(self.arena.keys.len() as u128).is_err() {
+            if self.arena.overflowed {
                 return done;
             }
         }
@@ -194,40 +229,46 @@ impl Tiles {
 
 impl Stepper for Tiles {
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
-        self.check_memory(self.arena.keys.len() as u128)?;
+        self.check_memory()?;
         let awake = self.awake_count();
         if awake == 0 && curve.is_none() {
             self.parity ^= (most % 2) as usize;
+            self.fresh = false;
             return Ok(most);
         }
-        let threads = self.world.threads.min(awake / TILES_PER_THREAD);
-        if threads > 1 {
-            // A machine that refuses more threads still has this one.
-            let build = || ThreadPoolBuilder::new().num_threads(self.world.threads).build().ok();
-            if let Some(pool) = self.pool.take().or_else(build) {
-                if self.workers.len() < threads {
-                    self.workers.resize(threads, self.workers[0].clone());
-                }
-                let done = worker_pool::awake(&pool, threads, || self.run(most, threads, curve));
-                self.pool = Some(pool);
-                return Ok(done);
+        // Each generation also reads a bit for every tile, and has a little to do however few wake.
+        let cost = awake + self.arena.awake.len() / 8 + 2;
+        let deserved_threads = awake / TILES_PER_THREAD;
+        let slice = if deserved_threads > 1 { LONG_SLICE } else { SLICE };
+        let generations = most.min((slice / cost).clamp(1, 256) as u64);
+
+        let threads = self.world.limits.threads();
+        let done = match (deserved_threads > 1).then(|| self.pool.get(threads)).flatten() {
+            Some(pool) => {
+                self.workers.resize(threads, self.workers[0].clone());
+                let threads = threads.min(deserved_threads);
+                pool.keep_awake(threads, || self.run(generations, threads, curve))
             }
-        }
-        Ok(self.run(most, 1, curve))
+            None => self.run(generations, 1, curve),
+        };
+        self.work += done * cost as u64 * self.world.circuit.cost();
+        Ok(done)
     }
 
     fn population(&self) -> u128 {
         self.populations[self.parity].into()
     }
 
-    fn births(&mut self) -> Result<u128> {
+    fn changes(&mut self) -> Result<Option<Changes>> {
         let rows = self
             .inhabited()
             .flat_map(|it| self.rows(it, self.parity).zip(self.rows(it, self.parity ^ 1)));
-        Ok(rows.map(|(now, before)| u128::from((now & !before).count_ones())).sum())
+        let births = rows.map(|(now, before)| u128::from((now & !before).count_ones())).sum();
+        let before = self.populations[self.parity ^ 1].into();
+        Ok((!self.fresh).then(|| Changes::new(births, before, self.population())))
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
+    fn bounds(&self) -> Result<Option<Rect>> {
         let keys = &self.arena.keys;
         let outline =
             self.inhabited().map(|it| Rect { min: keys[it], max: keys[it] }).reduce(Rect::union);
@@ -246,7 +287,11 @@ impl Stepper for Tiles {
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        Ok(CellSet::from_words(self.inhabited().flat_map(|index| self.words(index))).into())
+        let mut cells = CellSet::with_room_for(self.inhabited().count());
+        self.inhabited()
+            .flat_map(|index| self.words(index))
+            .for_each(|word| cells.insert_word(word));
+        Ok(cells.into())
     }
 
     /// Looks first where the pattern is moving, which nearly always settles it at once.
@@ -254,5 +299,17 @@ impl Stepper for Tiles {
         let mut words =
             self.arena.awake_tiles().chain(self.inhabited()).flat_map(|it| self.words(it));
         words.all(|word| word.bits & !other.bits_at(word.start) == 0)
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn bytes(&self) -> u128 {
+        self.arena.bytes()
+    }
+
+    fn duplicate(&self) -> Box<dyn Stepper> {
+        Box::new(self.clone())
     }
 }

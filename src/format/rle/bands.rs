@@ -3,13 +3,12 @@
 //! This is only a short cut. At anything unusual, a fault included, it gives up, and leaves the whole
 //! body to the ordinary reader.
 
-use std::thread;
-
 use super::Body;
 use crate::format::draft::Draft;
 use crate::format::text::Text;
 use crate::limits::Limits;
 use crate::model::cells::CellSet;
+use crate::workers;
 
 /// A band of fewer bytes is not worth a thread.
 const SHORTEST_BAND: usize = if cfg!(test) { 16 } else { 1 << 20 };
@@ -29,18 +28,16 @@ pub(super) fn read<'a>(
         rows += count_rows(&body[start..end])?;
         start = end;
     }
-    let share = &limits.shared_among(2 * count);
-    let cells = thread::scope(|scope| {
-        let begin = |&(band, origin)| {
-            thread::Builder::new().spawn_scoped(scope, move || read_band(band, origin, share)).ok()
-        };
-        let others: Vec<_> = bands[1..].iter().map(begin).collect();
-        let mut cells = read_band(bands[0].0, bands[0].1, share)?;
-        for other in others {
-            cells.absorb(other?.join().ok()??);
-        }
-        Some(cells)
-    })?;
+    // The bands' cells are held beside the set that they are joined into, which may double.
+    let limits = limits.share(3).with_max_threads(count);
+    let mut cells = Some(CellSet::new());
+    let work = |&(band, origin): &_, limits: &Limits| Ok(read_band(band, origin, limits));
+    let join = |_, band: crate::Result<Option<CellSet>>| {
+        cells = cells.take().zip(band?).map(|(cells, band)| cells.joined(band));
+        Ok(())
+    };
+    workers::in_order(bands.into_iter(), 1, &limits, work, join).ok()?;
+    let cells = cells?;
     let is_sound = is_plain(&body[start..]) && limits.check_cells("", cells.population()).is_ok();
     is_sound.then(|| (cells, rows, &text[start..]))
 }
@@ -78,7 +75,7 @@ mod tests {
     use crate::{Pattern, Reader, Soup, Writer};
 
     fn outcome(text: &str, threads: usize) -> Result<CellSet, String> {
-        let limits = Limits::default().with_threads(threads);
+        let limits = Limits::default().with_max_threads(threads);
         let pattern = Reader::new().limits(limits.clone()).read(text.as_bytes());
         pattern.map(|it| it.0.cells(&limits).unwrap().into_owned()).map_err(|it| it.to_string())
     }
@@ -92,7 +89,7 @@ mod tests {
             Writer::default().write(&Pattern::new(cells.unwrap()), &mut file).unwrap();
             let file = String::from_utf8(file).unwrap();
             let body = file.find("S23\n").unwrap() + 4;
-            assert!(read(&file[body..], (0, 0), &Limits::default().with_threads(3)).is_some());
+            assert!(read(&file[body..], (0, 0), &Limits::default().with_max_threads(3)).is_some());
             for (at, extra) in (body..file.len()).step_by(file.len() / 60).zip(
                 ["\r\n", "12\n3$", "0", "é", "\n#C 5$\n", " ", "!", "99999999999999999999"]
                     .iter()

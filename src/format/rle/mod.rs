@@ -3,21 +3,20 @@
 
 mod bands;
 mod body;
-mod header;
 mod write;
 
 pub(super) use body::Body;
-pub(super) use header::{can_state, find as find_header};
-pub(super) use write::write;
+pub(crate) use write::write;
 
 use super::draft::Draft;
-use super::metadata;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
+use super::{header, metadata};
 use crate::error::Result;
 use crate::model::pattern::RuleLine;
+use crate::warning::WarningKind;
 
 pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let header = text.into_iter().find_map(find_header);
+    let header = text.into_iter().find_map(header::find);
     let start = header.or_else(|| text.into_iter().find(Line::is_data).map(|line| line.text));
     let start = start.unwrap_or(text.rest);
     let (origin, mut rule) = read_preamble(text.up_to(start), draft)?;
@@ -33,7 +32,9 @@ pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 
     let origin = origin.unwrap_or_default();
     let mut body = Body::new(origin, header.is_some());
-    if let Some((cells, rows, rest)) = bands::read(text.rest, origin, draft.limits) {
+    if let Some((cells, rows, rest)) =
+        bands::read(text.rest, origin, &draft.limits.less(draft.pattern.bytes()))
+    {
         draft.canvas.start_from(cells);
         body.skip_rows(rows);
         text = text.starting_at(rest);
@@ -41,10 +42,9 @@ pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut end = &start[start.len()..];
     while let Some(line) = text.next() {
         if line.text.starts_with('#') {
-            metadata::read_tagged(&mut draft.pattern, line.text);
+            metadata::read_tagged(draft, line.text)?;
         } else if let Some(rest) = body.read(line.text, text, draft)? {
-            read_epilogue(rest, text, draft);
-            return Ok(());
+            return read_epilogue(rest, text, draft);
         } else if !line.text.is_empty() {
             end = &line.text[line.text.len()..];
         }
@@ -65,7 +65,10 @@ pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
         (_, None) => return Err(text.fault(end, "the pattern is truncated: it has no '!'")),
     }
-    draft.warn("the pattern does not end in '!', so its last row may be cut short");
+    draft.warn(
+        WarningKind::Assumed,
+        "the pattern does not end in '!', so its last row may be cut short",
+    );
     body.flush(draft).map_err(|error| text.locate(end, error))
 }
 
@@ -81,7 +84,7 @@ fn read_preamble<'a>(
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             origin = read_extension(fields, text, draft)?.or(origin);
         } else if !line.starts_with('#') {
-            keep_prose(line, draft);
+            keep_prose(line, draft)?;
         } else if after("#Life 1.0", line).is_none() {
             match metadata::split_tag(line) {
                 (Some('P' | 'R'), rest) if only_coordinates(rest).is_some() => {
@@ -92,7 +95,7 @@ fn read_preamble<'a>(
                 (Some('R'), rest) if !rest.is_empty() && RuleLine::parse(rest).rule().is_ok() => {
                     rule = Some(rest)
                 }
-                _ => metadata::read_tagged(&mut draft.pattern, line),
+                _ => metadata::read_tagged(draft, line)?,
             }
         }
     }
@@ -117,22 +120,23 @@ fn read_extension(fields: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result
 }
 
 /// Keeps what follows `!` as comments.
-fn read_epilogue(rest: &str, text: Text<'_>, draft: &mut Draft<'_>) {
+fn read_epilogue(rest: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in Text::new(rest).chain(text).filter(|line| !line.text.is_empty()) {
         if line.text.starts_with('#') {
-            draft.pattern.comments.push(metadata::split_tag(line.text).1.to_owned());
+            draft.add_comment(metadata::split_tag(line.text).1)?;
         } else {
-            keep_prose(line.text, draft);
+            keep_prose(line.text, draft)?;
         }
     }
+    Ok(())
 }
 
-fn keep_prose(line: &str, draft: &mut Draft<'_>) {
-    let is_header = find_header(Line { text: line, indent: 0 }).is_some();
+fn keep_prose(line: &str, draft: &mut Draft<'_>) -> Result<()> {
+    let is_header = header::find(Line { text: line, indent: 0 }).is_some();
     if is_header || (line.contains('$') && is_bare_body(Text::new(line))) {
         draft.warn_of_second_pattern();
     }
-    draft.pattern.comments.push(line.to_owned());
+    draft.add_comment(line)
 }
 
 /// Whether a text starts with RLE that has no header. With no header to vouch for it, only the

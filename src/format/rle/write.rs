@@ -11,11 +11,7 @@ use crate::model::pattern::{Pattern, Unplaced};
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::format) fn write(
-    pattern: &Pattern,
-    limits: &Limits,
-    output: &mut Output<'_>,
-) -> Result<()> {
+pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
     let (words, bounds) = (pattern.cells.words(limits)?, pattern.bounds());
     let corner = bounds.map_or(Cell::default(), |bounds| bounds.min);
     let grid = pattern.topology().unwrap_or_default();

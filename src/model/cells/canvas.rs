@@ -9,11 +9,19 @@ use crate::model::geometry::Cell;
 pub(crate) struct Canvas<'a> {
     cells: CellSet,
     limits: &'a Limits,
+    /// The bytes of what is kept beside the cells.
+    set_aside: u128,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(limits: &'a Limits) -> Self {
-        Self { cells: CellSet::new(), limits }
+        Self { cells: CellSet::new(), limits, set_aside: 0 }
+    }
+
+    /// Counts more bytes as kept beside the cells, such as a comment's.
+    pub fn set_aside(&mut self, bytes: u128) -> Result<()> {
+        self.set_aside += bytes;
+        self.check_blocks(self.cells.blocks.len() as u128)
     }
 
     /// Replaces the cells by some that are known to be within the limits.
@@ -55,6 +63,6 @@ impl<'a> Canvas<'a> {
 
     fn check_blocks(&self, blocks: u128) -> Result<()> {
         self.limits.check_cancel()?;
-        self.limits.check_memory("the pattern", CellSet::bytes_for(blocks))
+        self.limits.check_memory("the pattern", CellSet::bytes_for(blocks) + self.set_aside)
     }
 }

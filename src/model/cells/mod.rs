@@ -11,6 +11,10 @@ use std::fmt;
 pub(crate) use canvas::Canvas;
 pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_each_span};
 
+use crate::error::Result;
+use crate::limits::Limits;
+use words::words_of;
+
 use crate::HashMap;
 use crate::model::geometry::{Cell, Rect};
 
@@ -68,6 +72,34 @@ impl CellSet {
         self.population > before
     }
 
+    /// Makes `cell` dead, and tells whether it was alive.
+    pub fn remove(&mut self, cell: Cell) -> bool {
+        let was_alive = self.contains(cell);
+        let (key, row) = locate(cell);
+        if was_alive && let Some(block) = self.blocks.get_mut(&key) {
+            block[row] ^= 1 << (cell.x & 63);
+            self.population -= 1;
+            if *block == Block::default() {
+                self.blocks.remove(&key);
+            }
+        }
+        was_alive
+    }
+
+    /// The cells that are inside `window`.
+    #[must_use]
+    pub fn within(&self, window: Rect) -> Self {
+        let (first, _) = locate(window.min);
+        let (last, _) = locate(window.max);
+        let keys = Rect { min: first, max: last };
+        let clipped = |word: Word| Word { bits: window.clip(word.start.wide(), word.bits), ..word };
+        if keys.area() > self.blocks.len() as u128 {
+            return Self::from_words(self.unordered_words().map(clipped));
+        }
+        let blocks = keys.cells().filter_map(|key| self.blocks.get_key_value(&key));
+        Self::from_words(blocks.flat_map(|(&key, block)| words_of(key, block)).map(clipped))
+    }
+
     /// The cells in reading order: by y, then by x.
     pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
         self.words().flat_map(Word::cells)
@@ -82,6 +114,13 @@ impl CellSet {
         boxes.map(|[min, max]| Rect { min, max }).reduce(Rect::union)
     }
 
+    pub(crate) fn with_room_for(blocks: usize) -> Self {
+        Self {
+            blocks: HashMap::with_capacity_and_hasher(blocks, Default::default()),
+            population: 0,
+        }
+    }
+
     /// Adds the live cells of a word that may start in any column.
     pub(crate) fn insert_word(&mut self, Word { start, bits }: Word) {
         let spread = u128::from(bits) << (start.x & 63);
@@ -89,8 +128,11 @@ impl CellSet {
         self.insert_aligned(start.offset(64, 0), (spread >> 64) as u64);
     }
 
-    /// Adds every cell of `other`.
-    pub(crate) fn absorb(&mut self, other: Self) {
+    /// These cells and those of `other`.
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        if self.is_empty() {
+            return other;
+        }
         self.blocks.reserve(other.blocks.len());
         self.population += other.population;
         for (key, block) in other.blocks {
@@ -102,6 +144,7 @@ impl CellSet {
             };
             self.blocks.entry(key).and_modify(merge).or_insert(block);
         }
+        self
     }
 
     /// The 64 cells from `start` rightwards.
@@ -124,9 +167,17 @@ impl CellSet {
                 ..*self
             };
         }
-        Self::from_words(
-            self.unordered_words().map(|word| Word { start: word.start.offset(dx, dy), ..word }),
-        )
+        let mut moved = Self::with_room_for(self.blocks.len());
+        for word in self.unordered_words() {
+            moved.insert_word(Word { start: word.start.offset(dx, dy), ..word });
+        }
+        moved
+    }
+
+    /// Placing a pattern takes no limits, so whoever makes one leaves room for that: the set, a
+    /// copy, and a table twice the size if the copy straddles more blocks.
+    pub(crate) fn check_room_to_move(&self, limits: &Limits) -> Result<()> {
+        limits.check_copies("the pattern", self.bytes(), 4)
     }
 
     /// The same shape with the top-left corner of its box at the origin.
@@ -146,8 +197,13 @@ impl CellSet {
         self.unordered_words().map(|word| u64::from(outside(word))).sum()
     }
 
+    pub(crate) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The bytes of the table, and of the index that listing it in order takes.
     pub(crate) fn bytes(&self) -> u128 {
-        self.blocks.allocation_size() as u128
+        (self.blocks.allocation_size() + self.blocks.len() * size_of::<(Cell, &Block)>()) as u128
     }
 
     /// The bytes that a set of this many blocks takes at its peak, while its table doubles.

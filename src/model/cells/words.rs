@@ -1,7 +1,7 @@
 //! A set of cells seen 64 at a time, or as spans: the forms that files and engines want.
 
 use super::{BLOCK_HEIGHT, Block, CellSet};
-use crate::model::geometry::Cell;
+use crate::model::geometry::{Cell, Rect};
 
 /// 64 cells of one row. Bit `n` is the cell `n` right of `start`.
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +54,22 @@ fn word_of(key: Cell, block: &Block, row: usize) -> Word {
     Word { start: Cell::new(key.x << 6, (key.y << 3) + row as i64), bits: block[row] }
 }
 
+pub(super) fn words_of(key: Cell, block: &Block) -> impl Iterator<Item = Word> {
+    (0..BLOCK_HEIGHT).map(move |row| word_of(key, block, row))
+}
+
+impl Rect {
+    /// Those of 64 cells in a row, from `x`,`y` on, that are inside.
+    pub(crate) fn clip(&self, (x, y): (i128, i128), bits: u64) -> u64 {
+        let before = |column: i128| low_bits((column - x).clamp(0, 64) as u64);
+        let columns = before(i128::from(self.max.x) + 1) & !before(self.min.x.into());
+        if (self.min.y.into()..=self.max.y.into()).contains(&y) { bits & columns } else { 0 }
+    }
+}
+
 impl CellSet {
     pub(crate) fn from_words(words: impl Iterator<Item = Word>) -> Self {
-        let mut set = Self::new();
+        let mut set = Self::with_room_for(words.size_hint().0 / 2);
         words.for_each(|word| set.insert_word(word));
         set
     }
@@ -65,7 +78,7 @@ impl CellSet {
     pub(crate) fn unordered_words(&self) -> impl Iterator<Item = Word> + '_ {
         self.blocks
             .iter()
-            .flat_map(|(&key, block)| (0..BLOCK_HEIGHT).map(move |row| word_of(key, block, row)))
+            .flat_map(|(&key, block)| words_of(key, block))
             .filter(|word| word.bits != 0)
     }
 

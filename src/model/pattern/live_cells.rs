@@ -44,7 +44,51 @@ impl LiveCells {
         }
     }
 
+    pub fn bytes(&self) -> u128 {
+        match self {
+            Self::Flat(cells) => cells.bytes(),
+            Self::Tree(tree) => tree.store().bytes() as u128,
+        }
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        match self {
+            Self::Flat(cells) => cells.contains(cell),
+            Self::Tree(tree) => tree.contains(cell),
+        }
+    }
+
+    /// Inverts a cell. Cells that are shared are copied first.
+    pub fn toggle(&mut self, cell: Cell) -> Result<()> {
+        match self {
+            Self::Flat(cells) => {
+                let cells = Arc::make_mut(cells);
+                if !cells.remove(cell) {
+                    cells.insert(cell);
+                }
+                Ok(())
+            }
+            Self::Tree(tree) => tree.toggle(cell),
+        }
+    }
+
+    pub fn within(&self, window: Rect, limits: &Limits) -> Result<CellSet> {
+        match self {
+            Self::Flat(cells) => {
+                let inside = cells.within(window);
+                limits.check_cells("the pattern", inside.population()).map(|()| inside)
+            }
+            Self::Tree(tree) => tree.within(window, limits),
+        }
+    }
+
+    /// Listing has one cap, however the cells are held.
+    fn check_listing(&self, limits: &Limits) -> Result<()> {
+        limits.check_cells("the pattern", self.population())
+    }
+
     pub fn flat(&self, limits: &Limits) -> Result<Cow<'_, CellSet>> {
+        self.check_listing(limits)?;
         match self {
             Self::Flat(cells) => Ok(Cow::Borrowed(cells)),
             Self::Tree(tree) => tree.flatten(limits).map(Cow::Owned),
@@ -53,6 +97,7 @@ impl LiveCells {
 
     /// The words with a live cell, in reading order.
     pub fn words<'a>(&'a self, limits: &'a Limits) -> Result<Box<dyn Iterator<Item = Word> + 'a>> {
+        self.check_listing(limits)?;
         Ok(match self {
             Self::Flat(cells) => Box::new(cells.words()),
             Self::Tree(tree) => Box::new(tree.words(limits)?),
@@ -60,6 +105,7 @@ impl LiveCells {
     }
 
     pub fn into_flat(self, limits: &Limits) -> Result<CellSet> {
+        self.check_listing(limits)?;
         match self {
             Self::Flat(cells) => Ok(Arc::unwrap_or_clone(cells)),
             Self::Tree(tree) => tree.flatten(limits),
@@ -68,8 +114,9 @@ impl LiveCells {
 
     /// Puts the cells into `store`, as a square with the size and place of `frame`.
     pub fn square_of(&self, store: &mut Store, frame: Square, limits: &Limits) -> Result<Square> {
+        let limits = &limits.less(self.bytes());
         match self {
-            Self::Flat(cells) => Ok(store.square_of(cells, frame)),
+            Self::Flat(cells) => store.square_of(cells, frame, limits),
             Self::Tree(tree) => {
                 let copy = store.copy(tree.store(), tree.root());
                 store.reframed(copy, frame, limits)
@@ -101,7 +148,7 @@ impl LiveCells {
                 let last = (bounds.width() as i128 - 1, bounds.height() as i128 - 1);
                 self.moved_one_by_one(limits, |(x, y)| {
                     let (x, y) = transform.within((x - left, y - top), last);
-                    Some((left + x, top + y))
+                    (left + x, top + y)
                 })
             }
         }
@@ -117,22 +164,19 @@ impl LiveCells {
         if first == last {
             self.translated(first.0, first.1)
         } else {
-            self.moved_one_by_one(limits, |(x, y)| Some(grid.wrap(x, y)))
+            self.moved_one_by_one(limits, |(x, y)| grid.wrap(x, y))
         }
-    }
-
-    pub fn clipped(&self, to: Rect, limits: &Limits) -> Result<Self> {
-        let inside = |&(x, y): &(i128, i128)| Cell::checked(x, y).is_ok_and(|it| to.contains(it));
-        self.moved_one_by_one(limits, |cell| Some(cell).filter(inside))
     }
 
     fn moved_one_by_one(
         &self,
         limits: &Limits,
-        destination: impl Fn((i128, i128)) -> Option<(i128, i128)>,
+        destination: impl Fn((i128, i128)) -> (i128, i128),
     ) -> Result<Self> {
-        let mut canvas = Canvas::new(limits);
-        for (x, y) in self.flat(limits)?.iter().filter_map(|cell| destination(cell.wide())) {
+        let cells = self.flat(limits)?;
+        let limits = limits.less(self.bytes().max(cells.bytes()));
+        let mut canvas = Canvas::new(&limits);
+        for (x, y) in cells.iter().map(|cell| destination(cell.wide())) {
             canvas.add_cell(x, y)?;
         }
         Ok(canvas.finish().into())

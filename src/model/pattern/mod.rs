@@ -1,27 +1,45 @@
 //! Cells with their metadata.
 
+mod identity;
 mod live_cells;
 mod placement;
 mod rule_line;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 pub(crate) use live_cells::LiveCells;
 pub use placement::Oversize;
 pub(crate) use placement::Unplaced;
 pub(crate) use rule_line::RuleLine;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::CellSet;
-use crate::model::geometry::Rect;
+use crate::model::geometry::{Cell, Rect};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use crate::text::printable;
+
+/// A text grows by doubling, and some formats copy it twice in writing it.
+pub(crate) const COPIES_OF_TEXT: u128 = 4;
 
 /// Live cells, with the rule, grid and generation that they belong to and what is known of them.
 ///
 /// Get one from [`Pattern::open`], [`Pattern::builtin`], `str::parse`, a
 /// [`Reader`](crate::Reader) or [`Pattern::new`]. Clones share their cells.
+///
+/// ```
+/// use torlife::{Cell, Limits, Pattern, Rect};
+///
+/// let mut pattern: Pattern = "3o!".parse()?;
+/// pattern.remove(Cell::new(1, 0))?;
+/// pattern.insert(Cell::new(1, 1))?;
+/// assert_eq!(pattern, "obo$bo!".parse()?);
+/// let top_row = pattern.cells_within(Rect::new(0, 0, 9, 1)?, &Limits::default())?;
+/// assert_eq!(Vec::from_iter(top_row.iter()), [Cell::new(0, 0), Cell::new(2, 0)]);
+/// # Ok::<(), torlife::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Pattern {
     pub(crate) cells: LiveCells,
@@ -31,7 +49,8 @@ pub struct Pattern {
     pub(crate) generation: u64,
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
-    pub(crate) comments: Vec<String>,
+    /// Lines, each with its end.
+    pub(crate) comments: Arc<String>,
 }
 
 impl Pattern {
@@ -54,6 +73,38 @@ impl Pattern {
     /// too large to list within `limits`.
     pub fn cells(&self, limits: &Limits) -> Result<Cow<'_, CellSet>> {
         self.cells.flat(limits)
+    }
+
+    /// The live cells inside `window`, even of a pattern that is too large to list.
+    pub fn cells_within(&self, window: Rect, limits: &Limits) -> Result<CellSet> {
+        self.cells.within(window, limits)
+    }
+
+    /// Whether `cell` is alive.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells.contains(cell)
+    }
+
+    /// Makes `cell` alive, and tells whether it was dead. It must be on the grid.
+    pub fn insert(&mut self, cell: Cell) -> Result<bool> {
+        if let Some(grid) = self.topology().ok().filter(|grid| !grid.extent().contains(cell)) {
+            return Err(Error::input(format!("{},{} is outside the grid {grid}", cell.x, cell.y)));
+        }
+        self.set(cell, true)
+    }
+
+    /// Makes `cell` dead, and tells whether it was alive.
+    pub fn remove(&mut self, cell: Cell) -> Result<bool> {
+        self.set(cell, false)
+    }
+
+    fn set(&mut self, cell: Cell, alive: bool) -> Result<bool> {
+        let changes = self.contains(cell) != alive;
+        if changes {
+            self.cells.toggle(cell)?;
+            self.unplaced = None;
+        }
+        Ok(changes)
     }
 
     /// The rule. A pattern whose rule cannot be simulated gives an error here, but can be written.
@@ -83,7 +134,7 @@ impl Pattern {
 
     /// The comments, a line each.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
-        self.comments.iter().map(String::as_str)
+        self.comments.split_terminator('\n')
     }
 
     /// The same pattern under another rule.
@@ -115,8 +166,28 @@ impl Pattern {
     #[must_use]
     pub fn with_comment(mut self, comment: &str) -> Self {
         let comment = comment.replace("\r\n", "\n");
-        self.comments.extend(comment.split(['\r', '\n']).map(|line| line.trim_end().to_owned()));
+        comment.split(['\r', '\n']).for_each(|line| self.push_comment(line.trim_end()));
         self
+    }
+
+    pub(crate) fn push_comment(&mut self, line: &str) {
+        Arc::make_mut(&mut self.comments).extend([line, "\n"]);
+    }
+
+    /// The same pattern with no escape sequence left in its texts.
+    pub(crate) fn with_printable_text(&self) -> Self {
+        Self {
+            name: self.name().map(printable),
+            author: self.author().map(printable),
+            comments: Arc::new(self.comments().map(|line| printable(line) + "\n").collect()),
+            rule_line: RuleLine::parse(&printable(&self.rule_line.to_string())),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> u128 {
+        let labels = self.name.iter().chain(&self.author).map(String::len).sum::<usize>();
+        self.cells.bytes() + (labels + self.comments.len()) as u128 * COPIES_OF_TEXT
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where a pattern's cells go on its grid.
 
 use super::Pattern;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::topology::Topology;
@@ -91,16 +91,17 @@ impl Pattern {
         self.cells = match oversize {
             _ if fits && grid.wraps_plainly() => self.cells.wrapped(&grid, limits)?,
             Oversize::Wrap => self.cells.wrapped(&grid, limits)?,
-            Oversize::Clip => self.cells.clipped(extent, limits)?,
+            Oversize::Clip => self.cells.within(extent, limits)?.into(),
             Oversize::Error => {
                 let side = |side: Option<u64>| side.map_or("infinity".into(), |it| it.to_string());
                 let (width, height) = (bounds.width(), bounds.height());
                 let fault = if fits { "lies outside" } else { "is larger than" };
                 return Err(Error::input(format!(
-                    "the {width}x{height} pattern {fault} its {}x{} grid; use --oversize wrap or --oversize clip",
+                    "the {width}x{height} pattern {fault} its {}x{} grid",
                     side(grid.width()),
                     side(grid.height()),
-                )));
+                ))
+                .with_remedy(Remedy::WrapOrClip));
             }
         };
         Ok(Self { unplaced: None, ..self })

@@ -8,7 +8,7 @@ use crate::model::topology::Topology;
 
 /// `B3/S23:T64,48`. A part that cannot be simulated is kept as text, so that converting a file
 /// loses nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RuleLine {
     rule: Result<Rule, String>,
     grid: Result<Topology, String>,
@@ -16,11 +16,15 @@ pub(crate) struct RuleLine {
 
 impl Default for RuleLine {
     fn default() -> Self {
-        Self { rule: Ok(Rule::default()), grid: Ok(Topology::plane()) }
+        Self::new(Rule::default(), Topology::plane())
     }
 }
 
 impl RuleLine {
+    pub fn new(rule: Rule, grid: Topology) -> Self {
+        Self { rule: Ok(rule), grid: Ok(grid) }
+    }
+
     pub fn parse(text: &str) -> Self {
         let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
         Self { rule: part(rule), grid: part(grid) }

@@ -2,10 +2,18 @@
 
 use super::{LEAF_LEVEL, Leaf, Node, Quadrants, Square, Store};
 use crate::HashMap;
+use crate::error::Result;
+use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::geometry::Rect;
 
 impl Square {
+    pub fn overlaps(&self, Rect { min, max }: Rect) -> bool {
+        let along = |start: i128, low: i64, high: i64| {
+            start <= high.into() && start + self.side() > low.into()
+        };
+        along(self.corner.0, min.x, max.x) && along(self.corner.1, min.y, max.y)
+    }
     /// The smallest empty square that holds `bounds` and is centred as a macrocell file's root is,
     /// with its south-east quadrant starting at 0,1.
     pub fn around(bounds: Option<Rect>) -> Self {
@@ -20,7 +28,7 @@ impl Square {
 
 impl Store {
     /// Fills `frame`, which must hold all of `cells`.
-    pub fn square_of(&mut self, cells: &CellSet, frame: Square) -> Square {
+    pub fn square_of(&mut self, cells: &CellSet, frame: Square, limits: &Limits) -> Result<Square> {
         let mut leaves: HashMap<(i128, i128), Leaf> = HashMap::default();
         for word in cells.unordered_words() {
             let (x, y) = word.start.wide();
@@ -31,18 +39,42 @@ impl Store {
                     leaves.entry((column, y >> 4)).or_default().add((y & 15) as usize, piece);
                 }
             }
+            limits.check_copies("the quadtree", leaves.allocation_size() as u128, 3)?;
         }
-        let mut layer: Vec<_> =
-            leaves.into_iter().map(|(at, leaf)| (at, self.leaf(leaf))).collect();
+        // No later layer is larger than this one, which is held twice, and in a table that grows.
+        let limits = limits.less(3 * leaves.allocation_size() as u128);
+        let mut layer = Vec::with_capacity(leaves.len());
+        for (at, leaf) in leaves {
+            layer.push((at, self.leaf(leaf)));
+            self.check_room(&limits)?;
+        }
         for _ in LEAF_LEVEL..frame.level {
+            limits.check_cancel()?;
             let mut parents: HashMap<(i128, i128), Quadrants> = HashMap::default();
-            for ((x, y), node) in layer {
+            for ((x, y), node) in layer.drain(..) {
                 parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] =
                     node;
             }
-            layer = parents.into_iter().map(|(at, quadrants)| (at, self.join(quadrants))).collect();
+            for (at, quadrants) in parents {
+                layer.push((at, self.join(quadrants)));
+                self.check_room(&limits)?;
+            }
         }
-        Square { node: layer.first().map_or(Node::EMPTY, |&(_, root)| root), ..frame }
+        Ok(Square { node: layer.first().map_or(Node::EMPTY, |&(_, root)| root), ..frame })
+    }
+
+    /// The square with the cell at `x`,`y` inverted. It must hold that place.
+    pub fn toggled(&mut self, square: Square, (x, y): (i128, i128)) -> Node {
+        let (across, down) = (x - square.corner.0, y - square.corner.1);
+        if square.level == LEAF_LEVEL {
+            let leaf = self.cells(square.node);
+            let change = |row: usize| u16::from(row as i128 == down) << across;
+            return self.leaf(Leaf::from_rows(|row| leaf.row(row) ^ change(row)));
+        }
+        let at = (2 * (down >> (square.level - 1)) + (across >> (square.level - 1))) as usize;
+        let mut quadrants = self.quadrants(square.node);
+        quadrants[at] = self.toggled(self.split(square)[at], (x, y));
+        self.join(quadrants)
     }
 
     /// Copies a square of another store into this one, without its caches.

@@ -29,8 +29,8 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
     fold(fold(a, 0x9e37_79b9_7f4a_7c15) ^ b, 0xd6e8_feb8_6659_fd93)
 }
 
-#[derive(Debug)]
-pub(super) struct Interner<T> {
+#[derive(Clone, Debug)]
+pub(super) struct Interner<T: Item> {
     pub items: Slab<T>,
     count: usize,
     /// Open addressing with linear probing, at most half full. A slot is 0 if it is free. Otherwise

@@ -1,6 +1,6 @@
 //! Population and bounds, at a cost that follows the distinct nodes.
 
-use super::{Leaf, Node, Square, Store};
+use super::{LEAF_LEVEL, Leaf, Node, Square, Store};
 use crate::HashMap;
 use crate::error::{Error, Result};
 use crate::model::cells::{bounds_of_rows, set_bits};
@@ -9,51 +9,60 @@ use crate::model::geometry::{Cell, Rect};
 /// The top-left and bottom-right live cells' coordinates.
 pub(crate) type Extent = [(i128, i128); 2];
 
-/// What has been measured so far about the nodes of one store.
-#[derive(Default)]
-pub(crate) struct Measures {
-    populations: HashMap<Node, u128>,
-    extents: HashMap<Node, Option<Extent>>,
-}
+/// The populations counted so far of the nodes of one store.
+#[derive(Clone, Default)]
+pub(crate) struct Populations(HashMap<Node, u128>);
 
-impl Measures {
-    pub fn population(&mut self, store: &Store, node: Node) -> Result<u128> {
-        match store.sum(node, &mut self.populations, &|leaf| leaf.population().into()) {
-            u128::MAX => Err(Error::limit("the population is beyond the range of 128 bits")),
+impl Populations {
+    pub fn of(&mut self, store: &Store, node: Node) -> Result<u128> {
+        match store.sum(node, &mut self.0, &|leaf| leaf.population().into()) {
+            u128::MAX => Err(Error::too_large("the population is beyond the range of 128 bits")),
             population => Ok(population),
         }
     }
 
-    pub fn extent(&mut self, store: &Store, square: Square) -> Option<Extent> {
-        let Square { node, corner, .. } = square;
-        let inner = if node.is_empty() {
-            None
-        } else if node.is_leaf() {
-            bounds_of_rows(store.cells(node).rows()).map(|it| it.map(|(x, y)| (x.into(), y.into())))
-        } else if let Some(&known) = self.extents.get(&node) {
-            known
-        } else {
-            let parts = store.split(Square { corner: (0, 0), ..square });
-            let extent = parts.into_iter().filter_map(|part| self.extent(store, part)).reduce(
-                |[a, b], [c, d]| [(a.0.min(c.0), a.1.min(c.1)), (b.0.max(d.0), b.1.max(d.1))],
-            );
-            self.extents.insert(node, extent);
-            extent
-        };
-        inner.map(|it| it.map(|(x, y)| (corner.0 + x, corner.1 + y)))
-    }
-
-    pub fn bounds(&mut self, store: &Store, square: Square) -> Result<Option<Rect>> {
-        let Some([min, max]) = self.extent(store, square) else { return Ok(None) };
-        Ok(Some(Rect { min: Cell::checked(min.0, min.1)?, max: Cell::checked(max.0, max.1)? }))
-    }
-
     pub fn bytes(&self) -> usize {
-        self.populations.allocation_size() + self.extents.allocation_size()
+        self.0.allocation_size()
     }
 }
 
 impl Store {
+    pub fn extent(&self, square: Square) -> Option<Extent> {
+        let (left, top) = square.corner;
+        let corner =
+            |end| Some((left + self.edge(square, 0, end)?, top + self.edge(square, 1, end)?));
+        Some([corner(0)?, corner(1)?])
+    }
+
+    pub fn bounds(&self, square: Square) -> Result<Option<Rect>> {
+        let Some([min, max]) = self.extent(square) else { return Ok(None) };
+        Ok(Some(Rect { min: Cell::checked(min.0, min.1)?, max: Cell::checked(max.0, max.1)? }))
+    }
+
+    /// How far from a square's corner its first (`end` 0) or last (1) live column (`axis` 0) or row
+    /// (1) is. At each level, only the nodes of the outermost strip that has any are followed.
+    fn edge(&self, square: Square, axis: usize, end: usize) -> Option<i128> {
+        let mut strip = vec![square.node];
+        let mut offset = 0;
+        for level in (LEAF_LEVEL..square.level).rev() {
+            let narrowed = |half: usize| {
+                let places = [0, 1].map(|along| half << axis | along << (1 - axis));
+                let nodes =
+                    strip.iter().flat_map(|&node| places.map(|at| self.quadrants(node)[at]));
+                let nodes: Vec<Node> = nodes.filter(|node| !node.is_empty()).collect();
+                (!nodes.is_empty()).then_some((half, nodes))
+            };
+            let (half, nodes) = narrowed(end).or_else(|| narrowed(1 - end))?;
+            offset += (half as i128) << level;
+            strip = nodes;
+            strip.sort_unstable();
+            strip.dedup();
+        }
+        let overlaid =
+            Leaf::from_rows(|y| strip.iter().fold(0, |row, &leaf| row | self.cells(leaf).row(y)));
+        let (x, y) = bounds_of_rows(overlaid.rows())?[end];
+        Some(offset + i128::from([x, y][axis]))
+    }
     /// Adds up a quantity over every occurrence of every leaf, saturating.
     pub fn sum(
         &self,

@@ -16,9 +16,12 @@ use bytemuck::{Pod, Zeroable};
 
 use interner::{Interner, Item, mix};
 pub(crate) use leaf::Leaf;
-pub(crate) use measure::Measures;
+pub(crate) use measure::Populations;
 pub(crate) use reshape::four_at;
 pub(crate) use tree::Tree;
+
+use crate::error::Result;
+use crate::limits::Limits;
 
 pub(crate) const LEAF_LEVEL: u32 = 4;
 
@@ -107,7 +110,7 @@ impl Square {
 }
 
 /// Interned nodes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
     leaves: Interner<Leaf>,
     branches: Interner<Branch>,
@@ -172,6 +175,12 @@ impl Store {
     /// The bytes held, spare capacity included.
     pub fn bytes(&self) -> usize {
         self.leaves.bytes() + self.branches.bytes()
+    }
+
+    /// Checks that there is room to use the store: a table may double, or a walk may keep a
+    /// larger table of what it has found for each node.
+    pub fn check_room(&self, limits: &Limits) -> Result<()> {
+        limits.check_copies("the quadtree", self.bytes() as u128, 5)
     }
 
     /// The four quarters of a branch, each in its place.

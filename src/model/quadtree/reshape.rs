@@ -117,10 +117,7 @@ impl Store {
             return Ok(node);
         }
         limits.check_cancel()?;
-        limits.check_memory(
-            "moving the quadtree",
-            2 * (self.bytes() + known.allocation_size()) as u128,
-        )?;
+        self.check_room(&limits.less(3 * known.allocation_size() as u128))?;
         let (grid, x, y) =
             (self.sixteenths(quadrants), (x >> (level - 1)) as usize, (y >> (level - 1)) as usize);
         let mut parts = Quadrants::default();

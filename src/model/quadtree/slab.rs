@@ -11,7 +11,7 @@ const LEAST_MAPPED: usize = 8 << 20;
 /// A large one is mapped, so that Linux can be asked for huge pages. With small ones, nearly every
 /// read of a large table misses the address cache as well as the data cache.
 #[derive(Debug)]
-pub(super) enum Slab<T> {
+pub(super) enum Slab<T: Pod> {
     Allocated(Vec<T>),
     Mapped(MmapMut),
 }
@@ -25,6 +25,14 @@ impl<T: Pod> Slab<T> {
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
         Self::Mapped(memory)
+    }
+}
+
+impl<T: Pod> Clone for Slab<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeroed(self.len());
+        copy.copy_from_slice(self);
+        copy
     }
 }
 

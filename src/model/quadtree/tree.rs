@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Leaf, Measures, Square, Store};
+use super::{Leaf, Square, Store};
 use crate::HashMap;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -19,12 +19,9 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// `root` is a branch of `store`.
-    pub fn new(store: Arc<Store>, root: Square) -> Result<Self> {
-        let mut measures = Measures::default();
-        let bounds = measures.bounds(&store, root)?;
-        let population = measures.population(&store, root.node)?;
-        Ok(Self { store, root, population, bounds })
+    /// `root` is a branch of `store`, with `population` cells.
+    pub fn new(store: Store, root: Square, population: u128) -> Result<Self> {
+        Ok(Self { bounds: store.bounds(root)?, store: Arc::new(store), root, population })
     }
 
     pub fn store(&self) -> &Store {
@@ -45,7 +42,26 @@ impl Tree {
 
     pub fn translated(&self, dx: i128, dy: i128) -> Result<Self> {
         let corner = (self.root.corner.0 + dx, self.root.corner.1 + dy);
-        Self::new(self.store.clone(), Square { corner, ..self.root })
+        let root = Square { corner, ..self.root };
+        Ok(Self { root, bounds: self.store.bounds(root)?, ..self.clone() })
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        let mut rows = self.rows_within(Rect { min: cell, max: cell });
+        rows.any(|(_, bits)| bits != 0)
+    }
+
+    /// Inverts a cell. The store is copied if it is shared.
+    pub fn toggle(&mut self, cell: Cell) -> Result<()> {
+        let was_alive = self.contains(cell);
+        let store = Arc::make_mut(&mut self.store);
+        while !self.root.overlaps(Rect { min: cell, max: cell }) {
+            self.root = store.grown(self.root);
+        }
+        self.root.node = store.toggled(self.root, cell.wide());
+        self.bounds = store.bounds(self.root)?;
+        self.population = if was_alive { self.population - 1 } else { self.population + 1 };
+        Ok(())
     }
 
     /// Turns the cells within their box, whose top-left corner stays put.
@@ -67,26 +83,48 @@ impl Tree {
         let node =
             store.rebuild(&self.store, self.root.node, &mut HashMap::default(), &turn_leaf, places);
         let mut root = Square { node, corner: (0, 0), ..self.root };
-        if let Some([first, _]) = Measures::default().extent(&store, root) {
+        if let Some([first, _]) = store.extent(root) {
             root.corner = (i128::from(bounds.min.x) - first.0, i128::from(bounds.min.y) - first.1);
         }
-        Self::new(Arc::new(store), root)
+        Self::new(store, root, self.population)
     }
 
     /// Lists every cell, if the limits allow. A hopeless case is refused before any work.
     pub fn flatten(&self, limits: &Limits) -> Result<CellSet> {
-        limits.check_cells("the flattened pattern", self.population)?;
         // A block of a set overlaps at most ten leaves, and two on average in a dense pattern.
         limits.check_memory("the flattened pattern", CellSet::bytes_for(self.leaf_count() / 2))?;
-        let mut canvas = Canvas::new(limits);
-        self.paint(self.root, &mut canvas)?;
+        self.bounds.map_or(Ok(CellSet::new()), |bounds| self.within(bounds, limits))
+    }
+
+    /// Lists the cells in a window, at a cost that follows them and not the rest.
+    pub fn within(&self, window: Rect, limits: &Limits) -> Result<CellSet> {
+        let limits = limits.less(self.store.bytes() as u128);
+        let mut canvas = Canvas::new(&limits);
+        self.rows_within(window).try_for_each(|((x, y), bits)| canvas.add_bits(x, y, bits))?;
         Ok(canvas.finish())
+    }
+
+    /// The rows of the leaves that overlap a window, each with its start and cut to the window.
+    fn rows_within(&self, window: Rect) -> impl Iterator<Item = ((i128, i128), u64)> {
+        let mut waiting = vec![self.root];
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                match waiting.pop()? {
+                    square if square.node.is_empty() || !square.overlaps(window) => {}
+                    square if square.node.is_leaf() => return Some(square),
+                    square => waiting.extend(self.store.split(square)),
+                }
+            }
+        });
+        leaves.flat_map(move |Square { node, corner: (left, top), .. }| {
+            let rows = self.store.cells(node).rows().zip(top..);
+            rows.map(move |(bits, y)| ((left, y), window.clip((left, y), bits)))
+        })
     }
 
     /// The words with a live cell, in reading order. Only one band of squares of each level is held
     /// at a time, so this can list a pattern that is too large to flatten.
     pub fn words(&self, limits: &Limits) -> Result<impl Iterator<Item = Word>> {
-        limits.check_cells("the flattened pattern", self.population)?;
         let across = self.bounds.map_or(0, |it| it.width() / 16 + 2).min(self.leaf_count());
         limits.check_memory("a row of the pattern", 4 * across * size_of::<Square>() as u128)?;
 
@@ -120,18 +158,5 @@ impl Tree {
     /// The number of squares of 16x16 that hold a live cell.
     pub fn leaf_count(&self) -> u128 {
         self.store.sum(self.root.node, &mut HashMap::default(), &|_| 1)
-    }
-
-    fn paint(&self, square: Square, canvas: &mut Canvas<'_>) -> Result<()> {
-        let Square { node, corner: (left, top), .. } = square;
-        if node.is_empty() {
-            Ok(())
-        } else if node.is_leaf() {
-            (top..)
-                .zip(self.store.cells(node).rows())
-                .try_for_each(|(y, row)| canvas.add_bits(left, y, row))
-        } else {
-            self.store.split(square).into_iter().try_for_each(|part| self.paint(part, canvas))
-        }
     }
 }

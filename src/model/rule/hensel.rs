@@ -1,7 +1,7 @@
 //! Alan Hensel's letters for the arrangements of neighbours, up to rotation and reflection.
 
-use super::{MOORE, Neighbourhood, turned};
-use crate::model::geometry::Transform;
+use super::symmetry::orientations;
+use super::{MOORE, Neighbourhood};
 
 /// For 0 to 4 neighbours, each letter with one arrangement that has it. An octal digit is a row.
 /// No neighbours can be arranged in one way only, which needs no letter.
@@ -25,7 +25,7 @@ pub(super) fn classes(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
 
 pub(super) fn letter(neighbours: Neighbourhood) -> Option<char> {
     classes(neighbours.count_ones())
-        .find(|&(_, example)| Transform::all().any(|turn| turned(example, turn) == neighbours))
+        .find(|&(_, example)| orientations(example).any(|turned| turned == neighbours))
         .map(|(letter, _)| letter)
 }
 

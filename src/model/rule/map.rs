@@ -35,8 +35,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
 }
 
 pub(super) fn print(rule: &Rule) -> String {
-    let suffices =
-        |&support: &Neighbourhood| (0..512).all(|it| rule.lives(it) == rule.lives(it & support));
+    let suffices = |&support: &Neighbourhood| rule.depends_only_on(support);
     let support = SUPPORTS.into_iter().find(suffices).unwrap_or(MOORE | CENTRE);
     let mut table = vec![0; table_bytes(support)];
     for index in (0..512).filter(|&cells| rule.lives(cells)).map(|cells| index(cells, support)) {

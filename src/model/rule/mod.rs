@@ -6,12 +6,15 @@
 mod counts;
 mod hensel;
 mod map;
+mod symmetry;
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, excerpt};
-use crate::model::geometry::{NEIGHBOURHOOD, Transform};
+pub(crate) use symmetry::Symmetry;
+
+use crate::error::{Error, Result};
+use crate::text::excerpt;
 
 /// A cell and its neighbours in nine bits. Bit 8 is the north-west and bit 0 the south-east, so in
 /// octal each digit is a row.
@@ -21,6 +24,9 @@ pub(crate) const CENTRE: Neighbourhood = 0o020;
 const MOORE: Neighbourhood = 0o757;
 const HEXAGONAL: Neighbourhood = 0o653;
 const VON_NEUMANN: Neighbourhood = 0o252;
+
+/// No notation comes near this many characters, and parsing takes many bytes for each.
+pub(crate) const LONGEST_RULE: usize = 1 << 16;
 
 const NAMES: [(&str, &str); 20] = [
     ("life", "B3/S23"),
@@ -113,20 +119,9 @@ impl Rule {
         Some(answers.map(|by_count| by_count.map(|answer| answer == Some(true))))
     }
 
-    /// The rotations and reflections under which patterns behave alike.
-    pub(crate) fn symmetries(&self) -> Vec<Transform> {
-        let holds = |&transform: &Transform| {
-            self.is_life()
-                || (0..512).all(|cells| self.lives(cells) == self.lives(turned(cells, transform)))
-        };
-        Transform::all().filter(holds).collect()
+    fn depends_only_on(&self, support: Neighbourhood) -> bool {
+        (0..512).all(|cells| self.lives(cells) == self.lives(cells & support))
     }
-}
-
-fn turned(cells: Neighbourhood, transform: Transform) -> Neighbourhood {
-    let live = NEIGHBOURHOOD.iter().enumerate().filter(|(index, _)| cells & (256 >> index) != 0);
-    live.map(|(_, &(dx, dy))| transform.within((dx + 1, dy + 1), (2, 2)))
-        .fold(0, |result, (x, y)| result | 256 >> (3 * y + x))
 }
 
 impl Default for Rule {
@@ -142,6 +137,9 @@ impl FromStr for Rule {
         let text = text.trim();
         if text.eq_ignore_ascii_case("B3/S23") {
             return Ok(Self::LIFE);
+        }
+        if text.len() > LONGEST_RULE {
+            return Err(Error::input(format!("'{}' is not a rule", excerpt(text))));
         }
         let name = text.to_ascii_lowercase().replace([' ', '-', '_', '&', '\''], "");
         let rule = match NAMES.iter().find(|(known, _)| *known == name) {
@@ -225,11 +223,5 @@ mod tests {
             let error = text.parse::<Rule>().unwrap_err().to_string();
             assert!(error.contains(&format!("'{text}'")), "{error}");
         }
-    }
-
-    #[test]
-    fn a_hexagonal_rule_has_four_of_the_squares_symmetries() {
-        assert_eq!("B2/S34H".parse::<Rule>().unwrap().symmetries().len(), 4);
-        assert_eq!("B2-a/S12".parse::<Rule>().unwrap().symmetries().len(), 8);
     }
 }

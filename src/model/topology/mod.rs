@@ -70,6 +70,11 @@ impl Topology {
         self.height
     }
 
+    /// All the cells of a finite grid.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.is_finite().then(|| self.extent())
+    }
+
     pub(crate) fn is_plane(&self) -> bool {
         self.width.is_none() && self.height.is_none()
     }

@@ -9,7 +9,8 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Edges, LONGEST_SIDE, Surface, Topology};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
+use crate::text::excerpt;
 
 #[derive(Clone, Copy)]
 struct Side {

@@ -1,29 +1,38 @@
-//! The engine that picks itself, by measuring.
+//! The engine that picks itself, by counting what each costs.
 //!
 //! It starts on tiles, or on HashLife if the input is a tree, and tries HashLife whenever its
-//! `trial_budget` allows. HashLife keeps its memo between trials, so that warming up is not lost. When
-//! either engine reaches a limit, the other is given a chance.
+//! `trial_budget` allows. HashLife keeps its memo between trials, so that warming up is not lost.
+//! When either engine reaches a limit, the other is given a chance. No clock is read, so a job takes
+//! the same turns on every machine.
 
 mod trial_budget;
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use crate::engine::{Curve, HashLife, Stepper, Tiles, World};
+use crate::engine::{Changes, Curve, HashLife, Outlook, Stepper, Tiles, World};
 use crate::error::{ErrorKind, Result};
+use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
-use trial_budget::TrialBudget;
+use trial_budget::{MOVING_A_CELL, TrialBudget};
 
 /// On a grid that HashLife can only treat as the plane, a trial needs this many generations of room.
 const LEAST_ROOM: u64 = 256;
 
+#[derive(Clone)]
 pub(super) struct Auto {
-    world: World,
+    world: Arc<World>,
     running: Running,
     trial_budget: TrialBudget,
+    work: u64,
+    /// The work at which the job gives up.
+    most_work: u64,
+    /// What the other engine knew of the last generation, if this one has not yet advanced.
+    inherited_changes: Option<Changes>,
 }
 
+#[derive(Clone)]
 enum Running {
     /// With HashLife as its last trial left it.
     Tiles(Box<Tiles>, Option<Box<HashLife>>),
@@ -31,23 +40,26 @@ enum Running {
 }
 
 impl Running {
-    fn tiles(cells: &LiveCells, world: &World) -> Result<Self> {
-        Ok(Self::Tiles(Box::new(Tiles::new(&*cells.flat(&world.limits)?, world)?), None))
+    fn tiles(cells: &LiveCells, world: &Arc<World>, limits: &Limits) -> Result<Self> {
+        Ok(Self::Tiles(Box::new(Tiles::new(cells, world, limits)?), None))
     }
 }
 
 impl Auto {
-    pub fn new(cells: &LiveCells, world: &World) -> Result<Self> {
+    pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
         let running = match cells {
             LiveCells::Tree(_) if !world.rule.has_b0() => {
                 Running::HashLife(Box::new(HashLife::new(cells, world)?))
             }
-            _ => Running::tiles(cells, world)?,
+            _ => Running::tiles(cells, world, &world.limits)?,
         };
         Ok(Self {
             world: world.clone(),
             running,
             trial_budget: TrialBudget::new(cells.population()),
+            work: 0,
+            most_work: u64::MAX,
+            inherited_changes: None,
         })
     }
 
@@ -71,55 +83,67 @@ impl Auto {
 
     /// Moves the pattern to the other engine. After an error it stays where it was.
     pub fn switch(&mut self) -> Result<()> {
-        let (start, cells) = (Instant::now(), self.engine().cells()?);
+        let changes = self.changes()?;
+        let cells = self.engine().cells()?;
+        let work = cells.population().min(cells.bytes()) as f64 * MOVING_A_CELL;
+        self.work += work as u64;
+        self.trial_budget.record_hashlife(work, 0, cells.population());
+        // Both engines are in memory for a moment.
+        let limits = self.world.limits.less(self.bytes());
         let next = match &mut self.running {
-            Running::Tiles(_, idle) => Running::HashLife(match idle.take() {
-                Some(mut hashlife) => hashlife.load(&cells).map(|()| hashlife)?,
-                None => Box::new(HashLife::new(&cells, &self.world)?),
-            }),
-            Running::HashLife(_) => Running::tiles(&cells, &self.world)?,
+            Running::Tiles(_, idle) => {
+                let empty = || HashLife::new(&LiveCells::default(), &self.world).map(Box::new);
+                let mut hashlife = idle.take().map_or_else(empty, Ok)?;
+                hashlife.load(&cells, &limits)?;
+                Running::HashLife(hashlife)
+            }
+            Running::HashLife(_) => Running::tiles(&cells, &self.world, &limits)?,
         };
         let previous = std::mem::replace(&mut self.running, next);
-        self.trial_budget.book_hashlife(start.elapsed().as_secs_f64(), 0, cells.population());
+        self.inherited_changes = changes;
         if let (Running::HashLife(hashlife), Running::Tiles(_, idle)) =
             (previous, &mut self.running)
         {
             // A memo is kept only while it is small beside the limit, which tiles may need whole.
-            let most = (self.world.limits.max_memory() / 8).min(16 << 20);
-            *idle = Some(hashlife).filter(|it| it.bytes() < most);
+            let most = (self.world.limits.spare_memory() / 16).min(16 << 20);
+            *idle = Some(hashlife).filter(|hashlife| hashlife.bytes() < most.into());
             self.trial_budget.close_trial();
         }
         Ok(())
     }
 
-    fn has_room_to_leap(&mut self) -> Result<bool> {
-        let (world, bounds) = (self.world.clone(), self.bounds()?);
-        let room =
-            |Rect { min, max }| HashLife::generations_as_plane(&world, [min.wide(), max.wide()]);
-        Ok(HashLife::suits(&world) || bounds.is_none_or(|bounds| room(bounds) >= LEAST_ROOM))
+    fn has_room_to_leap(&self) -> Result<bool> {
+        let room = |Rect { min, max }| {
+            HashLife::generations_as_plane(&self.world, [min.wide(), max.wide()])
+        };
+        Ok(HashLife::suits(&self.world)
+            || self.bounds()?.is_none_or(|bounds| room(bounds) >= LEAST_ROOM))
     }
 
-    /// One slice on the running engine, with its cost booked. HashLife may get nowhere.
+    /// One slice on the running engine, with its cost recorded. HashLife may get nowhere.
     fn attempt(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
-        let start = Instant::now();
-        let outcome = match &mut self.running {
-            Running::Tiles(tiles, _) => tiles.advance(most, curve),
-            Running::HashLife(hashlife) => {
-                let leap = hashlife.next_leap(curve.is_some()).min(most);
-                let Some(seconds) = self.trial_budget.allowance(leap, hashlife.population()) else {
-                    return Ok(0);
-                };
-                hashlife.advance_by(
-                    start.checked_add(Duration::from_secs_f64(seconds.min(1e9))),
-                    most,
-                    curve,
-                )
-            }
-        };
-        let book =
-            if self.is_on_trial() { TrialBudget::book_hashlife } else { TrialBudget::book_tiles };
-        let (generations, population) = (*outcome.as_ref().unwrap_or(&0), self.population());
-        book(&mut self.trial_budget, start.elapsed().as_secs_f64(), generations, population);
+        let work_before = self.engine().work();
+        if let Running::HashLife(hashlife) = &mut self.running {
+            let leap = hashlife.next_leap(curve.is_some()).min(most);
+            let Some(allowance) = self.trial_budget.allowance(leap, hashlife.population()) else {
+                return Ok(0);
+            };
+            let work = (allowance as u64).min(self.most_work.saturating_sub(self.work));
+            hashlife.expect(Outlook { generations: self.trial_budget.outlook, work });
+        }
+        let outcome = self.engine_mut().advance(most, curve);
+        let generations = *outcome.as_ref().unwrap_or(&0);
+        let work = self.engine().work() - work_before;
+        let population = self.population();
+        self.work += work;
+        if self.is_on_trial() {
+            self.trial_budget.record_hashlife(work as f64, generations, population);
+        } else {
+            self.trial_budget.record_tiles(work as f64, generations, population);
+        }
+        if generations > 0 {
+            self.inherited_changes = None;
+        }
         outcome
     }
 }
@@ -133,6 +157,7 @@ impl Stepper for Auto {
         let mut first_limit = None;
         loop {
             match self.attempt(most, curve.as_deref_mut()) {
+                Ok(0) if self.work >= self.most_work => return Ok(0),
                 Ok(0) if first_limit.is_none() && self.switch().is_ok() => {}
                 Ok(0) => self.trial_budget.extend_trial(),
                 Err(limit) if limit.kind() == ErrorKind::Limit => {
@@ -155,12 +180,12 @@ impl Stepper for Auto {
         self.engine().population()
     }
 
-    fn births(&mut self) -> Result<u128> {
-        self.engine_mut().births()
+    fn changes(&mut self) -> Result<Option<Changes>> {
+        Ok(self.engine_mut().changes()?.or(self.inherited_changes))
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.engine_mut().bounds()
+    fn bounds(&self) -> Result<Option<Rect>> {
+        self.engine().bounds()
     }
 
     fn cells(&self) -> Result<LiveCells> {
@@ -171,11 +196,27 @@ impl Stepper for Auto {
         self.engine().equals(other)
     }
 
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn bytes(&self) -> u128 {
+        match &self.running {
+            Running::Tiles(tiles, Some(idle)) => tiles.bytes() + idle.bytes(),
+            _ => self.engine().bytes(),
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn Stepper> {
+        Box::new(self.clone())
+    }
+
     fn leaps(&self) -> bool {
         self.is_on_trial()
     }
 
-    fn expect(&mut self, generations: u64) {
-        self.trial_budget.outlook = generations;
+    fn expect(&mut self, outlook: Outlook) {
+        self.trial_budget.outlook = outlook.generations;
+        self.most_work = self.work.saturating_add(outlook.work);
     }
 }

@@ -1,40 +1,46 @@
-//! When HashLife deserves a trial, and when it has failed one. All amounts are seconds.
+//! When HashLife deserves a trial, and when it has failed one. All amounts are work, in steps of one
+//! tile.
 //!
-//! A trial gets a stake. HashLife is credited with what its generations would have cost on tiles
-//! and debited with what they do cost, and the trial lasts while the balance is positive: on a gun,
-//! for ever. All the stakes lost must stay a small part of the job, so chaos costs little more than
-//! it would on tiles alone.
+//! A trial starts with a grant of work. HashLife is credited with what its generations would have
+//! cost on tiles and charged with what they do cost, and the trial lasts while it has credit: on a
+//! gun, for ever. The work wasted in failed trials must stay a small part of the job, so chaos costs
+//! little more than it would on tiles alone.
+
+/// A step was measured at about 70 ns, on a soup.
+const MILLISECOND: f64 = 14_000.0;
 
 /// HashLife pays only once it has seen a pattern's parts in all their phases. That takes about as
 /// long as tiles take for this many generations, unless the pattern is large and so repeats itself.
 const WARM_UP_GENERATIONS: f64 = 2000.0;
-const LONGEST_WARM_UP: f64 = 0.05;
-const LEAST_STAKE: f64 = 0.001;
+const LONGEST_WARM_UP: f64 = 50.0 * MILLISECOND;
+const LEAST_GRANT: f64 = MILLISECOND;
 
-/// Trials may lose this share of the time that tiles have taken and are expected to take.
+/// Trials may waste this share of the work that tiles have done and are expected to do.
 const SHARE: f64 = 0.03;
 
-/// An expectation may be wrong, so losses also stay within this much more than the tiles' time.
-const ADVANCE: f64 = 0.012;
+/// An expectation may be wrong, so waste also stays within this much more than the tiles' work.
+const HEAD_START: f64 = 12.0 * MILLISECOND;
 
 /// Rough costs of a live cell: moving it between engines, and stepping it on tiles.
-const MOVING_A_CELL: f64 = 10e-9;
-const STEPPING_A_CELL: f64 = 1e-9;
-const LEAST_STEP: f64 = 200e-9;
+pub(super) const MOVING_A_CELL: f64 = 0.14;
+const STEPPING_A_CELL: f64 = 0.014;
+const CHEAPEST_GENERATION: f64 = 3.0;
 
+#[derive(Clone)]
 pub(super) struct TrialBudget {
     /// The generations that the whole job still has to go, as far as is known.
     pub outlook: u64,
-    /// Of the trial under way.
-    balance: f64,
-    stake: f64,
-    lost: f64,
+    /// What the trial under way started with, and what it has now.
+    grant: f64,
+    credit: f64,
+    wasted: f64,
     /// Doubles with each trial, so that they come at growing intervals.
-    boldness: f64,
+    grant_factor: f64,
     on_tiles: f64,
     on_hashlife: f64,
-    /// A generation's cost on tiles when last measured, and the population then.
-    step: (f64, f64),
+    /// A generation's cost on tiles when they last ran, and the population then.
+    generation_cost: f64,
+    population: f64,
     generations: f64,
     first_population: f64,
 }
@@ -43,16 +49,17 @@ impl TrialBudget {
     /// A job that starts on HashLife starts with a trial.
     pub fn new(population: u128) -> Self {
         let population = population as f64;
-        let stake = ADVANCE + population * MOVING_A_CELL;
+        let grant = HEAD_START + population * MOVING_A_CELL;
         Self {
             outlook: 0,
-            balance: stake,
-            stake,
-            lost: 0.0,
-            boldness: 1.0,
+            grant,
+            credit: grant,
+            wasted: 0.0,
+            grant_factor: 1.0,
             on_tiles: 0.0,
             on_hashlife: 0.0,
-            step: (LEAST_STEP + population * STEPPING_A_CELL, population),
+            generation_cost: CHEAPEST_GENERATION + population * STEPPING_A_CELL,
+            population,
             generations: 0.0,
             first_population: population,
         }
@@ -60,58 +67,62 @@ impl TrialBudget {
 
     /// Opens a trial, if one can be afforded now.
     pub fn open_trial(&mut self) -> bool {
-        let (step, population) = self.step;
-        let warm_up = (WARM_UP_GENERATIONS * step).min(LONGEST_WARM_UP + 100.0 * step);
-        let stake = self.boldness * (LEAST_STAKE + warm_up) + population * MOVING_A_CELL;
-        // A growing pattern is expected to go on growing, and to cost in proportion.
-        let outlook = self.outlook as f64;
-        let growth = (population - self.first_population).max(0.0)
-            / self.generations.max(1.0)
-            / population.max(1.0);
-        let expected = step * outlook * (1.0 + growth * outlook / 2.0);
-        let funds = (SHARE * (self.on_tiles + expected)).min(ADVANCE + self.on_tiles) - self.lost;
-        let is_due =
-            stake <= funds && 4.0 * stake <= expected && self.on_tiles >= LEAST_STAKE / 2.0;
+        let cost = self.generation_cost;
+        let warm_up = (WARM_UP_GENERATIONS * cost).min(LONGEST_WARM_UP + 100.0 * cost);
+        let grant = self.grant_factor * (LEAST_GRANT + warm_up) + self.population * MOVING_A_CELL;
+        let expected = self.expected_on_tiles();
+        let affordable = (SHARE * (self.on_tiles + expected)).min(HEAD_START + self.on_tiles);
+        let is_due = self.wasted + grant <= affordable
+            && 4.0 * grant <= expected
+            && self.on_tiles >= LEAST_GRANT / 2.0;
         if is_due {
-            (self.stake, self.balance, self.boldness) = (stake, stake, 2.0 * self.boldness);
+            (self.grant, self.credit) = (grant, grant);
+            self.grant_factor *= 2.0;
         }
         is_due
     }
 
+    /// A growing pattern is expected to go on growing, and to cost in proportion.
+    fn expected_on_tiles(&self) -> f64 {
+        let outlook = self.outlook as f64;
+        let gained = (self.population - self.first_population).max(0.0);
+        let growth = gained / self.generations.max(1.0) / self.population.max(1.0);
+        self.generation_cost * outlook * (1.0 + growth * outlook / 2.0)
+    }
+
     pub fn close_trial(&mut self) {
-        self.lost = (self.lost + self.stake - self.balance).max(0.0);
-        (self.stake, self.balance) = (0.0, 0.0);
+        self.wasted = (self.wasted + self.grant - self.credit).max(0.0);
+        (self.grant, self.credit) = (0.0, 0.0);
     }
 
     /// Lets HashLife go on for as long again, when tiles cannot take over.
     pub fn extend_trial(&mut self) {
-        self.balance = self.on_hashlife.max(1.0);
+        self.credit = self.on_hashlife.max(1000.0 * MILLISECOND);
     }
 
-    /// How long HashLife may take over its next leap. `None` if the trial is over.
+    /// The work that HashLife may spend on its next leap. `None` if the trial is over.
     pub fn allowance(&self, generations: u64, population: u128) -> Option<f64> {
-        (self.balance > 0.0).then(|| self.balance + self.cost_on_tiles(generations, population))
+        (self.credit > 0.0).then(|| self.credit + self.cost_on_tiles(generations, population))
     }
 
     fn cost_on_tiles(&self, generations: u64, population: u128) -> f64 {
-        generations as f64 * self.step.0 * (population as f64 / self.step.1.max(1.0)).max(1.0)
+        let growth = (population as f64 / self.population.max(1.0)).max(1.0);
+        generations as f64 * self.generation_cost * growth
     }
 
-    pub fn book_hashlife(&mut self, seconds: f64, generations: u64, population: u128) {
-        self.on_hashlife += seconds;
+    pub fn record_hashlife(&mut self, work: f64, generations: u64, population: u128) {
+        self.on_hashlife += work;
         self.generations += generations as f64;
-        // Savings are capped, so that a turn to chaos is noticed however late it comes.
-        let most = self.balance.max(4.0 * self.on_hashlife + 0.1);
-        self.balance =
-            most.min(self.balance + self.cost_on_tiles(generations, population) - seconds);
+        // Credit is capped, so that a turn to chaos is noticed however late it comes.
+        let most = self.credit.max(4.0 * self.on_hashlife + 100.0 * MILLISECOND);
+        self.credit = most.min(self.credit + self.cost_on_tiles(generations, population) - work);
     }
 
-    pub fn book_tiles(&mut self, seconds: f64, generations: u64, population: u128) {
-        self.on_tiles += seconds;
+    pub fn record_tiles(&mut self, work: f64, generations: u64, population: u128) {
+        self.on_tiles += work;
         self.generations += generations as f64;
-        // A very short slice is mostly noise, and counts for less.
-        let (weight, measured) = ((seconds / 200e-6).min(1.0), seconds / generations.max(1) as f64);
-        self.step = (weight * measured + (1.0 - weight) * self.step.0, population as f64);
+        self.generation_cost = work / generations.max(1) as f64;
+        self.population = population as f64;
     }
 }
 
@@ -119,27 +130,28 @@ impl TrialBudget {
 mod tests {
     use super::*;
 
-    /// The seconds lost to trials that all fail, in a job of `generations` steps of `step` each.
-    fn losses(generations: u64, step: f64) -> f64 {
-        let (mut trial_budget, mut lost) = (TrialBudget::new(1000), 0.0);
+    /// The share of a job that is wasted on trials that all fail. A generation costs 256 steps.
+    fn waste(generations: u64) -> f64 {
+        let mut budget = TrialBudget::new(1000);
+        let mut wasted = 0.0;
         for done in (0..generations).step_by(100) {
-            trial_budget.outlook = generations - done;
-            if trial_budget.open_trial() {
-                let seconds = trial_budget.allowance(8, 1000).unwrap();
-                trial_budget.book_hashlife(seconds, 0, 1000);
-                assert!(trial_budget.allowance(8, 1000).is_none());
-                trial_budget.close_trial();
-                lost += seconds;
+            budget.outlook = generations - done;
+            if budget.open_trial() {
+                let work = budget.allowance(8, 1000).unwrap();
+                budget.record_hashlife(work, 0, 1000);
+                assert!(budget.allowance(8, 1000).is_none());
+                budget.close_trial();
+                wasted += work;
             }
-            trial_budget.book_tiles(100.0 * step, 100, 1000);
+            budget.record_tiles(100.0 * 256.0, 100, 1000);
         }
-        lost
+        wasted / (generations as f64 * 256.0)
     }
 
     #[test]
     fn chaos_is_tried_only_when_the_job_is_long_and_then_costs_little() {
-        assert_eq!(losses(1000, 20e-6), 0.0);
-        let share = losses(1_000_000, 20e-6) / 20.0;
+        assert_eq!(waste(1000), 0.0);
+        let share = waste(1_000_000);
         assert!(share > 0.0 && share < 0.04, "{share}");
     }
 }

@@ -1,0 +1,185 @@
+//! Finding the periodic objects in some cells.
+
+use std::rc::Rc;
+
+use super::census::Census;
+use super::code;
+use super::cycle::Cycle;
+use super::objects::Objects;
+use super::orbit::Orbit;
+use super::separation::separate;
+use crate::HashMap;
+use crate::error::Result;
+use crate::model::cells::CellSet;
+use crate::model::geometry::Cell;
+use crate::model::topology::Topology;
+use crate::simulation::Simulator;
+
+/// Labelling is slow, so beyond this many cell-generations only short windows are tried.
+const MOST_LABELLING: u128 = 1 << 22;
+/// Enough for still lifes, the common oscillators and the common spaceships.
+const FIRST_WINDOW: u64 = 4;
+const LONGEST_SURE_WINDOW: u64 = 32;
+
+/// Finds objects, and remembers the orbits and codes of the shapes that it has met.
+pub(crate) struct Decomposer {
+    simulator: Simulator,
+    isolated: Simulator,
+    orbits: HashMap<Vec<Cell>, Rc<Orbit>>,
+    codes: HashMap<*const Orbit, String>,
+    /// Of the orbits.
+    bytes: u128,
+}
+
+impl Decomposer {
+    pub fn new(simulator: &Simulator) -> Self {
+        Self {
+            simulator: simulator.clone(),
+            isolated: simulator.in_isolation(),
+            orbits: HashMap::default(),
+            codes: HashMap::default(),
+            bytes: 0,
+        }
+    }
+
+    /// The groups that `cells` become, when watched for `window` generations, and when that is.
+    fn groups(&self, cells: &CellSet, window: u64) -> Result<(Vec<CellSet>, u64)> {
+        let warm_up = (window / 2).max(FIRST_WINDOW);
+        Ok((separate(cells, &self.simulator, warm_up, window)?, warm_up + window))
+    }
+
+    /// Watches `cells` over longer and longer windows, up to about `longest`, until every group is
+    /// periodic and `accept` agrees. Failing that, gives `Err` with its last attempt.
+    pub(super) fn decompose(
+        &mut self,
+        cells: &CellSet,
+        longest: u64,
+        mut accept: impl FnMut(&Objects) -> Result<bool>,
+    ) -> Result<Result<Objects, Objects>> {
+        let mut window = FIRST_WINDOW;
+        loop {
+            let affordable = window <= LONGEST_SURE_WINDOW
+                || u128::from(window) * cells.population() <= MOST_LABELLING;
+            let is_last = !affordable || window >= longest;
+            let (groups, time) =
+                if affordable { self.groups(cells, window)? } else { (vec![cells.clone()], 0) };
+            let objects = Objects {
+                time,
+                ..self.identify(groups, if is_last { longest } else { window }, is_last)?
+            };
+            if objects.unidentified == 0 && accept(&objects)? {
+                return Ok(Ok(objects));
+            }
+            if is_last {
+                return Ok(Err(objects));
+            }
+            window = window.saturating_mul(4).max(LONGEST_SURE_WINDOW).min(longest);
+        }
+    }
+
+    /// A last resort, for parts that need each other from afar, as a gun and the eater of its stream
+    /// do. All that is back in its place after `period` is taken as one object.
+    pub(super) fn decompose_coarsely(
+        &mut self,
+        cells: &CellSet,
+        period: u64,
+    ) -> Result<Option<Objects>> {
+        let (groups, time) = self.groups(cells, FIRST_WINDOW)?;
+        let later = self.simulator.future_of(cells, time + period)?;
+        let (staying, mut groups): (Vec<_>, Vec<_>) =
+            groups.into_iter().partition(|group| group.count_outside(&later) == 0);
+        let core = CellSet::from_words(staying.iter().flat_map(CellSet::unordered_words));
+        groups.extend(Some(core).filter(|core| !core.is_empty()));
+        let objects = Objects { time, ..self.identify(groups, period, false)? };
+        Ok(Some(objects).filter(|objects| objects.unidentified == 0))
+    }
+
+    fn identify(
+        &mut self,
+        groups: Vec<CellSet>,
+        most: u64,
+        count_failures: bool,
+    ) -> Result<Objects> {
+        let (mut objects, mut places) = (Objects::default(), HashMap::default());
+        for group in groups {
+            let group = unwrapped(&group, &self.simulator.world.grid);
+            let corner = group.bounds().map(|bounds| bounds.min).unwrap_or_default();
+            let Some(orbit) = self.orbit_of(group.at_origin(), most)? else {
+                objects.unidentified += 1;
+                if count_failures && self.simulator.world.grid.is_finite() {
+                    continue;
+                } else {
+                    break;
+                }
+            };
+            let place = *places.entry(Rc::as_ptr(&orbit)).or_insert(objects.kinds.len());
+            if place == objects.kinds.len() {
+                objects.kinds.push((orbit, Vec::new()));
+            }
+            objects.kinds[place].1.push(corner);
+        }
+        Ok(objects)
+    }
+
+    fn orbit_of(&mut self, shape: CellSet, most: u64) -> Result<Option<Rc<Orbit>>> {
+        let key: Vec<Cell> = shape.iter().collect();
+        self.simulator.budget.spend(4 + key.len() as u64 / 4)?;
+        if let Some(known) = self.orbits.get(&key) {
+            return Ok(Some(known.clone()).filter(|orbit| orbit.period <= most));
+        }
+        let Some(orbit) = Orbit::find(shape, &self.isolated, most)? else { return Ok(None) };
+        self.bytes += orbit.bytes() + 2 * size_of_val(&key[..]) as u128;
+        self.simulator.world.limits.check_memory("the list of objects", self.bytes)?;
+        Ok(Some(self.orbits.entry(key).or_insert(Rc::new(orbit)).clone()))
+    }
+
+    pub(super) fn census(&mut self, objects: &Objects) -> Result<Census> {
+        let mut census = Census::default();
+        census.add(None, objects.unidentified);
+        for (orbit, corners) in &objects.kinds {
+            let code = match self.codes.get(&Rc::as_ptr(orbit)) {
+                Some(code) => code.clone(),
+                None => {
+                    self.codes.entry(Rc::as_ptr(orbit)).or_insert(code::canonical(orbit)?).clone()
+                }
+            };
+            census.add(Some(code), corners.len() as u64);
+        }
+        Ok(census)
+    }
+
+    /// What circles for ever on a finite grid.
+    pub fn census_of_cycle(&mut self, cycle: &Cycle) -> Result<Census> {
+        let predicts_populations = |objects: &Objects| {
+            let mut populations = cycle.populations.iter().zip(-i128::from(objects.time)..);
+            Ok(populations.all(|(&population, time)| objects.population_at(time) == population))
+        };
+        let longest = cycle.period.saturating_mul(2).max(LONGEST_SURE_WINDOW);
+        match self.decompose(&cycle.cells, longest, predicts_populations)? {
+            Err(objects) if objects.unidentified == 0 => {
+                self.census(&Objects { unidentified: 1, ..Objects::default() })
+            }
+            Ok(objects) | Err(objects) => self.census(&objects),
+        }
+    }
+}
+
+/// An object in one piece: a torus is cut open at the widest empty band on each axis.
+pub(super) fn unwrapped(cells: &CellSet, grid: &Topology) -> CellSet {
+    let Some((width, height)) = grid.plain_torus() else { return cells.clone() };
+    let last_before_cut = |mut places: Vec<i64>, side: u64| {
+        places.sort_unstable();
+        let across_seam = side - places.last()?.abs_diff(places[0]);
+        let widest = places.windows(2).max_by_key(|pair| pair[1] - pair[0])?;
+        (widest[1].abs_diff(widest[0]) > across_seam).then_some(widest[0])
+    };
+    let cut_x = last_before_cut(cells.unordered().map(|cell| cell.x).collect(), width);
+    let cut_y = last_before_cut(cells.unordered().map(|cell| cell.y).collect(), height);
+    let lap = |at: i64, cut: Option<i64>, side: u64| {
+        if cut.is_some_and(|cut| at <= cut) { side as i64 } else { 0 }
+    };
+    cells
+        .unordered()
+        .map(|cell| cell.offset(lap(cell.x, cut_x, width), lap(cell.y, cut_y, height)))
+        .collect()
+}

@@ -1,0 +1,162 @@
+//! The recent populations of a pattern, and what they suggest.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::simulation::Simulation;
+
+/// Only this much of the end of the curve is kept, so periods beyond half of it go unnoticed.
+const MOST_KEPT: usize = 1 << 22;
+
+/// Fewer equal populations in a row than this are too often chance.
+const SHORTEST_MATCH: usize = 24;
+
+#[derive(Default)]
+pub(super) struct History {
+    /// The generation of the first population that is kept.
+    first: u64,
+    populations: Vec<u128>,
+}
+
+impl History {
+    /// Checks that there is room to go on to `generation`, and to look for periods then.
+    pub fn check_room(&self, limits: &Limits, generation: u64) -> Result<()> {
+        let bytes = u128::from(generation.min(MOST_KEPT as u64)) * size_of::<u128>() as u128;
+        limits.check_copies("the population curve", bytes, 3)
+    }
+
+    #[inline]
+    pub fn push(&mut self, population: u128) {
+        if self.populations.len() == MOST_KEPT {
+            self.populations.drain(..MOST_KEPT / 4);
+            self.first += MOST_KEPT as u64 / 4;
+        }
+        self.populations.push(population);
+    }
+
+    /// The generation of the last population.
+    pub fn now(&self) -> u64 {
+        self.first + self.populations.len() as u64 - 1
+    }
+
+    pub fn at(&self, generation: u64) -> Option<u128> {
+        self.populations.get(generation.checked_sub(self.first)? as usize).copied()
+    }
+
+    /// The populations from generation `start` until just before `end`, if they are still kept.
+    pub fn between(&self, start: u64, end: u64) -> Option<&[u128]> {
+        self.populations.get(start.checked_sub(self.first)? as usize..(end - self.first) as usize)
+    }
+
+    /// The generation after the last one up to `latest` that `is_wrong`, or else 0.
+    pub fn after_last(&self, latest: u64, is_wrong: impl Fn(u64, u128) -> bool) -> u64 {
+        let is_wrong_at = |&generation: &u64| {
+            is_wrong(generation, self.populations[(generation - self.first) as usize])
+        };
+        (self.first..=latest).rev().find(is_wrong_at).map_or(0, |generation| generation + 1)
+    }
+
+    /// For each lag, how many of the last populations equal those that lag earlier. This is the
+    /// Z-algorithm on the reversed curve, which takes linear time.
+    fn match_lengths(&self) -> Vec<usize> {
+        let count = self.populations.len();
+        let back = |at: usize| self.populations[count - 1 - at];
+        let mut lengths = vec![0; count];
+        let (mut start, mut end) = (0, 0);
+        for lag in 1..count {
+            let mut length = if lag < end { lengths[lag - start].min(end - lag) } else { 0 };
+            while lag + length < count && back(length) == back(lag + length) {
+                length += 1;
+            }
+            if lag + length > end {
+                (start, end) = (lag, lag + length);
+            }
+            lengths[lag] = length;
+        }
+        lengths
+    }
+
+    /// Whether the populations since `generation` may all have come before, as they must have if a
+    /// cycle had been completed by then.
+    pub fn may_repeat_since(&self, generation: u64) -> bool {
+        self.first > 0
+            || self.match_lengths().iter().any(|&length| length as u64 > self.now() - generation)
+    }
+
+    /// The period of the longest periodic end of the curve, and that end's length.
+    pub fn periodic_end(&self) -> Option<(u64, u64)> {
+        let lags = self.match_lengths().into_iter().enumerate().skip(1);
+        let repeated = lags.filter(|&(lag, length)| length >= lag.max(SHORTEST_MATCH));
+        let (lag, length) = repeated.min_by_key(|&(lag, length)| (Reverse(lag + length), lag))?;
+        Some((lag as u64, (lag + length) as u64))
+    }
+
+    /// The shortest period in which every phase of the curve's second half gains a fixed number of
+    /// cells, and the gain of the present phase. It may differ between phases, as it does when a
+    /// puffer leaves beacons.
+    pub fn steady_growth(&self) -> Option<(u64, u128)> {
+        let half = &self.populations[self.populations.len() / 2..];
+        let holds = |&lag: &usize| {
+            let is_steady = |at: usize| {
+                half[at + lag] > half[at] && half[at] + half[at + 2 * lag] == 2 * half[at + lag]
+            };
+            (0..half.len() - 2 * lag).all(is_steady)
+        };
+        let lag = (1..=half.len() / 4).find(holds)?;
+        Some((lag as u64, half[half.len() - 1] - half[half.len() - 1 - lag]))
+    }
+}
+
+/// The first of `generations` in which `test` finds something, and what it finds. It must find
+/// something in the last, and go on doing so once it has. `simulation` is at the first, near which
+/// the search looks first.
+pub(super) fn first_generation<Found>(
+    generations: RangeInclusive<u64>,
+    mut simulation: Simulation,
+    test: impl Fn(&Simulation) -> Result<Option<Found>>,
+) -> Result<(u64, Found)> {
+    let (mut failed, mut passed) = generations.into_inner();
+    if let Some(found) = test(&simulation)? {
+        return Ok((failed, found));
+    }
+    let mut stride = 1u64;
+    loop {
+        let probe = failed + stride.min((passed.saturating_sub(failed) / 2).max(1));
+        let mut later = simulation.clone();
+        later.advance(probe - failed)?;
+        match test(&later)? {
+            Some(found) if probe == failed + 1 => return Ok((probe, found)),
+            Some(_) => passed = probe,
+            None if probe >= passed => return Err(Error::input("the analysis contradicts itself")),
+            None => {
+                (failed, simulation) = (probe, later);
+                stride = stride.saturating_mul(4);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn history(populations: impl IntoIterator<Item = u128>) -> History {
+        History { first: 0, populations: populations.into_iter().collect() }
+    }
+
+    #[test]
+    fn the_longest_periodic_end_wins_over_a_quiet_spell() {
+        let cycle = [[7; 40].as_slice(), &[1, 2], &[7; 40]].concat();
+        let curve = [&[9, 9, 9][..], &cycle, &cycle, &cycle].concat();
+        assert_eq!(history(curve).periodic_end(), Some((82, 246)));
+        assert_eq!(history(0..100).periodic_end(), None);
+    }
+
+    #[test]
+    fn linear_growth_has_a_period_and_quadratic_growth_has_none() {
+        assert_eq!(history((0..200).map(|t| t / 6 * 5 + t % 3)).steady_growth(), Some((6, 5)));
+        assert_eq!(history((0..200).map(|t| t * t)).steady_growth(), None);
+    }
+}

@@ -1,0 +1,59 @@
+//! The library says what went wrong. This adds the option that helps.
+
+use torlife::{Error, Limit, Remedy, Warning, WarningKind};
+
+pub fn explain_error(error: &Error) -> String {
+    let raise = error.limit().and_then(option_of).map(|option| format!("raise it with {option}"));
+    let ways: Vec<String> = raise.into_iter().chain(error.remedy().and_then(advise)).collect();
+    if ways.is_empty() { error.to_string() } else { format!("{error}; {}", ways.join(", or ")) }
+}
+
+pub fn explain_warning(warning: &Warning) -> String {
+    let advice = match warning.kind() {
+        WarningKind::ZoomedOut => "--scale 1 draws every cell",
+        WarningKind::OutOfView => "--view sets that",
+        WarningKind::FrameRate => "--every skips generations",
+        WarningKind::NotStable => "-g sets the cap",
+        _ => return warning.to_string(),
+    };
+    format!("{warning}; {advice}")
+}
+
+fn option_of(limit: Limit) -> Option<&'static str> {
+    match limit {
+        Limit::Cells => Some("--max-cells"),
+        Limit::Memory => Some("--max-memory"),
+        Limit::Work => Some("--max-work"),
+        _ => None,
+    }
+}
+
+fn advise(remedy: &Remedy) -> Option<String> {
+    let advice = match remedy {
+        Remedy::AllowWarnings => "--strict allows no warning",
+        Remedy::ChooseFormat => "--to chooses a format whatever the name",
+        Remedy::DrawLess => "draw less with a lower --scale or a narrower --view",
+        Remedy::DrawSingleCells => "draw it with --scale 1",
+        Remedy::ListBuiltins => "'torlife patterns' lists those",
+        Remedy::LowerCap => "lower -g to count it as capped",
+        Remedy::Replace => "use another folder, or --force to replace what is there",
+        Remedy::RerunShards { indices, count, tasks, .. } => {
+            return Some(rerun(indices, *count, tasks));
+        }
+        Remedy::UseAutoEngine => "use --engine auto",
+        Remedy::UseFiniteGrid => "use --torus",
+        Remedy::UsePlane => "try --plane",
+        Remedy::WrapOrClip => "use --oversize wrap or --oversize clip",
+        _ => return None,
+    };
+    Some(advice.into())
+}
+
+fn rerun(indices: &[u64], count: u64, tasks: &[u64]) -> String {
+    let shards: Vec<String> = indices.iter().map(|index| format!("{index}/{count}")).collect();
+    let advice = format!("missing shards to rerun with --shard: {}", shards.join(" "));
+    match Vec::from_iter(tasks.iter().map(u64::to_string)).join(",") {
+        tasks if tasks.is_empty() => advice,
+        tasks => format!("{advice}; under Slurm, that is sbatch --array={tasks}"),
+    }
+}

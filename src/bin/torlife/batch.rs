@@ -1,0 +1,41 @@
+//! Working through many inputs, where one failure does not stop the rest.
+
+use torlife::{Error, ErrorKind, Limits, Result};
+
+use crate::console::Console;
+
+/// Does `work` for each job, and gives each result to `report` in order. A failed job is listed, and
+/// makes the whole an error at the end; an error from `report` ends the batch.
+pub fn run<Job: Sync, T: Send>(
+    jobs: &[Job],
+    limits: &Limits,
+    console: &Console,
+    work: impl Fn(&Job, &Limits) -> Result<T> + Sync,
+    mut report: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    if let [only] = jobs {
+        let spinner = console.spinner("working");
+        let result = work(only, limits)?;
+        drop(spinner);
+        return report(result);
+    }
+    let bar = console.bar(jobs.len() as u64, "files");
+    let mut failures = 0;
+    torlife::batch::for_each(jobs, limits, work, |_, outcome| {
+        bar.inc(1);
+        match outcome {
+            Err(error) if error.kind() != ErrorKind::Cancelled => {
+                console.error(&error);
+                failures += 1;
+                Ok(())
+            }
+            outcome => report(outcome?),
+        }
+    })?;
+    match failures {
+        0 => Ok(()),
+        _ => {
+            Err(Error::new(ErrorKind::Input, format!("{failures} of {} inputs failed", jobs.len())))
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! `torlife patterns` and `torlife completions`.
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use torlife::{Pattern, Result};
+
+pub fn patterns() -> Result<()> {
+    let mut output = io::stdout().lock();
+    for (name, pattern) in
+        Pattern::builtin_names().filter_map(|name| Some((name, Pattern::builtin(name)?)))
+    {
+        let about = pattern.comments().next().unwrap_or_default();
+        let credit =
+            pattern.author().map(|author| format!(" Found by {author}.")).unwrap_or_default();
+        writeln!(output, "{name:<18} {about}{credit}")?;
+    }
+    Ok(())
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics if a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut super::Arguments::command(), "torlife", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

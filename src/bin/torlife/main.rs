@@ -1,0 +1,113 @@
+//! The `torlife` command: arguments, progress, signals and wording, over the library's public API.
+//!
+//! Each subcommand has a file, which turns its raw arguments into calls of the library.
+
+mod advice;
+mod analyze;
+mod batch;
+mod console;
+mod convert;
+mod ensemble;
+mod listings;
+mod options;
+mod run;
+mod signals;
+mod values;
+mod watch;
+mod world;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use torlife::{Error, ErrorKind, Result};
+
+use console::Console;
+use signals::Signals;
+
+const EXAMPLES: &str = "\
+Examples:
+  torlife run acorn -g 5206 --csv acorn.csv -o final.rle
+  torlife run --soup 15% --torus 100 --every 5 --gif soup.gif
+  torlife convert glider.rle -o glider.cells
+  torlife analyze r-pentomino
+  torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results";
+
+/// A headless Game of Life simulator, on any torus or the plane
+#[derive(Parser)]
+#[command(name = "torlife", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print nothing but errors and the outputs that were asked for
+    #[arg(short, long, global = true, display_order = 900)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a pattern, and write its curve, its cells or pictures
+    Run(Box<run::Arguments>),
+    /// Rewrite patterns in another format
+    Convert(Box<convert::Arguments>),
+    /// Tell what a pattern is and what it becomes
+    Analyze(Box<analyze::Arguments>),
+    /// Run many soups until they are stable, and tabulate them
+    Ensemble(Box<ensemble::Arguments>),
+    /// Join the shards of an ensemble
+    Merge(ensemble::MergeArguments),
+    /// Play a pattern in the terminal
+    Watch(Box<watch::Arguments>),
+    /// List the built-in patterns
+    Patterns,
+    /// Print a script that completes torlife's arguments in a shell
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// What every command works with.
+struct Context {
+    console: Console,
+    signals: Signals,
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, quiet } = Arguments::parse();
+    let signals = Signals::install(matches!(command, Command::Watch(_)));
+    let context = Context { console: Console::new(quiet), signals };
+    let failure = dispatch(command, &context).err().filter(|error| !error.is_closed_pipe());
+    failure.iter().for_each(|error| context.console.error(error));
+    context.signals.end_if_received();
+    ExitCode::from(match failure.map(|error| error.kind()) {
+        None => 0,
+        Some(ErrorKind::Usage) => 2,
+        Some(ErrorKind::Limit) => 3,
+        Some(ErrorKind::Cancelled) => 130,
+        Some(_) => 1,
+    })
+}
+
+fn usage(message: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Usage, message)
+}
+
+fn dispatch(command: Command, context: &Context) -> Result<()> {
+    match command {
+        Command::Run(arguments) => run::execute(&arguments, context),
+        Command::Convert(arguments) => convert::execute(&arguments, context),
+        Command::Analyze(arguments) => analyze::execute(&arguments, context),
+        Command::Ensemble(arguments) => ensemble::execute(&arguments, context),
+        Command::Merge(arguments) => ensemble::execute_merge(&arguments, context),
+        Command::Watch(arguments) => watch::execute(&arguments, context),
+        Command::Patterns => listings::patterns(),
+        Command::Completions { shell } => listings::completions(shell),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_arguments_are_consistent() {
+    <Arguments as clap::CommandFactory>::command().debug_assert();
+}

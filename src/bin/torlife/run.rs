@@ -1,0 +1,237 @@
+//! `torlife run`.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use torlife::analysis::DEFAULT_CAP;
+use torlife::render::Plot;
+use torlife::run::{Column, DEFAULT_GENERATIONS, Outcome, Outputs, Run, Stage, Stop};
+use torlife::{Destination, Input, Result, Schedule};
+
+use crate::console::Console;
+use crate::options::{FormatName, INPUT_HELP, Resources, StyleOptions};
+use crate::world::WorldOptions;
+use crate::{Context, values};
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif"]).multiple(true)))]
+pub struct Arguments {
+    #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    input: Option<OsString>,
+
+    /// Generations to advance, such as 5206, 1e6 or 2^20 [default: 200, or a cap of 1e6 with
+    /// --until-stable or --loop]
+    #[arg(short, long, value_name = "N", value_parser = values::generations)]
+    generations: Option<u64>,
+
+    /// End at the lifespan, if it comes within -g
+    #[arg(long)]
+    until_stable: bool,
+
+    /// Save the final pattern; the extension picks the format, and - is standard output
+    #[arg(short, long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
+    output: Option<Destination>,
+
+    /// The format of -o and --snapshots [default: by the extension, else rle]
+    #[arg(long, value_name = "FORMAT", help_heading = "Outputs")]
+    to: Option<FormatName>,
+
+    /// Write the population curve
+    #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
+    csv: Option<Destination>,
+
+    /// The columns of --csv
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        requires = "csv",
+        help_heading = "Outputs"
+    )]
+    #[arg(default_value = "generation,population", value_parser = values::column())]
+    columns: Vec<Column>,
+
+    /// Plot the population curve, as PNG or SVG
+    #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
+    plot: Option<Destination>,
+
+    /// Save the pattern at each sample, as gen-000005.rle and so on
+    #[arg(long, value_name = "DIR", help_heading = "Outputs")]
+    snapshots: Option<PathBuf>,
+
+    /// Draw each sample, as gen-000005.png and so on
+    #[arg(long, value_name = "DIR", help_heading = "Outputs")]
+    frames: Option<PathBuf>,
+
+    /// Draw each sample as a frame of a looping animation
+    #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
+    gif: Option<Destination>,
+
+    /// Print the summary as one JSON object
+    #[arg(long, help_heading = "Outputs")]
+    json: bool,
+
+    /// Fail instead of warning that something is lost or assumed
+    #[arg(long, help_heading = "Outputs")]
+    strict: bool,
+
+    /// Delete an earlier run's frames from the folder of --frames
+    #[arg(long, requires = "frames", help_heading = "Outputs")]
+    force: bool,
+
+    /// Sample every K-th generation, with the first and the last
+    #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive, help_heading = "Sampling")]
+    every: u64,
+
+    /// The same for pictures and snapshots only
+    #[arg(long, value_name = "K", value_parser = values::positive, help_heading = "Sampling")]
+    frame_every: Option<u64>,
+
+    /// Sample the curve N times in each decade instead
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000), help_heading = "Sampling")]
+    log_samples: Option<u32>,
+
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    style: StyleOptions,
+
+    /// Tint the cells that have been alive
+    #[arg(long, requires = "pictures", help_heading = "Pictures")]
+    trail: bool,
+
+    /// Frames a second in the GIF, up to 50
+    #[arg(long, value_name = "N", default_value = "10", value_parser = values::rate, help_heading = "Pictures")]
+    fps: f64,
+
+    /// Draw exactly one seamless period of an oscillator or spaceship
+    #[arg(
+        long = "loop",
+        requires = "pictures",
+        conflicts_with = "until_stable",
+        help_heading = "Pictures"
+    )]
+    seamless: bool,
+
+    /// The plot's title [default: the pattern's name and rule]
+    #[arg(long, value_name = "TEXT", requires = "plot", help_heading = "Pictures")]
+    title: Option<String>,
+
+    /// Plot generations on a logarithmic axis, as --log-samples also does
+    #[arg(long, requires = "plot", help_heading = "Pictures")]
+    log_x: bool,
+
+    /// Plot populations on a logarithmic axis
+    #[arg(long, requires = "plot", help_heading = "Pictures")]
+    log_y: bool,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let console = &context.console;
+    let input = arguments.input.as_ref().map(Input::new);
+    let outputs = input.iter().fold(arguments.outputs(), Outputs::sparing);
+    outputs.check()?;
+    let uses_stdout = outputs.uses_stdout();
+
+    let limits = arguments.resources.limits(context);
+    let loaded = arguments.world.load(input.as_ref(), &limits, context)?;
+    loaded.check(arguments.strict)?;
+    console.warn_about(&loaded.label, &loaded.warnings);
+
+    let run = Run::new(loaded.pattern).label(&loaded.label).outputs(outputs);
+    let run = run.engine(arguments.resources.engine()).limits(limits);
+    let run = match arguments.generations {
+        cap if arguments.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
+        cap if arguments.until_stable => run.until_stable(cap.unwrap_or(DEFAULT_CAP)),
+        generations => run.generations(generations.unwrap_or(DEFAULT_GENERATIONS)),
+    };
+    let (outcome, errors) = run.on_progress(progress(console, uses_stdout)).attempt()?;
+    outcome.warnings().iter().for_each(|warning| console.warn(warning));
+    errors.iter().skip(1).for_each(|error| console.error(error));
+
+    let print_summary = || {
+        let summary = match outcome.stop() {
+            Stop::Failed => return Ok(()),
+            _ if arguments.json => outcome.to_json(loaded.seed)?,
+            _ if console.quiet => return Ok(()),
+            _ => sentence(&outcome, loaded.seed)?,
+        };
+        Ok(if uses_stdout {
+            writeln!(io::stderr(), "{summary}")
+        } else {
+            writeln!(io::stdout(), "{summary}")
+        }?)
+    };
+    let printed = print_summary();
+    errors.into_iter().next().map_or(printed, Err)
+}
+
+impl Arguments {
+    fn outputs(&self) -> Outputs {
+        let mut outputs = Outputs::new()
+            .strict(self.strict)
+            .columns(self.columns.iter().copied())
+            .samples(self.log_samples.map_or(Schedule::Every(self.every), Schedule::LogSamples))
+            .frame_every(self.frame_every.unwrap_or(self.every))
+            .frames_per_second(self.fps)
+            .style(self.style.style().trail(self.trail))
+            .replace_frames(self.force);
+        // `--to` alone means standard output.
+        let implied =
+            (self.to.is_some() && self.snapshots.is_none()).then_some(Destination::Stdout);
+        outputs = self.output.clone().or(implied).into_iter().fold(outputs, Outputs::pattern);
+        outputs = self.to.map(Into::into).into_iter().fold(outputs, Outputs::format);
+        outputs = self.snapshots.iter().fold(outputs, Outputs::snapshots);
+        outputs = self.frames.iter().fold(outputs, Outputs::frames);
+        outputs = self.csv.iter().cloned().fold(outputs, Outputs::csv);
+        outputs = self.gif.iter().cloned().fold(outputs, Outputs::gif);
+        let Some(destination) = self.plot.clone() else { return outputs };
+        let plot = Plot::new().log_x(self.log_x || self.log_samples.is_some()).log_y(self.log_y);
+        outputs.plot(destination, self.title.as_deref().into_iter().fold(plot, Plot::title))
+    }
+}
+
+/// Shows a bar for each stage in turn, but none over an output on the terminal.
+fn progress(console: &Console, uses_stdout: bool) -> impl FnMut(Stage, u64, u64) {
+    let mut shown: Option<(Stage, Option<ProgressBar>)> = None;
+    move |stage, done, total| {
+        shown.take_if(|(earlier, _)| *earlier != stage);
+        let (_, bar) = shown.get_or_insert_with(|| {
+            let bar = match stage {
+                Stage::Running if uses_stdout && io::stdout().is_terminal() => {
+                    ProgressBar::hidden()
+                }
+                Stage::Running => console.bar(total, "generations"),
+                Stage::Framing => console.bar(total, "generations of looking ahead"),
+                _ => console.spinner("looking ahead"),
+            };
+            (stage, Some(bar).filter(|bar| !bar.is_hidden()))
+        });
+        bar.iter().for_each(|bar| bar.set_position(done));
+    }
+}
+
+fn sentence(outcome: &Outcome, seed: Option<u64>) -> Result<String> {
+    let stop = match outcome.stop() {
+        Stop::Stable => "stable at ",
+        Stop::Limit => "stopped by a limit at ",
+        Stop::Interrupted => "interrupted at ",
+        _ => "",
+    };
+    let bounds = outcome.bounds()?.map(|bounds| {
+        format!(" in {}x{} at {},{}", bounds.width(), bounds.height(), bounds.x(), bounds.y())
+    });
+    Ok(format!(
+        "{stop}generation {}: population {}{}, rule {}{}",
+        outcome.generation(),
+        outcome.population(),
+        bounds.unwrap_or_default(),
+        outcome.rule(),
+        seed.map(|seed| format!(", seed {seed}")).unwrap_or_default()
+    ))
+}

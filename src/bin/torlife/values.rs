@@ -1,0 +1,180 @@
+//! The small notations of the command line.
+
+use std::ops::Range;
+
+use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use torlife::render::View;
+use torlife::run::Column;
+use torlife::{Cell, Density, Destination, Rect, Rule, Topology};
+
+type Parsed<T> = Result<T, String>;
+
+/// `1000000`, `1_000_000`, `1e6`, `2.5e6` or `2^20`.
+pub fn count(text: &str) -> Parsed<u64> {
+    let plain = text.trim().replace('_', "");
+    let digits = |text: &str| {
+        text.bytes().all(|it| it.is_ascii_digit()).then(|| text.parse::<u128>().ok()).flatten()
+    };
+    let exact = || {
+        if let Some((base, exponent)) = plain.split_once('^') {
+            return digits(base)?.checked_pow(exponent.parse().ok()?);
+        }
+        let Some((mantissa, exponent)) = plain.split_once(['e', 'E']) else {
+            return digits(&plain);
+        };
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+        digits(&format!("{whole}{fraction}"))?.checked_mul(10u128.checked_pow(zeros)?)
+    };
+    let value = exact().and_then(|value| value.try_into().ok());
+    value.ok_or_else(|| {
+        "expected a whole number below 2^64, such as 5000, 1_000_000, 1e6 or 2^20".into()
+    })
+}
+
+pub fn positive(text: &str) -> Parsed<u64> {
+    Some(count(text)?).filter(|&it| it > 0).ok_or_else(|| "it must be at least 1".into())
+}
+
+/// A count that may also have thousands commas.
+pub fn generations(text: &str) -> Parsed<u64> {
+    let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    if is_grouped { count(&text.replace(',', "")) } else { count(text) }
+}
+
+/// `W` or `WxH`.
+pub fn size(text: &str) -> Parsed<(u64, u64)> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let sides = positive(width).ok().zip(positive(height).ok());
+    sides.ok_or_else(|| "expected a size of at least 1, such as 100 or 640x480".into())
+}
+
+pub fn torus(text: &str) -> Parsed<Topology> {
+    let (width, height) = size(text)?;
+    Topology::torus(width, height).map_err(|error| error.to_string())
+}
+
+/// `200M`, `4G` or `1.5GiB`, in powers of 1024.
+pub fn memory(text: &str) -> Parsed<u64> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
+    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "expected a size such as 200M or 4G".into())
+}
+
+/// A path, or `-` for standard output.
+pub fn destination() -> impl TypedValueParser<Value = Destination> {
+    OsStringValueParser::new()
+        .map(|name| if name == "-" { Destination::Stdout } else { name.into() })
+}
+
+pub fn column() -> impl TypedValueParser<Value = Column> {
+    let names = Column::ALL.iter().map(|column| PossibleValue::new(column.to_string()));
+    PossibleValuesParser::new(names).try_map(|name| {
+        Column::ALL
+            .iter()
+            .copied()
+            .find(|column| column.to_string() == name)
+            .ok_or("no such column")
+    })
+}
+
+pub fn rate(text: &str) -> Parsed<f64> {
+    text.parse()
+        .ok()
+        .filter(|rate| (0.01..=1000.0).contains(rate))
+        .ok_or_else(|| "expected a number from 0.01 to 1000".into())
+}
+
+fn integers<const N: usize>(text: &str) -> Option<[i64; N]> {
+    let signed = |part: &str| match part.trim().strip_prefix('-') {
+        Some(magnitude) => 0i64.checked_sub_unsigned(count(magnitude).ok()?),
+        None => count(part).ok()?.try_into().ok(),
+    };
+    text.split(',').map(signed).collect::<Option<Vec<i64>>>()?.try_into().ok()
+}
+
+pub fn cell(text: &str) -> Parsed<Cell> {
+    integers(text).map(|[x, y]| Cell::new(x, y)).ok_or_else(|| "expected X,Y, such as -5,3".into())
+}
+
+pub fn view(text: &str) -> Parsed<View> {
+    match (text, integers(text)) {
+        ("auto", _) => Ok(View::Auto),
+        ("fit", _) => Ok(View::Fit),
+        ("follow", _) => Ok(View::Follow),
+        (_, Some([x, y, width, height])) if width > 0 && height > 0 => {
+            Rect::new(x, y, width as u64, height as u64)
+                .map(View::Rect)
+                .map_err(|it| it.to_string())
+        }
+        _ => Err("expected auto, fit, follow or X,Y,W,H".into()),
+    }
+}
+
+/// A rule, a grid suffix, or both.
+#[derive(Clone, Debug, Default)]
+pub struct RuleOption {
+    pub rule: Option<Rule>,
+    pub grid: Option<Topology>,
+}
+
+pub fn rule(text: &str) -> torlife::Result<RuleOption> {
+    Ok(match text.split_once(':') {
+        None => RuleOption { rule: Some(text.parse()?), grid: None },
+        Some(("", grid)) => RuleOption { rule: None, grid: Some(grid.parse()?) },
+        Some((rule, grid)) => RuleOption { rule: Some(rule.parse()?), grid: Some(grid.parse()?) },
+    })
+}
+
+/// One density, or `FIRST:LAST:STEP`.
+#[derive(Clone, Debug)]
+pub struct Densities(pub Vec<Density>);
+
+pub fn densities(text: &str) -> Parsed<Densities> {
+    const MOST: usize = 10_001;
+    let parts: Vec<Density> = text
+        .split(':')
+        .map(str::parse)
+        .collect::<torlife::Result<_>>()
+        .map_err(|it| it.to_string())?;
+    let all: Vec<Density> = match parts[..] {
+        [one] => vec![one],
+        [first, last, step] => first.up_to(last, step).take(MOST + 1).collect(),
+        _ => Vec::new(),
+    };
+    let fault =
+        || format!("expected a density, or FIRST:LAST:STEP that gives from 1 to {MOST} of them");
+    (1..=MOST).contains(&all.len()).then_some(Densities(all)).ok_or_else(fault)
+}
+
+/// `A..B`, without `B`.
+pub fn seeds(text: &str) -> Parsed<Range<u64>> {
+    let (first, end) = text.split_once("..").ok_or("expected a range such as 0..500")?;
+    Ok(count(first)?..count(end)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_exact_in_every_notation() {
+        for text in ["1000000", "1_000_000", "1e6", "0.1e7", "10^6", "1,000,000"] {
+            assert_eq!(generations(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(count("1.8446744073709551615e19"), Ok(u64::MAX));
+        for text in ["", "-1", "1.5", "1.25e1", "2^64", "1,00", "e5", "ten"] {
+            assert!(generations(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_have_units() {
+        assert_eq!(
+            [memory("200M"), memory("4g"), memory("1.5KiB")],
+            [Ok(200 << 20), Ok(4 << 30), Ok(1536)]
+        );
+        assert_eq!(size("1e6x2^3"), Ok((1_000_000, 8)));
+        assert!(memory("0").is_err() && memory("lots").is_err() && size("0x5").is_err());
+    }
+}

@@ -1,0 +1,210 @@
+//! `torlife watch`: a pattern played in the terminal.
+
+mod screen;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use torlife::{Input, Limits, Rect, Result, Simulation};
+
+use crate::options::{INPUT_HELP, Resources, ThemeName};
+use crate::world::WorldOptions;
+use crate::{Context, usage, values};
+use screen::Screen;
+use terminal::Terminal;
+
+/// Above this many frames a second, going faster means more generations a frame.
+const FASTEST_REDRAW: f64 = 40.0;
+
+/// The longest that keys and signals are kept waiting.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Keys: space pauses, n steps, + and - change speed, arrows or hjkl pan, i and o zoom, \
+                        f fits the pattern, b switches between blocks and braille, q quits."
+)]
+pub struct Arguments {
+    #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    input: Option<OsString>,
+
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value = "10", value_parser = values::rate)]
+    fps: f64,
+
+    /// Generations a frame
+    #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
+    every: u64,
+
+    /// Quit after this many generations [default: never]
+    #[arg(short, long, value_name = "N", value_parser = values::generations)]
+    generations: Option<u64>,
+
+    /// Draw 2x4 cells a character [default: only if half blocks cannot show the whole grid]
+    #[arg(long)]
+    braille: bool,
+
+    /// The colours. NO_COLOR in the environment turns them off
+    #[arg(long, default_value = "dark")]
+    theme: ThemeName,
+
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+struct Player {
+    simulation: Simulation,
+    /// All the cells of a finite grid.
+    grid: Option<Rect>,
+    limits: Limits,
+    screen: Screen,
+    frames_per_second: f64,
+    stride: u64,
+    is_paused: bool,
+    /// The generation that the frame being computed will show.
+    target: u64,
+    last: u64,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    if !io::stdout().is_terminal() {
+        return Err(usage(
+            "watch needs a terminal, and standard output is not one; 'torlife run --gif' draws to a file",
+        ));
+    }
+    let limits = arguments.resources.limits(context);
+    let loaded = arguments.world.load(
+        arguments.input.as_ref().map(Input::new).as_ref(),
+        &limits,
+        context,
+    )?;
+    context.console.warn_about(&loaded.label, &loaded.warnings);
+    let builder = Simulation::builder().engine(arguments.resources.engine()).limits(limits.clone());
+    let simulation = builder.start(&loaded.pattern);
+    let simulation = simulation.map_err(|error| error.in_file(&loaded.label))?;
+    let first = simulation.generation();
+    let mut player = Player {
+        grid: loaded.pattern.topology()?.bounds(),
+        limits,
+        screen: Screen::new(arguments.theme.into(), arguments.braille),
+        frames_per_second: arguments.fps,
+        stride: arguments.every,
+        is_paused: false,
+        target: first,
+        last: first.saturating_add(arguments.generations.unwrap_or(u64::MAX)),
+        simulation,
+    };
+    let outcome = Terminal::enter().and_then(|_terminal| player.play(context));
+    let seed = loaded.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let (generation, population) = (player.simulation.generation(), player.simulation.population());
+    context.console.note(format!("generation {generation}: population {population}{seed}"));
+    outcome
+}
+
+impl Player {
+    fn play(&mut self, context: &Context) -> Result<()> {
+        self.screen.resize(crossterm::terminal::size()?);
+        self.fit()?;
+        self.draw()?;
+        let mut frame_started = Instant::now();
+        while self.simulation.generation() < self.last && !context.signals.is_cancelled() {
+            let interval = Duration::from_secs_f64(1.0 / self.frames_per_second);
+            let is_behind = self.simulation.generation() < self.target;
+            let wait = match (is_behind, self.is_paused) {
+                (true, _) => Duration::ZERO,
+                (false, true) => PATIENCE,
+                (false, false) => interval.saturating_sub(frame_started.elapsed()).min(PATIENCE),
+            };
+            if event::poll(wait)? {
+                match event::read()? {
+                    Event::Key(key) if key.kind == KeyEventKind::Release => {}
+                    Event::Key(key) if !self.obey(key, context)? => break,
+                    Event::Resize(columns, rows) => self.screen.resize((columns, rows)),
+                    _ => {}
+                }
+            } else if is_behind {
+                self.catch_up()?;
+            } else {
+                if !self.is_paused && frame_started.elapsed() >= interval {
+                    frame_started = Instant::now();
+                    self.target = self.target.saturating_add(self.stride).min(self.last);
+                }
+                continue;
+            }
+            self.draw()?;
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        let started = Instant::now();
+        while self.simulation.generation() < self.target && started.elapsed() < PATIENCE {
+            self.simulation.advance_briefly(self.target - self.simulation.generation())?;
+        }
+        Ok(())
+    }
+
+    /// Acts on a key, and tells whether to go on.
+    fn obey(&mut self, key: KeyEvent, context: &Context) -> Result<bool> {
+        match key.code {
+            // In raw mode Ctrl-C is only a key.
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                context.signals.interrupt()
+            }
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(false),
+            KeyCode::Char(' ' | 'p') => {
+                (self.is_paused, self.target) = (!self.is_paused, self.simulation.generation())
+            }
+            KeyCode::Char('n' | '.') | KeyCode::Enter => {
+                self.is_paused = true;
+                self.simulation.advance(1)?;
+                self.target = self.simulation.generation();
+            }
+            KeyCode::Char('+' | '=') if self.frames_per_second < FASTEST_REDRAW => {
+                self.frames_per_second *= 2.0
+            }
+            KeyCode::Char('+' | '=') => self.stride = self.stride.saturating_mul(2),
+            KeyCode::Char('-' | '_') if self.stride > 1 => self.stride /= 2,
+            KeyCode::Char('-' | '_') => {
+                self.frames_per_second = (self.frames_per_second / 2.0).max(0.1)
+            }
+            KeyCode::Left | KeyCode::Char('h') => self.screen.pan(-1, 0),
+            KeyCode::Right | KeyCode::Char('l') => self.screen.pan(1, 0),
+            KeyCode::Up | KeyCode::Char('k') => self.screen.pan(0, -1),
+            KeyCode::Down | KeyCode::Char('j') => self.screen.pan(0, 1),
+            KeyCode::Char('i') => self.screen.zoom = self.screen.zoom.closer(),
+            KeyCode::Char('o') => self.screen.zoom = self.screen.zoom.further(),
+            KeyCode::Char('b') => self.screen.braille = !self.screen.braille,
+            KeyCode::Char('f') => self.fit()?,
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Shows the whole of a finite grid, unless the pattern would be lost in it.
+    fn fit(&mut self) -> Result<()> {
+        let bounds = self.simulation.bounds()?.unwrap_or(Rect::new(0, 0, 1, 1)?);
+        let longer_side = |rect: Rect| rect.width().max(rect.height());
+        let grid = self.grid.filter(|&grid| longer_side(grid) <= 256.max(4 * longer_side(bounds)));
+        self.screen.fit(grid.unwrap_or(bounds));
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let speed = if self.is_paused {
+            "paused".into()
+        } else {
+            format!("{}/s", self.frames_per_second * self.stride as f64)
+        };
+        let (generation, population) = (self.simulation.generation(), self.simulation.population());
+        let scale = format!("{}:{}", self.screen.zoom.dots, self.screen.zoom.cells);
+        let status =
+            format!(" generation {generation}  population {population}  {speed}  zoom {scale}");
+        self.screen.draw(&self.simulation.pattern()?, &status, &self.limits)
+    }
+}

@@ -1,0 +1,154 @@
+//! Cells as characters: half blocks of 1x2 dots, or braille of 2x4.
+
+use std::io::{self, Write};
+
+use crossterm::style::{
+    Attribute, Color, Print, SetAttribute, SetBackgroundColor, SetForegroundColor,
+};
+use crossterm::{cursor, queue};
+use torlife::render::Theme;
+use torlife::{Cell, Limits, Pattern, Rect, Result};
+
+const KEYS: &str = "space pause  n step  +/- speed  arrows pan  i/o zoom  f fit  b braille  q quit";
+
+/// The bit of a braille character for each dot, row by row.
+const BRAILLE_DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+
+/// So many dots along a side stand for so many cells. One of the two is 1.
+#[derive(Clone, Copy)]
+pub struct Zoom {
+    pub dots: usize,
+    pub cells: u64,
+}
+
+impl Zoom {
+    pub fn closer(self) -> Self {
+        match self.cells {
+            1 => Self { dots: (self.dots * 2).min(8), cells: 1 },
+            cells => Self { dots: 1, cells: cells.next_power_of_two() / 2 },
+        }
+    }
+
+    pub fn further(self) -> Self {
+        match self.dots {
+            1 => Self { dots: 1, cells: (self.cells + 1).next_power_of_two().min(1 << 60) },
+            dots => Self { dots: dots / 2, cells: 1 },
+        }
+    }
+}
+
+pub struct Screen {
+    pub braille: bool,
+    pub zoom: Zoom,
+    centre: (i128, i128),
+    /// In characters, without the two lines of text.
+    size: (usize, usize),
+    /// Dead and live, unless colour is off.
+    colours: Option<(Color, Color)>,
+}
+
+impl Screen {
+    pub fn new(theme: Theme, braille: bool) -> Self {
+        let is_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let colours =
+            (!is_off).then(|| (nearest_of_256(theme.dead()), nearest_of_256(theme.live())));
+        Self { braille, zoom: Zoom { dots: 1, cells: 1 }, centre: (0, 0), size: (1, 1), colours }
+    }
+
+    pub fn resize(&mut self, (columns, rows): (u16, u16)) {
+        let (columns, rows) = if columns == 0 || rows == 0 { (80, 24) } else { (columns, rows) };
+        self.size = (columns.into(), rows.saturating_sub(2).max(1).into());
+    }
+
+    fn dots_in_character(&self) -> (usize, usize) {
+        if self.braille { (2, 4) } else { (1, 2) }
+    }
+
+    fn dots(&self) -> (usize, usize) {
+        let (across, down) = self.dots_in_character();
+        (self.size.0 * across, self.size.1 * down)
+    }
+
+    pub fn fit(&mut self, subject: Rect) {
+        let cells_a_dot = |(across, down): (usize, usize)| {
+            subject.width().div_ceil(across as u128).max(subject.height().div_ceil(down as u128))
+        };
+        self.braille |= cells_a_dot(self.dots()) > 1;
+        self.zoom = Zoom { dots: 1, cells: cells_a_dot(self.dots()).min(1 << 60) as u64 };
+        let middle = |start: i64, length: u128| i128::from(start) + (length / 2) as i128;
+        self.centre = (middle(subject.x(), subject.width()), middle(subject.y(), subject.height()));
+    }
+
+    /// Moves by eighths of the screen.
+    pub fn pan(&mut self, right: i128, down: i128) {
+        let eighth = |dots: usize| {
+            (dots as i128 * i128::from(self.zoom.cells) / self.zoom.dots as i128 / 8).max(1)
+        };
+        let (width, height) = self.dots();
+        self.centre =
+            (self.centre.0 + right * eighth(width), self.centre.1 + down * eighth(height));
+    }
+
+    pub fn draw(&self, pattern: &Pattern, status: &str, limits: &Limits) -> Result<()> {
+        let Zoom { dots, cells } = self.zoom;
+        let (width, height) = self.dots();
+        let (across, down) = (width.div_ceil(dots), height.div_ceil(dots));
+        let start = |centre: i128, blocks: usize| {
+            let start = centre - blocks as i128 * i128::from(cells) / 2;
+            start.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        };
+        let corner = Cell::new(start(self.centre.0, across), start(self.centre.1, down));
+        let blocks = pattern.coarse_grained(corner, cells, (across as u32, down as u32), limits)?;
+        let is_lit = |x: usize, y: usize| blocks[y / dots * across + x / dots] > 0;
+
+        let mut frame = Vec::new();
+        if let Some((dead, live)) = self.colours {
+            queue!(frame, SetBackgroundColor(dead), SetForegroundColor(live))?;
+        }
+        let (columns, rows) = self.size;
+        for row in 0..rows {
+            let line: String =
+                (0..columns).map(|column| self.character(column, row, is_lit)).collect();
+            queue!(frame, cursor::MoveTo(0, row as u16), Print(line))?;
+        }
+        for (row, text, attribute) in [
+            (rows + 1, format!(" {KEYS}"), Attribute::Dim),
+            (rows, status.to_owned(), Attribute::Reverse),
+        ] {
+            queue!(
+                frame,
+                SetAttribute(Attribute::Reset),
+                SetAttribute(attribute),
+                cursor::MoveTo(0, row as u16)
+            )?;
+            queue!(
+                frame,
+                Print(format!("{text:columns$.columns$}")),
+                SetAttribute(Attribute::Reset)
+            )?;
+        }
+        let mut output = io::stdout().lock();
+        output.write_all(&frame)?;
+        Ok(output.flush()?)
+    }
+
+    fn character(&self, column: usize, row: usize, is_lit: impl Fn(usize, usize) -> bool) -> char {
+        let (across, down) = self.dots_in_character();
+        let is_lit = |x: usize, y: usize| is_lit(column * across + x, row * down + y);
+        if !self.braille {
+            return [' ', '▀', '▄', '█'][usize::from(is_lit(0, 0)) + 2 * usize::from(is_lit(0, 1))];
+        }
+        let dots = (0..8)
+            .filter(|at| is_lit(at % 2, at / 2))
+            .map(|at| u32::from(BRAILLE_DOTS[at / 2][at % 2]))
+            .sum::<u32>();
+        char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ')
+    }
+}
+
+/// A colour of the 6x6x6 cube, which more terminals have than true colour.
+fn nearest_of_256(colour: [u8; 3]) -> Color {
+    let [red, green, blue] =
+        colour.map(|level| if level < 48 { 0 } else { (level.max(75) - 35) / 40 });
+    Color::AnsiValue(16 + 36 * red + 6 * green + blue)
+}

@@ -1,0 +1,61 @@
+//! When to forget the memo, and when forgetting it has stopped helping.
+
+/// A memo of this size is collected, unless it filled up in fewer than [`LEAPS_WORTH_KEEPING`]
+/// leaps, in which case it may grow. So a lone glider's flight takes flat memory.
+const FIRST_COLLECTION: u64 = 4 << 20;
+const LEAPS_WORTH_KEEPING: u32 = 512;
+
+/// Progress under a full memo is judged over rounds of this many overflows and this much work,
+/// about a second's.
+const OVERFLOWS_A_ROUND: u32 = 16;
+const WORK_A_ROUND: u64 = 1 << 24;
+
+/// A job that would need more rounds than this is thrashing.
+const MOST_ROUNDS: u64 = 100;
+
+#[derive(Clone, Default)]
+pub(super) struct Collector {
+    doublings: u32,
+    leaps_since_collection: u32,
+    round: Round,
+}
+
+#[derive(Clone, Default)]
+struct Round {
+    work_before: u64,
+    overflows: u32,
+    leaps: u64,
+    generations: u64,
+}
+
+impl Collector {
+    pub fn count_leap(&mut self, generations: u64) {
+        self.leaps_since_collection = self.leaps_since_collection.saturating_add(1);
+        self.round.leaps += 1;
+        self.round.generations = self.round.generations.saturating_add(generations);
+    }
+
+    pub fn count_collection(&mut self) {
+        self.leaps_since_collection = 0;
+    }
+
+    /// Whether a memo of this size is worth collecting, though it is within its limit.
+    pub fn is_due(&mut self, bytes: u64) -> bool {
+        let is_large = bytes > FIRST_COLLECTION << self.doublings;
+        let is_in_use = self.leaps_since_collection < LEAPS_WORTH_KEEPING;
+        self.doublings += u32::from(is_large && is_in_use);
+        is_large && !is_in_use
+    }
+
+    /// Counts an overflow, and tells whether the engine is thrashing: the memo fills every few
+    /// leaps, so little is ever recalled, and at this rate the `remaining` generations are far off.
+    pub fn is_thrashing(&mut self, work: u64, remaining: u64) -> bool {
+        self.round.overflows += 1;
+        let Round { work_before, overflows, leaps, generations } = self.round;
+        if overflows < OVERFLOWS_A_ROUND || work - work_before < WORK_A_ROUND {
+            return false;
+        }
+        self.round = Round { work_before: work, ..Round::default() };
+        leaps < 16 * u64::from(overflows) && generations < remaining / MOST_ROUNDS
+    }
+}

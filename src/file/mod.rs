@@ -1,0 +1,8 @@
+//! Writing files safely: where an output goes, and making it appear whole or not at all.
+
+mod destination;
+mod staged;
+
+pub use destination::Destination;
+pub(crate) use destination::{check_folder, identity};
+pub(crate) use staged::{OutputFile, sync_folder};

@@ -1,0 +1,126 @@
+//! RLE's header line, which is a hint: any part of it may be missing, wrong or unknown.
+
+use nom::character::complete::{alpha1, char, digit1, one_of};
+use nom::combinator::opt;
+use nom::sequence::{delimited, terminated};
+use nom::{IResult, Parser};
+
+use super::text::{Line, Text, is_space, spaces};
+use crate::model::pattern::RuleLine;
+
+#[derive(Default)]
+pub(super) struct Header<'a> {
+    pub width: Option<u128>,
+    pub height: Option<u128>,
+    pub rule: Option<&'a str>,
+}
+
+fn separator(input: &str) -> IResult<&str, Option<char>> {
+    delimited(spaces, opt(one_of(",;")), spaces).parse(input)
+}
+
+fn key(input: &str) -> IResult<&str, &str> {
+    terminated(alpha1, (spaces, char('='), spaces)).parse(input)
+}
+
+/// `x = 3` or `y = 3`.
+fn dimension(input: &str) -> IResult<&str, char> {
+    terminated(one_of("xyXY"), (spaces, char('='), spaces, opt(one_of("+-")), digit1)).parse(input)
+}
+
+/// What follows `x = 3, y = 3` at the start of `input`.
+fn after_size(input: &str) -> Option<&str> {
+    let (rest, (first, _, second, _)) =
+        (dimension, separator, dimension, separator).parse(input).ok()?;
+    (first != second).then_some(rest)
+}
+
+/// The rest of the line from the start of its header, if it has one. Prose may come first.
+pub(super) fn find(line: Line<'_>) -> Option<&str> {
+    let text = line.text;
+    if line.is_comment() || !text.contains('=') {
+        return None;
+    }
+    let alone = (dimension, separator)
+        .parse(text)
+        .is_ok_and(|(rest, _)| rest.is_empty() || key(rest).is_ok());
+    let rule_first = key(text).is_ok_and(|(_, key)| key.eq_ignore_ascii_case("rule"));
+    if alone || rule_first || after_size(text).is_some() {
+        return Some(text);
+    }
+    // In a sentence, "x = 3, y = 4" may be only a remark.
+    let starts_pattern = |&rest: &&str| {
+        after_size(rest)
+            .is_some_and(|rest| key(rest).is_ok() || rest.is_empty() || rest.contains('$'))
+    };
+    let starts = text
+        .match_indices(['x', 'X'])
+        .filter(|&(at, _)| !text[..at].ends_with(char::is_alphanumeric));
+    starts.map(|(at, _)| &text[at..]).find(starts_pattern)
+}
+
+/// Reads the header at the start of `text`, and leaves `text` at the body. The header may have been
+/// wrapped onto several lines, and the body may start on the last of them.
+pub(super) fn read<'a>(text: &mut Text<'a>) -> Header<'a> {
+    let mut header = Header::default();
+    loop {
+        let unread = *text;
+        let Some(line) = text.next() else { return header };
+        let mut rest = line.text;
+        while let Ok((after_key, key)) = key(rest) {
+            let value = match key.to_ascii_lowercase().as_str() {
+                "x" => number(after_key, &mut header.width),
+                "y" => number(after_key, &mut header.height),
+                "rule" => *header.rule.insert(rule(after_key)),
+                _ => first_word(field(after_key)),
+            };
+            rest = &after_key[value.len()..];
+            rest = separator(rest).map_or(rest, |(rest, _)| rest);
+        }
+        if !rest.is_empty() {
+            *text = unread.starting_at(rest);
+            return header;
+        }
+    }
+}
+
+fn number<'a>(input: &'a str, slot: &mut Option<u128>) -> &'a str {
+    let rest =
+        input.trim_start_matches(['+', '-']).trim_start_matches(|it: char| it.is_ascii_digit());
+    let digits = &input[..input.len() - rest.len()];
+    *slot = digits.parse().ok();
+    digits
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(is_space).next().unwrap_or(text)
+}
+
+/// The text up to the next key. A value can have commas and spaces of its own.
+fn field(input: &str) -> &str {
+    let is_break = |it: char| is_space(it) || it == ',' || it == ';';
+    let next_key = input
+        .match_indices(is_break)
+        .take(100)
+        .find(|&(at, gap)| key(&input[at + gap.len()..]).is_ok());
+    input[..next_key.map_or(input.len(), |(at, _)| at)].trim_end_matches(is_break)
+}
+
+/// Whether a header can state this text as its rule, and give it back whole. A bracket could start a
+/// forum's code tag.
+pub(super) fn can_state(text: &str) -> bool {
+    !text.contains('[') && Text::new(text).next().is_some_and(|line| rule(line.text) == text)
+}
+
+/// The rule at the start of `input`: as many words as make sense, since the body may follow.
+fn rule(input: &str) -> &str {
+    let field = field(input);
+    let ends = field.match_indices(is_space).map(|(at, _)| at).chain([field.len()]).take(8);
+    let makes_sense = |text: &&str| {
+        let line = RuleLine::parse(text);
+        line.rule().is_ok() && line.grid().is_ok()
+    };
+    let longest =
+        ends.map(|end| field[..end].trim_end_matches([',', ';'])).filter(makes_sense).last();
+    longest.unwrap_or_else(|| if field.contains(['$', '!']) { first_word(field) } else { field })
+}

@@ -1,5 +1,0 @@
-//! The `torlife` command. Its story starts in `cli/mod.rs`.
-
-fn main() -> std::process::ExitCode {
-    torlife::__command_line()
-}

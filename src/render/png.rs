@@ -1,0 +1,76 @@
+//! A picture as an indexed PNG, with the legend that lets it be read back as cells.
+
+use std::io::{self, Write};
+
+use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
+
+use super::camera::Camera;
+use super::picture::Picture;
+use super::style::Style;
+use crate::error::{Error, Result};
+use crate::format::image::KEYWORD;
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+
+/// Draws and writes one pattern on its own.
+pub(crate) fn write_still(
+    pattern: &Pattern,
+    style: &Style,
+    limits: &Limits,
+    output: impl Write,
+) -> Result<()> {
+    let (viewport, cells) = Camera::still(style, pattern, limits)?.aim(pattern, limits)?;
+    let picture = Picture::draw(&cells, None, pattern.generation, viewport, style, limits)?;
+    write(&picture, style, pattern, output)
+}
+
+pub(crate) fn write(
+    picture: &Picture,
+    style: &Style,
+    pattern: &Pattern,
+    output: impl Write,
+) -> Result<()> {
+    let palette = style.palette(picture.viewport.is_zoomed_out());
+    let (depth, packed) = match palette.len() {
+        ..=2 => (BitDepth::One, pack::<8>(picture)),
+        3..=4 => (BitDepth::Two, pack::<4>(picture)),
+        _ => (BitDepth::Four, pack::<2>(picture)),
+    };
+    let mut encoder = Encoder::new(output, picture.width as u32, picture.height as u32);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_depth(depth);
+    encoder.set_palette(palette.as_flattened());
+    encoder.set_compression(Compression::Balanced);
+    encoder.set_filter(Filter::NoFilter);
+    encoder
+        .add_itxt_chunk(KEYWORD.into(), picture.legend(style).text(pattern)?)
+        .map_err(failure)?;
+    finish(encoder, &packed)
+}
+
+pub(super) fn finish(encoder: Encoder<'_, impl Write>, data: &[u8]) -> Result<()> {
+    let mut writer = encoder.write_header().map_err(failure)?;
+    writer.write_image_data(data).map_err(failure)?;
+    writer.finish().map_err(failure)
+}
+
+fn failure(error: EncodingError) -> Error {
+    match error {
+        EncodingError::IoError(error) => error.into(),
+        error => io::Error::other(error).into(),
+    }
+}
+
+/// The rows with `N` pixels in each byte, the first in the highest bits.
+fn pack<const N: usize>(picture: &Picture) -> Vec<u8> {
+    let byte = |pixels: &[u8]| {
+        pixels.iter().zip((0..N).rev()).fold(0, |byte, (pixel, at)| byte | pixel << (at * 8 / N))
+    };
+    let mut packed = Vec::with_capacity(picture.width.div_ceil(N) * picture.height);
+    for row in picture.pixels.chunks_exact(picture.width) {
+        let (whole, rest) = row.as_chunks::<N>();
+        packed.extend(whole.iter().map(|pixels| byte(pixels)));
+        packed.extend((!rest.is_empty()).then(|| byte(rest)));
+    }
+    packed
+}

@@ -1,0 +1,104 @@
+//! Setting up simulations: one for a user, or many short ones for an analysis.
+
+use std::sync::Arc;
+
+use super::{Engine, Simulation};
+use crate::engine::{SmallTorus, World};
+use crate::error::{Error, Remedy, Result};
+use crate::limits::{Budget, Limits};
+use crate::model::cells::CellSet;
+use crate::model::pattern::{LiveCells, Oversize, Pattern};
+
+/// Sets up a [`Simulation`]. It comes from [`Simulation::builder`].
+#[derive(Clone, Debug, Default)]
+pub struct SimulationBuilder {
+    pub(crate) engine: Engine,
+    pub(crate) limits: Limits,
+}
+
+impl SimulationBuilder {
+    /// Chooses the engine. The default is [`Engine::Auto`].
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Sets the most threads to use, as [`Limits::with_max_threads`] does. The default, 0, is one
+    /// for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { limits: self.limits.with_max_threads(threads), ..self }
+    }
+
+    /// Sets the limits. If they leave the threads open, an earlier cap on those holds.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits: limits.or_threads_of(&self.limits), ..self }
+    }
+
+    /// Starts a simulation of `pattern`, under its own rule and on its own grid.
+    pub fn start(&self, pattern: &Pattern) -> Result<Simulation> {
+        let (simulator, cells) = self.simulator(pattern)?;
+        let metadata = Pattern { cells: LiveCells::default(), unplaced: None, ..pattern.clone() };
+        let engine = self.engine.start(&cells, &simulator.world)?;
+        let mut simulation = Simulation::launch(engine, &simulator, pattern.generation);
+        simulation.origin = Some(Box::new((self.clone(), metadata)));
+        Ok(simulation)
+    }
+
+    /// What starts simulations in the world of `pattern`, and its cells as they lie on its grid.
+    pub(crate) fn simulator(&self, pattern: &Pattern) -> Result<(Simulator, LiveCells)> {
+        let (rule, grid) = (pattern.rule()?, pattern.topology()?);
+        if rule.has_b0() {
+            if !grid.is_finite() {
+                let message =
+                    format!("the rule {rule} has B0, so it would fill an infinite grid at once");
+                return Err(Error::input(message).with_remedy(Remedy::UseFiniteGrid));
+            }
+            self.limits.check_cells("a grid that B0 fills", grid.extent().area())?;
+        }
+        let cells = pattern.clone().fitted(Oversize::Error, &self.limits)?.cells;
+        let world = Arc::new(World::new(rule, grid, &self.limits.less(pattern.bytes())));
+        Ok((Simulator { world, engine: self.engine, budget: Budget::default() }, cells))
+    }
+}
+
+/// Starts simulations of bare cells, all in one world and on one budget.
+#[derive(Clone)]
+pub(crate) struct Simulator {
+    pub world: Arc<World>,
+    pub engine: Engine,
+    pub budget: Budget,
+}
+
+impl Simulator {
+    pub fn start(&self, cells: &LiveCells) -> Result<Simulation> {
+        self.resume(cells, 0)
+    }
+
+    pub fn resume(&self, cells: &LiveCells, generation: u64) -> Result<Simulation> {
+        let small_torus = match (self.engine, cells) {
+            (Engine::Auto, LiveCells::Flat(cells)) => SmallTorus::new(cells, &self.world),
+            _ => None,
+        };
+        let engine = match small_torus {
+            Some(torus) => Box::new(torus),
+            None => self.engine.start(cells, &self.world)?,
+        };
+        self.budget.spend_on_bytes(engine.bytes())?;
+        Ok(Simulation::launch(engine, self, generation))
+    }
+
+    /// What some cells become.
+    pub fn future_of(&self, cells: &CellSet, generations: u64) -> Result<CellSet> {
+        let mut simulation = self.start(&cells.clone().into())?;
+        simulation.advance(generations)?;
+        simulation.flat_cells()
+    }
+
+    /// For small things alone on the plane, which are not worth a choice of engine.
+    pub fn in_isolation(&self) -> Self {
+        let world = Arc::new(self.world.on_plane());
+        Self { world, engine: Engine::Tiles, budget: self.budget.clone() }
+    }
+}

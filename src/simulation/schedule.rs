@@ -1,0 +1,66 @@
+//! Which generations are sampled.
+
+use crate::error::{Error, Result};
+
+/// Which generations to sample, counted from the first. The first and the last always are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Schedule {
+    /// Every so many generations.
+    Every(u64),
+    /// So many in each decade: with N of them, round(10^(k/N)) for each k from 0, each once.
+    LogSamples(u32),
+}
+
+impl Schedule {
+    pub(crate) fn check(self) -> Result<()> {
+        match self {
+            Self::Every(0) | Self::LogSamples(0) => {
+                Err(Error::usage("a schedule's number must be at least 1"))
+            }
+            _ => Ok(()),
+        }
+    }
+    /// The first sample beyond `offset`, which is itself a sample. It saturates.
+    #[inline]
+    pub(crate) fn after(self, offset: u64) -> u64 {
+        match self {
+            Self::Every(stride) => offset.saturating_add(stride),
+            Self::LogSamples(per_decade) => {
+                let per_decade = u64::from(per_decade);
+                let sample = |k: u64| {
+                    let decade = 10u64.saturating_pow((k / per_decade) as u32);
+                    match k % per_decade {
+                        0 => decade,
+                        rest => (decade as f64 * 10f64.powf(rest as f64 / per_decade as f64))
+                            .round() as u64,
+                    }
+                };
+                let near = ((offset as f64 + 0.5).log10() * per_decade as f64) as u64;
+                let mut later = (near.saturating_sub(1)..).map(sample);
+                later.find(|&sample| sample > offset || sample == u64::MAX).unwrap_or(u64::MAX)
+            }
+        }
+    }
+
+    /// The samples of a run of `length` generations, whose last is always one.
+    pub(crate) fn offsets(self, length: u64) -> impl Iterator<Item = u64> {
+        std::iter::successors(Some(0), move |&offset| {
+            (offset < length).then(|| self.after(offset).min(length))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_include_the_first_and_the_last() {
+        assert_eq!(Schedule::Every(4).offsets(10).collect::<Vec<_>>(), [0, 4, 8, 10]);
+        assert_eq!(Schedule::Every(4).offsets(0).collect::<Vec<_>>(), [0]);
+        let logarithmic: Vec<u64> = Schedule::LogSamples(10).offsets(30).collect();
+        assert_eq!(logarithmic, [0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30]);
+        assert_eq!(Schedule::LogSamples(1).offsets(u64::MAX).count(), 22);
+    }
+}

@@ -1,0 +1,126 @@
+//! An ensemble's tables as files.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+
+use super::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
+use super::job::{Group, Setup};
+use super::shard::Shard;
+use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink};
+use crate::error::Result;
+use crate::file::OutputFile;
+
+pub(super) struct Files {
+    runs: OutputFile,
+    curves: OutputFile,
+    summary: OutputFile,
+    census: Option<OutputFile>,
+    /// The last row's group, and the columns that say so.
+    key: Option<(Group, String)>,
+    #[cfg(feature = "plot")]
+    plot: super::plot::MeanCurves,
+}
+
+impl Files {
+    pub fn create(folder: &Folder, setup: &Setup) -> Result<Self> {
+        let table = |name: &str, columns: &str| -> Result<OutputFile> {
+            let mut file = folder.create(name)?;
+            writeln!(file, "width,height,density,{columns}")?;
+            Ok(file)
+        };
+        Ok(Self {
+            runs: table(RUNS, "seed,status,lifespan,period,population")?,
+            curves: table(CURVES, "generation,runs,mean_population,sem")?,
+            summary: table(
+                SUMMARY,
+                "runs,capped,lifespan_mean,lifespan_median,lifespan_sd,final_density,final_density_sem",
+            )?,
+            census: setup.job.census.then(|| table(CENSUS, "apgcode,name,count")).transpose()?,
+            key: None,
+            #[cfg(feature = "plot")]
+            plot: super::plot::MeanCurves::create(folder, setup)?,
+        })
+    }
+
+    /// Waits until they are all on the disk, since the journal may be deleted next.
+    pub fn commit(self) -> Result<()> {
+        #[cfg(feature = "plot")]
+        self.plot.commit()?;
+        let files = [self.runs, self.curves, self.summary].into_iter().chain(self.census);
+        files.into_iter().try_for_each(OutputFile::commit_to_disk)
+    }
+}
+
+impl Sink for Files {
+    fn add(&mut self, row: Row) -> Result<()> {
+        #[cfg(feature = "plot")]
+        self.plot.add(&row);
+        let group = row.group();
+        self.key.take_if(|(last, _)| *last != group);
+        let (_, key) = self.key.get_or_insert_with(|| {
+            (group, format!("{},{},{}", group.width, group.height, group.density))
+        });
+        Ok(match row {
+            Row::Run(RunRow {
+                seed,
+                lifespan: Some(lifespan),
+                period: Some(period),
+                population,
+                ..
+            }) => {
+                writeln!(self.runs, "{key},{seed},stable,{lifespan},{period},{population}")
+            }
+            Row::Run(RunRow { seed, population, .. }) => {
+                writeln!(self.runs, "{key},{seed},capped,,,{population}")
+            }
+            Row::Curve(CurveRow { generation, runs, mean_population, sem, .. }) => {
+                writeln!(self.curves, "{key},{generation},{runs},{mean_population:?},{}", real(sem))
+            }
+            Row::Summary(row) => {
+                let statistics = [
+                    row.lifespan_mean,
+                    row.lifespan_median,
+                    row.lifespan_sd,
+                    row.final_density,
+                    row.final_density_sem,
+                ];
+                writeln!(
+                    self.summary,
+                    "{key},{},{},{}",
+                    row.runs,
+                    row.capped,
+                    statistics.map(real).join(",")
+                )
+            }
+            Row::Census(CensusRow { species, .. }) => self.census.as_mut().map_or(Ok(()), |file| {
+                let (code, name) =
+                    (species.apgcode.unwrap_or_default(), species.name.unwrap_or(""));
+                writeln!(file, "{key},{code},{name},{}", species.count)
+            }),
+        }?)
+    }
+}
+
+/// The shortest text that reads back as the same number, or nothing, which pandas reads as NaN.
+fn real(value: Option<f64>) -> String {
+    value.map(|value| format!("{value:?}")).unwrap_or_default()
+}
+
+/// Whether each table has all its rows. A crash can leave a file with its name and not its bytes.
+pub(super) fn are_whole(folder: &Folder, setup: &Setup) -> bool {
+    let rows = |name: &str| {
+        let mut file = BufReader::new(File::open(folder.path().join(name)).ok()?);
+        let (mut line, mut lines) = (Vec::new(), 0u64);
+        while file.read_until(b'\n', &mut line).ok()? > 0 {
+            line.drain(..).next_back().filter(|&last| last == b'\n')?;
+            lines += 1;
+        }
+        lines.checked_sub(1)
+    };
+    let groups = setup.groups.len() as u64;
+    rows(RUNS) == Some(setup.job.runs(Shard::WHOLE))
+        && rows(CURVES) == Some(groups * setup.samples.len() as u64)
+        && rows(SUMMARY) == Some(groups)
+        && (!setup.job.census || rows(CENSUS).is_some())
+        && (cfg!(not(feature = "plot")) || rows(super::folder::PLOT).is_some())
+}

@@ -1,0 +1,146 @@
+//! An ensemble's folder, which belongs to one job.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::job::Job;
+use super::journal::{Header, ShardReader};
+use super::shard::Shard;
+use crate::error::{Error, Remedy, Result};
+use crate::file::{OutputFile, sync_folder};
+
+const MANIFEST: &str = "manifest.json";
+pub(super) const RUNS: &str = "runs.csv";
+pub(super) const CURVES: &str = "curves.csv";
+pub(super) const SUMMARY: &str = "summary.csv";
+pub(super) const CENSUS: &str = "census.csv";
+pub(super) const PLOT: &str = "curves.svg";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: String,
+    arguments: Job,
+    shards: u64,
+}
+
+/// A file named as a shard is.
+pub(super) struct ShardFile {
+    pub path: PathBuf,
+    pub is_partial: bool,
+    /// `None` if it is damaged.
+    pub header: Option<Header>,
+}
+
+pub(super) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn shard(&self, Shard { index, count, .. }: Shard) -> PathBuf {
+        self.0.join(format!("shard-{index:04}-of-{count:04}.shard"))
+    }
+
+    pub fn create(&self, name: &str) -> Result<OutputFile> {
+        OutputFile::create(&self.0.join(name).into())
+    }
+
+    pub fn shard_files(&self) -> Result<Vec<ShardFile>> {
+        let list =
+            || fs::read_dir(&self.0)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>();
+        let mut paths = list().map_err(|error| error.in_file(self.0.display()))?;
+        paths.sort();
+        let mut files = Vec::new();
+        for path in paths.into_iter().filter(|it| {
+            it.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"shard-"))
+        }) {
+            let is_partial = match path.extension().and_then(|it| it.to_str()) {
+                Some("shard") => false,
+                Some("partial") => true,
+                _ => continue,
+            };
+            match ShardReader::open(&path, 0).and_then(|mut lines| lines.header()) {
+                Ok(header) => files.push(ShardFile { path, is_partial, header }),
+                // Another task has just finished it.
+                Err(_) if is_partial && !path.exists() => {}
+                Err(error) => return Err(error.in_file(path.display())),
+            }
+        }
+        Ok(files)
+    }
+
+    /// The job whose tables are here.
+    pub fn merged_job(&self) -> Option<Job> {
+        let manifest: Manifest =
+            serde_json::from_slice(&fs::read(self.0.join(MANIFEST)).ok()?).ok()?;
+        Some(manifest.arguments)
+    }
+
+    /// How this job was divided, if any of its shards are here.
+    pub fn division(&self, job: &Job) -> Option<Shard> {
+        let headers = self.shard_files().ok()?.into_iter().filter_map(|file| file.header);
+        headers
+            .filter(|header| header.job == *job)
+            .map(|header| header.shard)
+            .max_by_key(|shard| (shard.count, shard.has_own_task_numbers()))
+    }
+
+    /// Makes the folder this job's. Another's files are an error, unless it may `replace` them.
+    pub fn claim(&self, job: &Job, replace: bool) -> Result<()> {
+        fs::create_dir_all(&self.0)
+            .map_err(|error| Error::from(error).in_file(self.0.display()))?;
+        let shards = self
+            .shard_files()?
+            .into_iter()
+            .filter_map(|file| Some((file.header?.job == *job, file.path)));
+        let (own, foreign): (Vec<_>, Vec<_>) = shards.partition(|&(is_own, _)| is_own);
+        let mut foreign: Vec<PathBuf> = foreign.into_iter().map(|(_, path)| path).collect();
+        // Tables with no manifest are this job's only if its merge was cut short.
+        if self.merged_job().map_or(own.is_empty(), |merged| merged != *job) {
+            let files =
+                [RUNS, CURVES, SUMMARY, PLOT, CENSUS, MANIFEST].map(|name| self.0.join(name));
+            foreign.extend(files.into_iter().filter(|file| file.exists()));
+        }
+        if let Some(file) = foreign.first().filter(|_| !replace) {
+            let message = format!("{} is from a different job", file.display());
+            return Err(Error::input(message).with_remedy(Remedy::Replace));
+        }
+        foreign.iter().try_for_each(|path| remove(path))
+    }
+
+    /// The manifest comes last, and says that the tables are on the disk.
+    pub fn write_manifest(&self, job: &Job, shards: u64) -> Result<()> {
+        let manifest =
+            Manifest { version: env!("CARGO_PKG_VERSION").into(), arguments: job.clone(), shards };
+        let mut file = self.create(MANIFEST)?;
+        serde_json::to_writer_pretty(&mut file, &manifest).map_err(io::Error::from)?;
+        writeln!(file)?;
+        sync_folder(&self.0);
+        file.commit_to_disk()?;
+        sync_folder(&self.0);
+        Ok(())
+    }
+
+    /// Deletes the journal of a run with no shards, once its tables are written.
+    pub fn remove_journal(&self) -> Result<()> {
+        remove(&self.shard(Shard::WHOLE))
+    }
+}
+
+/// Several tasks may try at once, so a file that is gone already is no fault.
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::from(error).in_file(path.display()))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,65 @@
+//! The plot of each group's mean density.
+
+use super::folder::{Folder, PLOT};
+use super::job::Setup;
+use super::tables::Row;
+use crate::error::Result;
+use crate::file::OutputFile;
+use crate::render::{Plot, PlotFormat, Thinned};
+use crate::simulation::Schedule;
+
+/// More curves than this are drawn without a legend, which would hide them.
+const LONGEST_LEGEND: usize = 18;
+
+/// More than this would be a blot, and a large file. An even selection of them is drawn.
+const MOST_CURVES: usize = 100;
+
+pub(super) struct MeanCurves {
+    file: OutputFile,
+    plot: Plot,
+    /// Of the group being added.
+    curve: Thinned,
+    groups: usize,
+    done: usize,
+}
+
+impl MeanCurves {
+    pub fn create(folder: &Folder, setup: &Setup) -> Result<Self> {
+        let job = &setup.job;
+        let plot = Plot::new()
+            .title(&format!("{}, mean of {} soups", job.rule, job.seeds.end - job.seeds.start))
+            .quantity("Mean density")
+            .log_x(matches!(job.samples, Schedule::LogSamples(_)));
+        Ok(Self {
+            file: folder.create(PLOT)?,
+            curve: plot.new_curve(),
+            plot,
+            groups: setup.groups.len(),
+            done: 0,
+        })
+    }
+
+    pub fn add(&mut self, row: &Row) {
+        let group = row.group();
+        match row {
+            Row::Curve(row) => {
+                let area = group.width as f64 * group.height as f64;
+                self.curve.push((row.generation as f64, row.mean_population / area));
+            }
+            Row::Summary(_) => {
+                let curve = std::mem::replace(&mut self.curve, self.plot.new_curve());
+                let label = format!("{}x{}, density {}", group.width, group.height, group.density);
+                if self.done.is_multiple_of(self.groups.div_ceil(MOST_CURVES)) {
+                    self.plot.add((self.groups <= LONGEST_LEGEND).then_some(label), &curve);
+                }
+                self.done += 1;
+            }
+            Row::Run(_) | Row::Census(_) => {}
+        }
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.plot.write(PlotFormat::Svg, &mut self.file)?;
+        self.file.commit_to_disk()
+    }
+}

@@ -1,0 +1,62 @@
+//! What is doubtful, but no reason to stop.
+
+use std::fmt;
+
+use crate::error::{Error, Remedy};
+use crate::text::printable;
+
+/// Something that was assumed in reading, or left out in writing.
+///
+/// To be strict, turn it into an [`Error`] with `into`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The reader had to guess where the pattern starts or ends.
+    Assumed,
+    /// The input holds more than was read, such as a second pattern or further states.
+    Unread,
+    /// The format cannot hold all that is known of the pattern.
+    Loss,
+    /// A pixel of the picture stands for several cells.
+    ZoomedOut,
+    /// Some live cells are outside the picture's view.
+    OutOfView,
+    /// A GIF cannot play as fast as was asked.
+    FrameRate,
+    /// A run that was to end when stable reached its cap first.
+    NotStable,
+    /// A folder also holds the files of an earlier run.
+    EarlierFiles,
+    /// An output got another name than the usual, which was taken.
+    Renamed,
+}
+
+impl Warning {
+    /// What it is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: WarningKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: printable(&message.to_string()) }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl From<Warning> for Error {
+    fn from(warning: Warning) -> Self {
+        Self::input(warning).with_remedy(Remedy::AllowWarnings)
+    }
+}

@@ -1,0 +1,131 @@
+//! Writing a pattern in any format. It stands above the rest because a PNG must be drawn, and an
+//! apgcode takes an analysis.
+
+use std::io::Write;
+
+use crate::analysis::Analyzer;
+use crate::error::Result;
+use crate::file::{Destination, OutputFile};
+use crate::format::{self, Format, Output};
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::render::{self, Camera, Style};
+use crate::warning::Warning;
+
+/// Writes patterns in one format.
+///
+/// ```
+/// use torlife::{Format, Pattern, Writer};
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let mut text = Vec::new();
+/// Writer::new(Format::Plaintext).write(&glider, &mut text)?;
+/// Writer::new(Format::Apgcode).write(&glider, &mut text)?;
+/// assert_eq!(text, b".O.\n..O\nOOO\nxq4_153\n");
+/// # Ok::<(), torlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Writer {
+    format: Format,
+    limits: Limits,
+    style: Style,
+    strict: bool,
+}
+
+impl Writer {
+    /// A writer with the default limits.
+    pub fn new(format: Format) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Sets how a [`Format::Png`] looks.
+    #[must_use]
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Makes any [loss](Self::loss) an error.
+    #[must_use]
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// What the format cannot hold of `pattern`, if anything.
+    pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
+        match self.format {
+            Format::Png => Camera::still(&self.style, pattern, &self.limits).ok()?.loss(pattern),
+            format => format.loss(pattern),
+        }
+    }
+
+    /// Writes `pattern`, through a buffer. A limit is reported before anything is written.
+    pub fn write(&self, pattern: &Pattern, output: impl Write) -> Result<()> {
+        self.check(pattern)?;
+        self.encode(pattern, output)
+    }
+
+    /// Writes `pattern` to a file that appears whole or not at all, and tells of any loss.
+    pub fn save(&self, pattern: &Pattern, to: impl Into<Destination>) -> Result<Option<Warning>> {
+        let destination = to.into();
+        self.save_to(pattern, &destination, OutputFile::create(&destination)?)
+    }
+
+    pub(crate) fn save_to(
+        &self,
+        pattern: &Pattern,
+        destination: &Destination,
+        mut file: OutputFile,
+    ) -> Result<Option<Warning>> {
+        let loss = self.check(pattern)?;
+        file.cancel_with(&self.limits);
+        if destination.is_terminal() {
+            self.encode(&pattern.with_printable_text(), &mut file)?;
+        } else {
+            self.encode(pattern, &mut file)?;
+        }
+        file.commit().map(|()| loss)
+    }
+
+    /// The loss, unless it is already plain that `pattern` cannot be written.
+    pub(crate) fn check(&self, pattern: &Pattern) -> Result<Option<Warning>> {
+        if self.format == Format::Png {
+            Camera::still(&self.style, pattern, &self.limits)?;
+        }
+        match self.loss(pattern) {
+            Some(loss) if self.strict => Err(loss.into()),
+            loss => Ok(loss),
+        }
+    }
+
+    fn encode(&self, pattern: &Pattern, mut output: impl Write) -> Result<()> {
+        let mut output = Output::with_capacity(1 << 16, &mut output);
+        let limits = &self.limits;
+        match self.format {
+            Format::Rle => format::write_rle(pattern, limits, &mut output)?,
+            Format::Plaintext => format::write_plaintext(pattern, limits, &mut output)?,
+            Format::Life105 => format::write_105(pattern, limits, &mut output)?,
+            Format::Life106 => format::write_106(pattern, limits, &mut output)?,
+            Format::Macrocell => format::write_macrocell(pattern, limits, &mut output)?,
+            Format::Png => render::write_still(pattern, &self.style, limits, &mut output)?,
+            Format::Apgcode => {
+                writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;
+            }
+        }
+        Ok(output.flush()?)
+    }
+}
+
+impl Pattern {
+    /// Saves the pattern in the format that the extension names, with the default limits, and tells
+    /// of anything that the format cannot hold. A [`Writer`] has more choices.
+    pub fn save(&self, to: impl Into<Destination>) -> Result<Option<Warning>> {
+        let destination = to.into();
+        Writer::new(Format::of(&destination)?).save(self, destination)
+    }
+}
