@@ -46,9 +46,10 @@ impl Cycle {
             period,
             displacement,
             cells,
-            populations: vec![first],
+            populations: Vec::with_capacity(period.min(Self::MOST_KEPT) as usize),
             population_range: (first, first),
         };
+        cycle.count(first);
         match search.history.between(lifespan + 1, lifespan + period) {
             Some(populations) => populations.iter().for_each(|&population| cycle.count(population)),
             None => simulator
@@ -95,25 +96,34 @@ impl Search<'_> {
         let world = &self.simulator.world;
         let mut simulation = self.simulator.start(start)?;
         let mut finder = RecurrenceFinder::new(0, 24, cap);
+        let second_thoughts = cap.saturating_add(SECOND_THOUGHTS);
+        let horizon = cap.saturating_mul(2);
+        let mut curve = Vec::with_capacity(256);
+        curve.push(start.population());
         loop {
             let now = simulation.generation();
-            let population = simulation.population();
-            record(now, population);
-            self.history.push(population);
+            for (generation, population) in (now + 1 - curve.len() as u64..).zip(curve.drain(..)) {
+                record(generation, population);
+                self.history.push(population);
+            }
             if let Some(recurrence) = finder.recurrence(now, simulation.engine(), &world.grid)? {
                 return Ok(Some(recurrence));
             }
-            if finder.wants_landmark(now) {
+            if now == horizon || now == second_thoughts && !self.history.may_repeat_since(cap) {
+                return Ok(None);
+            }
+            if now == finder.next_landmark() {
                 self.history.check_room(&world.limits, now.saturating_mul(2))?;
                 let cells = simulation.flat_cells()?;
                 self.checkpoint = finder.replace_landmark(now, Some(cells), &world.grid);
             }
-            let is_hopeless = now.checked_sub(SECOND_THOUGHTS) == Some(cap)
-                && !self.history.may_repeat_since(cap);
-            if is_hopeless || now >= cap.saturating_mul(2) {
-                return Ok(None);
-            }
-            simulation.advance_some(1, None)?;
+            let stops = [finder.next_landmark(), second_thoughts, horizon];
+            let stop = stops.into_iter().filter(|&stop| stop > now).min().unwrap_or(horizon);
+            simulation.advance_until(
+                finder.population().unwrap_or(0),
+                stop - now,
+                Some(&mut curve),
+            )?;
         }
     }
 

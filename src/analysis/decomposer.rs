@@ -21,6 +21,12 @@ const MOST_LABELLING: u128 = 1 << 22;
 const FIRST_WINDOW: u64 = 4;
 const LONGEST_SURE_WINDOW: u64 = 32;
 
+/// Some cells, `time` generations later, cut into parts that have not interacted.
+pub(super) struct Groups {
+    groups: Vec<CellSet>,
+    time: u64,
+}
+
 /// Finds objects, and remembers the orbits and codes of the shapes that it has met.
 pub(crate) struct Decomposer {
     simulator: Simulator,
@@ -42,10 +48,17 @@ impl Decomposer {
         }
     }
 
-    /// The groups that `cells` become, when watched for `window` generations, and when that is.
-    fn groups(&self, cells: &CellSet, window: u64) -> Result<(Vec<CellSet>, u64)> {
+    /// The groups that `cells` become when watched for `window` generations.
+    fn look(&self, cells: &CellSet, window: u64) -> Result<Groups> {
         let warm_up = (window / 2).max(FIRST_WINDOW);
-        Ok((separate(cells, &self.simulator, warm_up, window)?, warm_up + window))
+        Ok(Groups {
+            groups: separate(cells, &self.simulator, warm_up, window)?,
+            time: warm_up + window,
+        })
+    }
+
+    pub(super) fn first_look(&self, cells: &CellSet) -> Result<Groups> {
+        self.look(cells, FIRST_WINDOW)
     }
 
     /// Watches `cells` over longer and longer windows, up to about `longest`, until every group is
@@ -53,6 +66,7 @@ impl Decomposer {
     pub(super) fn decompose(
         &mut self,
         cells: &CellSet,
+        first_look: &Groups,
         longest: u64,
         mut accept: impl FnMut(&Objects) -> Result<bool>,
     ) -> Result<Result<Objects, Objects>> {
@@ -61,12 +75,12 @@ impl Decomposer {
             let affordable = window <= LONGEST_SURE_WINDOW
                 || u128::from(window) * cells.population() <= MOST_LABELLING;
             let is_last = !affordable || window >= longest;
-            let (groups, time) =
-                if affordable { self.groups(cells, window)? } else { (vec![cells.clone()], 0) };
-            let objects = Objects {
-                time,
-                ..self.identify(groups, if is_last { longest } else { window }, is_last)?
+            let groups = match window {
+                FIRST_WINDOW => first_look,
+                _ if affordable => &self.look(cells, window)?,
+                _ => &Groups { groups: vec![cells.clone()], time: 0 },
             };
+            let objects = self.identify(groups, if is_last { longest } else { window }, is_last)?;
             if objects.unidentified == 0 && accept(&objects)? {
                 return Ok(Ok(objects));
             }
@@ -82,27 +96,28 @@ impl Decomposer {
     pub(super) fn decompose_coarsely(
         &mut self,
         cells: &CellSet,
+        Groups { groups, time }: Groups,
         period: u64,
     ) -> Result<Option<Objects>> {
-        let (groups, time) = self.groups(cells, FIRST_WINDOW)?;
         let later = self.simulator.future_of(cells, time + period)?;
         let (staying, mut groups): (Vec<_>, Vec<_>) =
             groups.into_iter().partition(|group| group.count_outside(&later) == 0);
         let core = CellSet::from_words(staying.iter().flat_map(CellSet::unordered_words));
         groups.extend(Some(core).filter(|core| !core.is_empty()));
-        let objects = Objects { time, ..self.identify(groups, period, false)? };
+        let objects = self.identify(&Groups { groups, time }, period, false)?;
         Ok(Some(objects).filter(|objects| objects.unidentified == 0))
     }
 
     fn identify(
         &mut self,
-        groups: Vec<CellSet>,
+        Groups { groups, time }: &Groups,
         most: u64,
         count_failures: bool,
     ) -> Result<Objects> {
-        let (mut objects, mut places) = (Objects::default(), HashMap::default());
+        let mut objects = Objects { time: *time, ..Objects::default() };
+        let mut places = HashMap::default();
         for group in groups {
-            let group = unwrapped(&group, &self.simulator.world.grid);
+            let group = unwrapped(group, &self.simulator.world.grid);
             let corner = group.bounds().map(|bounds| bounds.min).unwrap_or_default();
             let Some(orbit) = self.orbit_of(group.at_origin(), most)? else {
                 objects.unidentified += 1;
@@ -155,7 +170,8 @@ impl Decomposer {
             Ok(populations.all(|(&population, time)| objects.population_at(time) == population))
         };
         let longest = cycle.period.saturating_mul(2).max(LONGEST_SURE_WINDOW);
-        match self.decompose(&cycle.cells, longest, predicts_populations)? {
+        let first_look = self.first_look(&cycle.cells)?;
+        match self.decompose(&cycle.cells, &first_look, longest, predicts_populations)? {
             Err(objects) if objects.unidentified == 0 => {
                 self.census(&Objects { unidentified: 1, ..Objects::default() })
             }

@@ -13,11 +13,17 @@ const MOST_KEPT: usize = 1 << 22;
 /// Fewer equal populations in a row than this are too often chance.
 const SHORTEST_MATCH: usize = 24;
 
-#[derive(Default)]
 pub(super) struct History {
     /// The generation of the first population that is kept.
     first: u64,
     populations: Vec<u128>,
+}
+
+impl Default for History {
+    /// With room for most small soups, since growing an array takes the allocator's lock.
+    fn default() -> Self {
+        Self { first: 0, populations: Vec::with_capacity(1024) }
+    }
 }
 
 impl History {

@@ -27,7 +27,8 @@ pub(super) fn fate(
     };
     search.history.push(start.population());
     // What settles just within the cap shows it only some time later.
-    let horizon = cap.saturating_mul(2).saturating_add(8 * FIRST_LOOK);
+    let margin = cap.saturating_mul(8).clamp(FIRST_LOOK, 8 * FIRST_LOOK);
+    let horizon = cap.saturating_mul(2).saturating_add(margin);
     // A verdict is costly, so a quiet spell that failed one must grow threefold before the next.
     let mut tried_length = 0;
     let mut next_growth_check = 8 * FIRST_LOOK;
@@ -120,12 +121,13 @@ impl Search<'_> {
             was_hopeless = is_hopeless(objects)?;
             Ok(was_hopeless || keep_apart(objects)?)
         };
-        if let Ok(objects) = self.decomposer.decompose(&cells, longest, is_final)?
+        let first_look = self.decomposer.first_look(&cells)?;
+        if let Ok(objects) = self.decomposer.decompose(&cells, &first_look, longest, is_final)?
             && !was_hopeless
         {
             return Ok(Some(objects));
         }
-        match self.decomposer.decompose_coarsely(&cells, 4 * period)? {
+        match self.decomposer.decompose_coarsely(&cells, first_look, 4 * period)? {
             Some(objects) if !is_hopeless(&objects)? && keep_apart(&objects)? => Ok(Some(objects)),
             _ => Ok(None),
         }

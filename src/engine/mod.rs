@@ -77,6 +77,11 @@ pub(crate) trait Stepper: Send + Sync {
     /// the cells are as they were.
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64>;
 
+    /// The same, but it does not go past a generation that has `population`.
+    fn advance_until(&mut self, _population: u128, _most: u64, curve: Curve<'_>) -> Result<u64> {
+        self.advance(1, curve)
+    }
+
     fn population(&self) -> u128;
 
     /// The changes since the generation just before, if the engine still holds that. It does after

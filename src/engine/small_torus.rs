@@ -76,6 +76,7 @@ impl Rows {
         (before[0], before[self.height + 1]) = (before[self.height], before[1]);
         let last = self.width - 1;
         let mask = low_bits(self.width.into());
+        let mut population = 0;
         for (window, next) in before.windows(6).step_by(4).zip(now[1..].chunks_exact_mut(4)) {
             circuit.apply::<S, 1>(
                 simd,
@@ -89,8 +90,12 @@ impl Rows {
                 #[inline(always)]
                 |_, cells| next.copy_from_slice(&(cells & mask).to_array()),
             );
+            population += next.iter().map(|row| row.count_ones()).sum::<u32>();
         }
-        self.population = now[1..=self.height].iter().map(|row| row.count_ones()).sum();
+        // The last vector may have reached past the grid.
+        let padding = &now[self.height + 1..now.len() - 1];
+        self.population =
+            population - padding.iter().take(3).map(|row| row.count_ones()).sum::<u32>();
     }
 
     fn words(&self) -> impl Iterator<Item = Word> {
@@ -100,18 +105,25 @@ impl Rows {
 }
 
 impl Stepper for SmallTorus {
-    fn advance(&mut self, most: u64, mut curve: Curve<'_>) -> Result<u64> {
-        let generations = most.min(SLICE);
+    fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
+        self.advance_until(u128::MAX, most, curve)
+    }
+
+    fn advance_until(&mut self, population: u128, most: u64, mut curve: Curve<'_>) -> Result<u64> {
+        let before = self.generations;
         specialise!(self.world.simd, &mut self.circuit, |simd, circuit| {
-            for _ in 0..generations {
+            for _ in 0..most.min(SLICE) {
                 self.rows.step(simd, circuit);
+                self.generations += 1;
                 if let Some(curve) = &mut curve {
                     curve.push(self.rows.population.into());
                 }
+                if population == self.rows.population.into() {
+                    break;
+                }
             }
         });
-        self.generations += generations;
-        Ok(generations)
+        Ok(self.generations - before)
     }
 
     fn population(&self) -> u128 {
@@ -132,7 +144,10 @@ impl Stepper for SmallTorus {
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        Ok(CellSet::from_words(self.rows.words()).into())
+        let Rows { corner, height, now, .. } = &self.rows;
+        let mut cells = CellSet::with_room_for(height / 4 + 4);
+        cells.insert_rows(*corner, now[1..=*height].iter().copied());
+        Ok(cells.into())
     }
 
     fn equals(&self, other: &CellSet) -> bool {

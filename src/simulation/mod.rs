@@ -215,18 +215,34 @@ impl Simulation {
             }
             _ => most,
         };
+        self.drive(|engine| engine.advance(most, curve))?;
+        self.look_for_cycle();
+        Ok(())
+    }
+
+    /// Advances by a slice of time, but not past a generation that has `population`.
+    pub(crate) fn advance_until(
+        &mut self,
+        population: u128,
+        most: u64,
+        curve: Curve<'_>,
+    ) -> Result<()> {
+        self.world.limits.check_cancel()?;
+        let most = most.min(self.headroom()?);
+        self.drive(|engine| engine.advance_until(population, most, curve))
+    }
+
+    /// Has the engine `advance`, and counts the generations and the work.
+    #[inline]
+    fn drive(&mut self, advance: impl FnOnce(&mut dyn Stepper) -> Result<u64>) -> Result<()> {
         let remaining = self.goal.saturating_sub(self.generation);
         self.engine.expect(Outlook { generations: remaining, work: self.budget.left() });
         let work_before = self.engine.work();
-        let done = self.engine.advance(most, curve)?;
+        let done = advance(&mut *self.engine)?;
         self.generation += done;
         self.headroom -= done;
         self.budget.spend_on_generations(self.engine.work() - work_before, done)?;
-        if done == 0 {
-            return Err(self.budget.exhausted());
-        }
-        self.look_for_cycle();
-        Ok(())
+        if done == 0 { Err(self.budget.exhausted()) } else { Ok(()) }
     }
 
     fn headroom(&mut self) -> Result<u64> {
@@ -256,7 +272,7 @@ impl Simulation {
         let World { grid, limits, .. } = &*self.world;
         if let Ok(Some(recurrence)) = finder.recurrence(self.generation, &*self.engine, grid) {
             self.repetition = Repetition::Every(recurrence.period);
-        } else if finder.wants_landmark(self.generation) {
+        } else if self.generation >= finder.next_landmark() {
             // Skipping is only a short cut, so it is not worth more than a little of the memory.
             let room = limits.check_copies("a landmark", self.engine.bytes(), 6);
             let cells = room.and_then(|()| self.engine.cells()?.into_flat(&limits.share(8)));

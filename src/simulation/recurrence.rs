@@ -94,8 +94,14 @@ impl RecurrenceFinder {
             .map_or(Ok(None), |landmark| landmark.recurrence(generation, engine, grid))
     }
 
-    pub fn wants_landmark(&self, generation: u64) -> bool {
-        generation >= self.next
+    /// The population that a recurrence would have.
+    pub fn population(&self) -> Option<u128> {
+        self.landmark.as_ref().map(|landmark| landmark.cells.population())
+    }
+
+    /// The generation from which it wants a new landmark.
+    pub fn next_landmark(&self) -> u64 {
+        self.next
     }
 
     /// Takes a new landmark, or none if `cells` are too large to keep, and gives back the old.

@@ -116,9 +116,8 @@ mod unix {
     /// A bit for each signal that was ignored at the start, as `nohup` ignores SIGHUP.
     fn ignored() -> u64 {
         #[cfg(target_os = "linux")]
-        if let Ok(status) = procfs::process::Process::myself().and_then(|process| process.status())
-        {
-            return status.sigign;
+        if let Ok(stat) = procfs::process::Process::myself().and_then(|process| process.stat()) {
+            return stat.sigignore;
         }
         0
     }

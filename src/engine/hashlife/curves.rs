@@ -18,8 +18,11 @@ pub(super) const LEAP: usize = 1 << (LEVEL - 2);
 /// Caches point into the quadrants' curves in units of the shortest entry.
 const UNIT: usize = 4 * base::GENERATIONS;
 
-/// What a future costs with its curves, in steps of a tile. These are not worked out in batches.
-const WORK_PER_FUTURE: u64 = 4;
+/// What a future costs with its curves, in steps of a tile. These are not worked out in batches,
+/// and curves of so many `generations` must be added up and stored.
+fn work_of_future(generations: usize) -> u64 {
+    6 + generations as u64 / 8
+}
 
 #[derive(Clone)]
 pub(super) struct Curves {
@@ -61,7 +64,7 @@ impl Curves {
         if let Some(&known) = self.high.get(&node) {
             return Ok(known);
         }
-        memo.spend(WORK_PER_FUTURE, || self.bytes())?;
+        memo.spend(work_of_future(LEAP / 2), || self.bytes())?;
         let known = if level == LEVEL {
             let (result, start) = self.quadrant_curves(memo, node, level)?;
             let curves = &self.quadrants[start..][..4 * LEAP];
@@ -122,7 +125,7 @@ impl Curves {
         node: Node,
         level: u32,
     ) -> Result<(Node, usize), Halt> {
-        memo.spend(WORK_PER_FUTURE, || self.bytes())?;
+        memo.spend(work_of_future(1 << (level - 2)), || self.bytes())?;
         let result = if level == BASE_LEVEL {
             let mut populations = [0; UNIT];
             let result = memo.base_case(node, base::GENERATIONS, Some(&mut populations));

@@ -288,9 +288,10 @@ impl Stepper for Tiles {
 
     fn cells(&self) -> Result<LiveCells> {
         let mut cells = CellSet::with_room_for(self.inhabited().count());
-        self.inhabited()
-            .flat_map(|index| self.words(index))
-            .for_each(|word| cells.insert_word(word));
+        for index in self.inhabited() {
+            let corner = self.arena.layout.corner(self.arena.keys[index]);
+            cells.insert_rows(corner, self.rows(index, self.parity));
+        }
         Ok(cells.into())
     }
 

@@ -134,17 +134,34 @@ impl CellSet {
             return other;
         }
         self.blocks.reserve(other.blocks.len());
-        self.population += other.population;
-        for (key, block) in other.blocks {
-            let merge = |own: &mut Block| {
-                for (own, bits) in own.iter_mut().zip(block) {
-                    self.population -= u64::from((*own & bits).count_ones());
-                    *own |= bits;
-                }
-            };
-            self.blocks.entry(key).and_modify(merge).or_insert(block);
-        }
+        other.blocks.into_iter().for_each(|(key, block)| self.insert_block(key, block));
         self
+    }
+
+    /// Adds rows of 64 cells from `corner` down, a block at a time.
+    #[inline]
+    pub(crate) fn insert_rows(&mut self, mut corner: Cell, rows: impl Iterator<Item = u64>) {
+        let mut rows = rows.peekable();
+        while rows.peek().is_some() {
+            let (key, first) = locate(corner);
+            let (mut left, mut right) = (Block::default(), Block::default());
+            for (row, bits) in (first..BLOCK_HEIGHT).zip(&mut rows) {
+                let spread = u128::from(bits) << (corner.x & 63);
+                (left[row], right[row]) = (spread as u64, (spread >> 64) as u64);
+            }
+            self.insert_block(key, left);
+            self.insert_block(key.offset(1, 0), right);
+            corner = corner.offset(0, (BLOCK_HEIGHT - first) as i64);
+        }
+    }
+
+    fn insert_block(&mut self, key: Cell, block: Block) {
+        if block != Block::default() {
+            for (own, bits) in self.blocks.entry(key).or_default().iter_mut().zip(block) {
+                self.population += u64::from((bits & !*own).count_ones());
+                *own |= bits;
+            }
+        }
     }
 
     /// The 64 cells from `start` rightwards.

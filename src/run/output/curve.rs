@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use super::{GO_ON, Output};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
+use crate::model::geometry::Rect;
 use crate::run::observer::{Need, Observer, Sample};
 use crate::simulation::Schedule;
 use crate::warning::Warning;
@@ -89,6 +90,26 @@ impl CurveCsv {
             is_watched: destination.is_terminal(),
         })
     }
+
+    /// A field that is no count. This is kept apart, or the compiler converts the slow 128-bit
+    /// numbers of a density for every row of every curve.
+    #[inline(never)]
+    fn write_other(
+        &mut self,
+        column: Column,
+        population: u128,
+        bounds: Option<Rect>,
+    ) -> std::io::Result<()> {
+        match (column, bounds) {
+            (Column::X, Some(bounds)) => write!(self.file, "{}", bounds.x()),
+            (Column::Y, Some(bounds)) => write!(self.file, "{}", bounds.y()),
+            (Column::Density, _) => {
+                let area = self.area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1);
+                write!(self.file, "{:?}", population as f64 / area as f64)
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Observer for CurveCsv {
@@ -109,25 +130,25 @@ impl Observer for CurveCsv {
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
         let bounds = if self.needs_bounds { sample.bounds()? } else { None };
         let mut buffer = itoa::Buffer::new();
-        for (at, column) in self.columns.iter().enumerate() {
-            let mut count = |count: u128| match u64::try_from(count) {
-                Ok(small) => self.file.write_all(buffer.format(small).as_bytes()),
-                Err(_) => self.file.write_all(buffer.format(count).as_bytes()),
-            };
-            match column {
-                Column::Generation => count(sample.generation.into()),
-                Column::Population => count(sample.population),
-                Column::Births => sample.births().map_or(Ok(()), count),
-                Column::Deaths => sample.deaths().map_or(Ok(()), count),
-                Column::Width => count(bounds.map_or(0, |it| it.width())),
-                Column::Height => count(bounds.map_or(0, |it| it.height())),
-                Column::X => bounds.map_or(Ok(()), |it| write!(self.file, "{}", it.x())),
-                Column::Y => bounds.map_or(Ok(()), |it| write!(self.file, "{}", it.y())),
-                Column::Density => {
-                    let area = self.area.or(bounds.map(|it| it.area())).unwrap_or(1);
-                    write_density(sample.population, area, &mut self.file)
+        for at in 0..self.columns.len() {
+            let column = self.columns[at];
+            let count = match column {
+                Column::Generation => Some(sample.generation.into()),
+                Column::Population => Some(sample.population),
+                Column::Births => sample.births(),
+                Column::Deaths => sample.deaths(),
+                Column::Width => Some(bounds.map_or(0, |bounds| bounds.width())),
+                Column::Height => Some(bounds.map_or(0, |bounds| bounds.height())),
+                Column::X | Column::Y | Column::Density => {
+                    self.write_other(column, sample.population, bounds)?;
+                    None
                 }
-            }?;
+            };
+            match count.map(|count| u64::try_from(count).map_err(|_| count)) {
+                Some(Ok(small)) => self.file.write_all(buffer.format(small).as_bytes())?,
+                Some(Err(large)) => self.file.write_all(buffer.format(large).as_bytes())?,
+                None => {}
+            }
             self.file.write_all(if at + 1 == self.columns.len() { b"\n" } else { b"," })?;
         }
         if self.is_watched {
@@ -141,10 +162,4 @@ impl Output for CurveCsv {
     fn finish(self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         self.file.commit().map(|()| Vec::new())
     }
-}
-
-/// Kept apart, or the compiler converts these slow 128-bit numbers for every row of every curve.
-#[inline(never)]
-fn write_density(population: u128, area: u128, file: &mut OutputFile) -> std::io::Result<()> {
-    write!(file, "{:?}", population as f64 / area as f64)
 }
