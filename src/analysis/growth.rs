@@ -7,8 +7,8 @@ use crate::model::cells::CellSet;
 use crate::model::geometry::Cell;
 use crate::simulation::{Simulation, Simulator};
 
-/// HashLife's work on one look ahead, after which the answer is "not yet known": a second or two.
-const MOST_WORK: u64 = 1 << 24;
+/// HashLife's work on one look ahead, after which the answer is "not yet known": a few seconds.
+const MOST_WORK: u64 = 40 << 20;
 
 /// The period of the growth, if it lasts. So far `simulation` has gained `gain` in each `period`.
 pub(super) fn confirm(

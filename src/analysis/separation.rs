@@ -28,8 +28,8 @@ type Labels = HashMap<Cell, u32>;
 /// The label of each place of a neighbourhood, in reading order.
 type Surroundings = [Option<u32>; 9];
 
-/// The groups that `cells` have become after `warm_up` and then `watched` generations, in the order
-/// of their first cells. In the warm-up, sparks that came with no parent's label die out.
+/// The groups that `cells` have become after `warm_up` and then `watched` generations. In the
+/// warm-up, sparks that came with no parent's label die out.
 pub(super) fn separate(
     cells: &CellSet,
     simulator: &Simulator,
@@ -37,14 +37,40 @@ pub(super) fn separate(
     watched: u64,
 ) -> Result<Vec<CellSet>> {
     let world = &simulator.world;
+    world.limits.check_memory("separating objects", cells.population() * BYTES_PER_CELL / 4)?;
+    let mut cells: Vec<Cell> = cells.iter().collect();
+    let gap = if world.grid.is_plane() { 2 * (warm_up + watched) } else { u64::MAX };
+    let mut groups = Vec::new();
+    for island in islands(&mut cells, gap) {
+        groups.extend(separate_island(island, simulator, warm_up, watched)?);
+    }
+    Ok(groups)
+}
+
+/// Cuts cells, which are in reading order, at empty rows and then columns that are over `gap` wide.
+/// The parts cannot reach each other in time, and their tables are small enough for the cache.
+fn islands(cells: &mut [Cell], gap: u64) -> impl Iterator<Item = &mut [Cell]> {
+    cells.chunk_by_mut(move |a, b| a.y.abs_diff(b.y) <= gap).flat_map(move |band| {
+        band.sort_by_key(|cell| cell.x);
+        band.chunk_by_mut(move |a, b| a.x.abs_diff(b.x) <= gap)
+    })
+}
+
+fn separate_island(
+    cells: &[Cell],
+    simulator: &Simulator,
+    warm_up: u64,
+    watched: u64,
+) -> Result<Vec<CellSet>> {
+    let world = &simulator.world;
     let check_room =
         |cells: u128| world.limits.check_memory("separating objects", cells * BYTES_PER_CELL);
-    check_room(cells.population())?;
+    check_room(cells.len() as u128)?;
     let mut labelling = Labelling {
         simulator,
         touching: world.rule.neighbours() | CENTRE,
-        labels: cells.iter().zip(0..).collect(),
-        groups: DisjointSets::new(cells.population() as usize),
+        labels: cells.iter().copied().zip(0..).collect(),
+        groups: DisjointSets::new(cells.len()),
         standoffs: HashSet::default(),
     };
     for generation in 0..warm_up + watched {
@@ -74,7 +100,7 @@ impl Labelling<'_> {
         let world = &self.simulator.world;
         // Nearly every cell sees one group only, and needs no more than its neighbourhood and that label.
         let mut seen: HashMap<Cell, (Neighbourhood, Option<u32>)> = HashMap::default();
-        seen.reserve(4 * self.labels.len());
+        seen.reserve(5 * self.labels.len());
         let extent = world.grid.extent();
         for (&cell, &label) in &self.labels {
             let label = self.groups.root(label as usize) as u32;

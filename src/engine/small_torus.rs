@@ -1,11 +1,16 @@
 //! A torus that fits in one word a row.
 //!
-//! On 20x20 the tile engine would spend most of its time on the seam. Here a row wraps by rotation,
-//! and a copy of the last row lies before the first and one of the first after the last, so four
-//! rows at a time go through the circuit with no case to tell apart:
+//! On 20x20 the tile engine would spend most of its time on the seam. Here a row wraps by rotation.
+//! The rows are dealt to the four lanes of some vectors, in strips, so that the rows above and below
+//! are in the vectors before and after. The last strip goes on round the torus, and its repeated
+//! rows are not counted. With ten rows:
 //!
 //! ```text
-//! rows:  | last | 0 | 1 | 2 | ... | last | 0 | padding
+//! (above)   9  2  5  8
+//! vector 0  0  3  6  9
+//! vector 1  1  4  7 (0)
+//! vector 2  2  5  8 (1)
+//! (below)   3  6  9  2
 //! ```
 //!
 //! Nothing sleeps and nothing is remembered, so it suits a young soup and not a long run.
@@ -13,11 +18,12 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
 
 use super::circuit::{AnyCircuit, Circuit, Row, Vector, specialise};
 use super::{Changes, Curve, Stepper, World};
 use crate::error::Result;
-use crate::model::cells::{CellSet, Word, low_bits};
+use crate::model::cells::{CellSet, low_bits};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 
@@ -39,8 +45,10 @@ struct Rows {
     corner: Cell,
     width: u32,
     height: usize,
-    now: Vec<u64>,
-    before: Vec<u64>,
+    now: Vec<[u64; 4]>,
+    before: Vec<[u64; 4]>,
+    /// Where the row above each strip is, and the row below, among all the lanes of `now`.
+    beyond: [[usize; 4]; 2],
     population: u32,
 }
 
@@ -52,17 +60,25 @@ impl SmallTorus {
             return None;
         }
         let corner = world.grid.extent().min;
-        let mut now = vec![0; height.next_multiple_of(4) as usize + 2];
-        for (row, y) in now[1..].iter_mut().zip(0..height as i64) {
-            *row = cells.bits_at(corner.offset(0, y));
-        }
+        let height = height as usize;
+        let vectors = height.div_ceil(4);
+        let row = |y: usize| cells.bits_at(corner.offset(0, (y % height) as i64));
+        let now: Vec<_> =
+            (0..vectors).map(|at| [0, 1, 2, 3].map(|lane| row(lane * vectors + at))).collect();
+        let beyond = [height - 1, vectors].map(|down| {
+            [0, 1, 2, 3]
+                .map(|lane| (lane * vectors + down) % height)
+                .map(|y| y % vectors * 4 + y / vectors)
+        });
+        let population = cells.population() as u32;
         let rows = Rows {
             corner,
             width: width as u32,
-            height: height as usize,
+            height,
             before: now.clone(),
             now,
-            population: cells.population() as u32,
+            beyond,
+            population,
         };
         Some(Self { world: world.clone(), circuit: world.circuit.clone(), rows, generations: 0 })
     }
@@ -72,35 +88,50 @@ impl Rows {
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit) {
         std::mem::swap(&mut self.now, &mut self.before);
-        let Self { now, before, .. } = self;
-        (before[0], before[self.height + 1]) = (before[self.height], before[1]);
-        let last = self.width - 1;
-        let mask = low_bits(self.width.into());
-        let mut population = 0;
-        for (window, next) in before.windows(6).step_by(4).zip(now[1..].chunks_exact_mut(4)) {
+        let Self { now, before, width, .. } = self;
+        let [top, bottom] =
+            self.beyond.map(|places| places.map(|place| before.as_flattened()[place]));
+        let mask = low_bits((*width).into());
+        let mut above = wrapped(simd, top, *width);
+        let mut middle = wrapped(simd, before[0], *width);
+        let mut counts = u16x16::splat(simd, 0);
+        for (at, next) in now.iter_mut().enumerate() {
+            let below = wrapped(simd, *before.get(at + 1).unwrap_or(&bottom), *width);
             circuit.apply::<S, 1>(
                 simd,
                 #[inline(always)]
-                |at| {
-                    let centre = Vector::from_slice(simd, &window[at..][..4]);
-                    let west = centre << 1 | centre >> last;
-                    let east = centre >> 1 | centre << last;
-                    Row { west, centre, east }
-                },
+                |at| [above, middle, below][at],
                 #[inline(always)]
-                |_, cells| next.copy_from_slice(&(cells & mask).to_array()),
+                |_, cells| {
+                    *next = (cells & mask).to_array();
+                    counts += (cells & mask).to_bytes().count_ones().pairwise_widening_add();
+                },
             );
-            population += next.iter().map(|row| row.count_ones()).sum::<u32>();
+            (above, middle) = (middle, below);
         }
-        // The last vector may have reached past the grid.
-        let padding = &now[self.height + 1..now.len() - 1];
-        self.population =
-            population - padding.iter().take(3).map(|row| row.count_ones()).sum::<u32>();
+        let repeated = (self.height..4 * now.len()).map(|y| row_of(now, y).count_ones());
+        self.population = u32::from(counts.reduce_sum()) - repeated.sum::<u32>();
     }
 
-    fn words(&self) -> impl Iterator<Item = Word> {
-        let rows = self.now[1..=self.height].iter().enumerate();
-        rows.map(|(y, &bits)| Word { start: self.corner.offset(0, y as i64), bits })
+    /// The rows of one of the two generations, from the top.
+    fn in_order<'a>(&self, vectors: &'a [[u64; 4]]) -> impl Iterator<Item = u64> + 'a {
+        (0..4).flat_map(|lane| vectors.iter().map(move |vector| vector[lane])).take(self.height)
+    }
+}
+
+#[inline(always)]
+fn row_of(vectors: &[[u64; 4]], y: usize) -> u64 {
+    vectors[y % vectors.len()][y / vectors.len()]
+}
+
+/// Four rows, each with its two ends as neighbours.
+#[inline(always)]
+fn wrapped<S: Simd>(simd: S, rows: [u64; 4], width: u32) -> Row<S> {
+    let centre = Vector::load_array(simd, rows);
+    Row {
+        west: centre << 1 | centre >> (width - 1),
+        centre,
+        east: centre >> 1 | centre << (width - 1),
     }
 }
 
@@ -131,9 +162,10 @@ impl Stepper for SmallTorus {
     }
 
     fn changes(&mut self) -> Result<Option<Changes>> {
-        let Rows { now, before, height, .. } = &self.rows;
-        let only_in = |one: &[u64], other: &[u64]| {
-            (1..=*height).map(|y| u128::from((one[y] & !other[y]).count_ones())).sum()
+        let Rows { now, before, .. } = &self.rows;
+        let only_in = |one, other| {
+            let pairs = self.rows.in_order(one).zip(self.rows.in_order(other));
+            pairs.map(|(one, other)| u128::from((one & !other).count_ones())).sum()
         };
         let changes = Changes { births: only_in(now, before), deaths: only_in(before, now) };
         Ok((self.generations > 0).then_some(changes))
@@ -146,12 +178,13 @@ impl Stepper for SmallTorus {
     fn cells(&self) -> Result<LiveCells> {
         let Rows { corner, height, now, .. } = &self.rows;
         let mut cells = CellSet::with_room_for(height / 4 + 4);
-        cells.insert_rows(*corner, now[1..=*height].iter().copied());
+        cells.insert_rows(*corner, self.rows.in_order(now));
         Ok(cells.into())
     }
 
     fn equals(&self, other: &CellSet) -> bool {
-        self.rows.words().all(|word| word.bits == other.bits_at(word.start))
+        let mut rows = self.rows.in_order(&self.rows.now).zip(0..);
+        rows.all(|(bits, y)| bits == 0 || bits == other.bits_at(self.rows.corner.offset(0, y)))
     }
 
     fn work(&self) -> u64 {

@@ -11,7 +11,7 @@ use crate::error::{Error, Limit, Result};
 
 /// A job that is merely large must not run out, so each this many cells of the input earn the
 /// whole limit again. A soup of that many cells takes about a tenth of the default to settle.
-const CELLS_PER_LIMIT: u128 = 1 << 18;
+const CELLS_PER_LIMIT: u128 = 1 << 20;
 
 /// Nor must a job that is merely long, so each generation may cost this fraction of the limit for
 /// nothing. The default cap, and as much again to be sure of it, are then worth one more limit.

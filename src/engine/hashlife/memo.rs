@@ -21,7 +21,7 @@ pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 const BATCH: usize = 256;
 
 /// What one future costs, in steps of a tile. It is mostly spent waiting for memory.
-const WORK_PER_FUTURE: u64 = 2;
+const WORK_PER_FUTURE: u64 = 5;
 
 /// The nine overlapping nodes, one level down, that a node holds.
 pub(super) type Nine = [[Node; 3]; 3];
@@ -192,7 +192,7 @@ impl Memo {
     }
 
     fn check(&mut self, other_bytes: u64) -> Result<(), Halt> {
-        self.next_check = self.work + 128;
+        self.next_check = self.work + 64 * WORK_PER_FUTURE;
         if self.can_be_cancelled && self.world.limits.is_cancelled() {
             Err(Halt::Cancelled)
         } else if self.bytes() + other_bytes > self.most_bytes {

@@ -156,7 +156,7 @@ impl CellSet {
     }
 
     fn insert_block(&mut self, key: Cell, block: Block) {
-        if block != Block::default() {
+        if block.iter().any(|&bits| bits != 0) {
             for (own, bits) in self.blocks.entry(key).or_default().iter_mut().zip(block) {
                 self.population += u64::from((bits & !*own).count_ones());
                 *own |= bits;
