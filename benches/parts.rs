@@ -27,7 +27,7 @@ fn kernel(criterion: &mut Criterion) {
         group.bench_function(name, |bencher| {
             bencher.iter_batched_ref(
                 start,
-                |it| it.advance(GENERATIONS).unwrap(),
+                |simulation| simulation.advance(GENERATIONS).unwrap(),
                 BatchSize::LargeInput,
             );
         });
@@ -36,7 +36,8 @@ fn kernel(criterion: &mut Criterion) {
 
 /// Throughput is in bytes of text.
 fn parser(criterion: &mut Criterion) {
-    let (mut group, pattern) = (criterion.benchmark_group("parser"), soup());
+    let mut group = criterion.benchmark_group("parser");
+    let pattern = soup();
     for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
         let mut text = Vec::new();
         Writer::new(format).write(&pattern, &mut text).unwrap();

@@ -64,7 +64,7 @@ fn workloads() -> Vec<Workload> {
 
 pub fn run(bench: &Bench) {
     let workloads: Vec<Workload> =
-        workloads().into_iter().filter(|it| bench.wants(it.name)).collect();
+        workloads().into_iter().filter(|workload| bench.wants(workload.name)).collect();
     if !workloads.is_empty() {
         let peers: String = bench.peers.iter().map(|(name, _)| format!(" {name} |")).collect();
         println!("| Workload | torlife | Memory | Better fixed engine | bgolly |{peers}");
@@ -118,7 +118,7 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
     };
     for (who, other) in [("the fixed engine", Some(fixed)), ("bgolly", golly.as_ref())] {
         assert!(
-            other.is_none_or(|it| it.population() == ours.population()),
+            other.is_none_or(|other| other.population() == ours.population()),
             "{who} disagrees on {name}: {other:?}, {ours:?}"
         );
     }

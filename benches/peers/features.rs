@@ -39,7 +39,7 @@ fn row(job: &str, ours: &Option<Measured>, beside: &str, theirs: Option<f64>) {
 
 fn pair(bench: &Bench, job: &str, ours: &str, beside: &str, theirs: Vec<String>) {
     let results = bench.compare(&[bench.torlife(ours), theirs]);
-    row(job, &results[0], beside, results[1].as_ref().map(|it| it.cost.cpu));
+    row(job, &results[0], beside, results[1].as_ref().map(|theirs| theirs.cost.cpu));
 }
 
 fn alone(bench: &Bench, job: &str, ours: &str) {

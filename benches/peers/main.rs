@@ -21,12 +21,12 @@ fn main() {
         return measure::wrap(&arguments[1..]);
     }
     // `cargo test --all-targets` runs benchmarks too, without this flag.
-    if !arguments.iter().any(|it| it == "--bench") {
+    if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
     let mut bench =
         Bench { folder: tempfile::tempdir().unwrap(), wanted: Vec::new(), peers: Vec::new() };
-    let mut arguments = arguments.into_iter().filter(|it| it != "--bench");
+    let mut arguments = arguments.into_iter().filter(|argument| argument != "--bench");
     while let Some(argument) = arguments.next() {
         if argument == "--peer" {
             let peer = arguments.next().unwrap_or_default();
@@ -52,7 +52,7 @@ struct Bench {
 #[cfg(unix)]
 impl Bench {
     fn wants(&self, name: &str) -> bool {
-        self.wanted.is_empty() || self.wanted.iter().any(|it| it == name)
+        self.wanted.is_empty() || self.wanted.iter().any(|wanted| wanted == name)
     }
 
     fn torlife(&self, arguments: &str) -> Vec<String> {

@@ -47,8 +47,8 @@ pub fn wrap(command: &[String]) {
     let start = Instant::now();
     let status =
         Command::new(&command[0]).args(&command[1..]).stdout(output).stderr(Stdio::null()).status();
-    let (wall, usage) =
-        (start.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_CHILDREN).unwrap());
+    let wall = start.elapsed().as_secs_f64();
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
     let seconds =
         |time: nix::sys::time::TimeVal| time.tv_sec() as f64 + time.tv_usec() as f64 / 1e6;
     if status.is_ok_and(|status| status.success()) {
@@ -64,7 +64,7 @@ pub fn once(command: &[String], folder: &Path) -> Option<Measured> {
         Command::new(wrapper).arg(WRAPPER).args(command).current_dir(folder).output().unwrap();
     let numbers: Vec<f64> = words(&String::from_utf8_lossy(&report.stdout))
         .iter()
-        .map(|it| it.parse().unwrap())
+        .map(|word| word.parse().unwrap())
         .collect();
     let [cpu, wall, megabytes] = numbers[..] else { return None };
     let output = fs::read_to_string(folder.join("output.txt")).unwrap_or_default();
@@ -77,10 +77,11 @@ pub fn once(command: &[String], folder: &Path) -> Option<Measured> {
 pub fn side_by_side(commands: &[Vec<String>], folder: &Path) -> Vec<Option<Measured>> {
     const ROUNDS: usize = 31;
     const SHARE: f64 = 15.0;
-    let mut best: Vec<Option<Measured>> = commands.iter().map(|it| once(it, folder)).collect();
+    let mut best: Vec<Option<Measured>> =
+        commands.iter().map(|command| once(command, folder)).collect();
     for round in 1..ROUNDS {
         for (command, best) in commands.iter().zip(&mut best) {
-            let Some(best) = best.as_mut().filter(|it| it.cost.wall * (round as f64) < SHARE)
+            let Some(best) = best.as_mut().filter(|best| best.cost.wall * (round as f64) < SHARE)
             else {
                 continue;
             };

@@ -42,7 +42,8 @@ fn keeps_growing(
     }
     let mut engine = HashLife::new(&cells, &simulator.world)?;
     engine.expect(Outlook { generations: 0, work: MOST_WORK.min(simulator.budget.left()) });
-    let (mut done, mut periods) = (0, 16);
+    let mut done = 0;
+    let mut periods = 16;
     while u128::from(done / period) < 4 * width {
         while done < periods * period {
             let work_before = engine.work();
@@ -87,7 +88,7 @@ fn true_period(simulator: &Simulator, now: CellSet, period: u64) -> Result<Optio
     };
     match first_to_recur(&mut (1..=12).map(|times| times * period))? {
         Some(multiple) => {
-            first_to_recur(&mut (1..=multiple).filter(|&it| multiple.is_multiple_of(it)))
+            first_to_recur(&mut (1..=multiple).filter(|&divisor| multiple.is_multiple_of(divisor)))
         }
         None => Ok(None),
     }
@@ -104,7 +105,7 @@ fn active_surroundings(cells: &CellSet, simulator: &Simulator) -> Result<HashSet
         let later = [1, 2, 3].map(|times| simulator.future_of(cells, times * period));
         let later = later.into_iter().collect::<Result<Vec<_>>>()?;
         active.retain(|&cell| {
-            later.iter().any(|it| surroundings(it, cell) != surroundings(cells, cell))
+            later.iter().any(|future| surroundings(future, cell) != surroundings(cells, cell))
         });
     }
     Ok(active.into_iter().map(|cell| surroundings(cells, cell)).collect())

@@ -26,8 +26,11 @@ use crate::model::topology::Topology;
 pub(crate) fn next_generation(live: &CellSet, rule: &Rule, grid: &Topology) -> CellSet {
     let around = |cell: Cell| NEIGHBOURHOOD.map(|step| grid.neighbour(cell, step));
     let is_live = |cell: Option<Cell>| cell.is_some_and(|cell| live.contains(cell));
-    let neighbourhood =
-        |cell| around(cell).into_iter().fold(0, |bits, it| bits << 1 | u16::from(is_live(it)));
+    let neighbourhood = |cell| {
+        around(cell)
+            .into_iter()
+            .fold(0, |bits, neighbour| bits << 1 | u16::from(is_live(neighbour)))
+    };
 
     let candidates: CellSet = if rule.has_b0() {
         grid.extent().cells().collect()

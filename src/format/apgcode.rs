@@ -40,10 +40,13 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let (cells, (kind, number)) = prefix(code).map_err(|_| text.unexpected(code, "an apgcode"))?;
     let digit = |at: usize| {
         let value =
-            cells.as_bytes().get(at).and_then(|byte| DIGITS.iter().position(|it| it == byte));
+            cells.as_bytes().get(at).and_then(|byte| DIGITS.iter().position(|digit| digit == byte));
         value.ok_or_else(|| text.unexpected(&cells[at..], "a digit or a small letter"))
     };
-    let (mut x, mut y, mut at, mut population) = (0, 0, 0, 0);
+    let mut x = 0;
+    let mut y = 0;
+    let mut at = 0;
+    let mut population = 0;
     while at < cells.len().max(1) {
         match digit(at)? {
             column @ ..32 => {
@@ -69,7 +72,8 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 pub(crate) fn wechsler(cells: impl Iterator<Item = (u32, u32)>) -> String {
     let mut cells: Vec<(u32, u32, u32)> = cells.map(|(x, y)| (y / STRIP, x, y % STRIP)).collect();
     cells.sort_unstable();
-    let (mut code, mut pen) = (String::new(), (0, 0));
+    let mut code = String::new();
+    let mut pen = (0, 0);
     for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (strip, x, _) = column[0];
         while pen.0 < strip {

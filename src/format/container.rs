@@ -37,7 +37,8 @@ pub(super) fn read(input: impl Read, size: u64, limits: &Limits) -> Result<Vec<u
 
 fn read_within(mut input: impl Read, size: u64, what: &str, limits: &Limits) -> Result<Vec<u8>> {
     limits.check_memory(what, size.into())?;
-    let (mut bytes, mut wanted) = (Vec::new(), size.max(1 << 12) + 1);
+    let mut bytes = Vec::new();
+    let mut wanted = size.max(1 << 12) + 1;
     loop {
         wanted = wanted.min((limits.spare_memory() - bytes.len() as u64).saturating_add(1));
         let room =

@@ -100,7 +100,7 @@ fn unmarked(mut text: Text<'_>) -> Option<Parse> {
         Some(apgcode::read)
     } else if rle::is_bare_body(all) {
         Some(rle::read)
-    } else if !first.chars().all(|it| plaintext::is_cell(it) || is_space(it)) {
+    } else if !first.chars().all(|symbol| plaintext::is_cell(symbol) || is_space(symbol)) {
         None
     } else if all.into_iter().any(is_block_start) {
         Some(life::read)
@@ -115,7 +115,8 @@ fn fenced<'a>(line: Line<'a>, text: Text<'a>) -> Option<(Text<'a>, Text<'a>)> {
         return None;
     } else if line.text.starts_with('`') || line.text.starts_with("~~~") {
         let rest = line.text.trim_start_matches(['`', '~']);
-        let names_language = rest.chars().all(|it| it.is_ascii_alphanumeric() || it == ' ');
+        let names_language =
+            rest.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == ' ');
         (
             if names_language { &rest[rest.len()..] } else { rest },
             &line.text[..line.text.len() - rest.len()],

@@ -85,8 +85,9 @@ pub(super) fn read<'a>(text: &mut Text<'a>) -> Header<'a> {
 }
 
 fn number<'a>(input: &'a str, slot: &mut Option<u128>) -> &'a str {
-    let rest =
-        input.trim_start_matches(['+', '-']).trim_start_matches(|it: char| it.is_ascii_digit());
+    let rest = input
+        .trim_start_matches(['+', '-'])
+        .trim_start_matches(|symbol: char| symbol.is_ascii_digit());
     let digits = &input[..input.len() - rest.len()];
     *slot = digits.parse().ok();
     digits
@@ -98,7 +99,7 @@ fn first_word(text: &str) -> &str {
 
 /// The text up to the next key. A value can have commas and spaces of its own.
 fn field(input: &str) -> &str {
-    let is_break = |it: char| is_space(it) || it == ',' || it == ';';
+    let is_break = |symbol: char| is_space(symbol) || symbol == ',' || symbol == ';';
     let next_key = input
         .match_indices(is_break)
         .take(100)

@@ -68,7 +68,7 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 pub(super) fn is_picture(bytes: &[u8]) -> bool {
     let is_rle = || {
         std::str::from_utf8(bytes)
-            .is_ok_and(|text| Text::new(text).any(|it| header::find(it).is_some()))
+            .is_ok_and(|text| Text::new(text).any(|line| header::find(line).is_some()))
     };
     format_of(bytes).is_some_and(|format| format != ImageFormat::Pnm || !is_rle())
 }

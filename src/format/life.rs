@@ -89,7 +89,7 @@ fn rule_line(pattern: &Pattern) -> String {
     let line = pattern.rule_line.to_string();
     let counts = line.strip_prefix('B').and_then(|rest| rest.split_once("/S"));
     match counts.filter(|(birth, survival)| {
-        birth.bytes().chain(survival.bytes()).all(|it| it.is_ascii_digit())
+        birth.bytes().chain(survival.bytes()).all(|byte| byte.is_ascii_digit())
     }) {
         Some(("3", "23")) => "#N".into(),
         Some((birth, survival)) if pattern.rule().is_ok() => format!("#R {survival}/{birth}"),

@@ -31,7 +31,9 @@ struct Entry {
 }
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let (mut store, mut entries, mut last) = (Store::default(), Vec::new(), text.rest);
+    let mut store = Store::default();
+    let mut entries = Vec::new();
+    let mut last = text.rest;
     for Line { text: line, .. } in
         text.filter(|line| !line.text.is_empty() && after("[M2]", line.text).is_none())
     {
@@ -83,7 +85,9 @@ fn read_comment(line: &str, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 fn bitmap(line: &str, text: Text<'_>) -> Result<Leaf> {
-    let (mut leaf, mut x, mut y) = (Leaf::default(), 0, 0);
+    let mut leaf = Leaf::default();
+    let mut x = 0;
+    let mut y = 0;
     for (at, symbol) in line.char_indices() {
         match symbol {
             '$' => (x, y) = (0, y + 1),
@@ -140,7 +144,8 @@ fn branch(
     if level > LEAF_LEVEL {
         return Ok((store.join(quadrants), level));
     }
-    let (half, mut leaf) = (1 << (level - 1), Leaf::default());
+    let half = 1 << (level - 1);
+    let mut leaf = Leaf::default();
     for (at, quadrant) in quadrants.into_iter().enumerate() {
         (0..half).for_each(|y| {
             leaf.add(y + at / 2 * half, store.cells(quadrant).row(y) << (at % 2 * half))
@@ -195,7 +200,8 @@ impl NodeWriter<'_, '_> {
                 self.node(self.store.quadrants(node)[at], level - 1)?
             };
         }
-        let ([nw, ne, sw, se], number) = (children, self.next_number());
+        let [nw, ne, sw, se] = children;
+        let number = self.next_number();
         writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
         self.nodes.insert(node, number);
         Ok(number)

@@ -114,8 +114,9 @@ pub(super) fn read_labelled(draft: &mut Draft<'_>, text: &str) -> Result<()> {
 pub(super) fn labelled(pattern: &Pattern) -> impl Iterator<Item = String> {
     let name = pattern.name.iter().map(|name| format!("Name: {name}"));
     let author = pattern.author.iter().map(|author| format!("Author: {author}"));
-    let comments =
-        pattern.comments().map(|it| format!("{}{it}", if looks_labelled(it) { " " } else { "" }));
+    let comments = pattern
+        .comments()
+        .map(|comment| format!("{}{comment}", if looks_labelled(comment) { " " } else { "" }));
     name.chain(author).chain(comments)
 }
 

@@ -25,7 +25,8 @@ pub(super) fn is_cell(symbol: char) -> bool {
 
 /// Whether a run of cells is alive, and its length. A tab is refused: its width is anyone's guess.
 fn run(input: &str) -> IResult<&str, (bool, usize)> {
-    let dead = take_while1(|it: char| it == '.' || (it.is_whitespace() && it != '\t'));
+    let dead =
+        take_while1(|symbol: char| symbol == '.' || (symbol.is_whitespace() && symbol != '\t'));
     alt((
         take_while1(is_live).map(|run: &str| (true, run.len())),
         dead.map(|run: &str| (false, run.chars().count())),
@@ -53,10 +54,12 @@ pub(super) fn read_row(
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let margin = text.filter(Line::is_data).map(|line| line.indent).min().unwrap_or(0);
-    let (mut y, mut begun) = (0, false);
+    let mut y = 0;
+    let mut begun = false;
     for line in text {
         if let Some(comment) = line.text.strip_prefix('!') {
-            let unspaced = comment.strip_prefix(' ').filter(|it| !metadata::looks_labelled(it));
+            let unspaced =
+                comment.strip_prefix(' ').filter(|unspaced| !metadata::looks_labelled(unspaced));
             metadata::read_labelled(draft, unspaced.unwrap_or(comment))?;
         } else if line.is_comment() {
             metadata::read_tagged(draft, line.text)?;
@@ -76,8 +79,9 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 /// columns can stand for their position.
 pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     const WIDEST_MARGIN: i64 = 64;
-    let near =
-        |bounds: Rect| [bounds.x(), bounds.y()].iter().all(|it| (0..=WIDEST_MARGIN).contains(it));
+    let near = |bounds: Rect| {
+        [bounds.x(), bounds.y()].iter().all(|margin| (0..=WIDEST_MARGIN).contains(margin))
+    };
     pattern.unplaced.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
 }
 
@@ -93,7 +97,8 @@ pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
         writeln!(output, "!{}{line}", if keep_space { " " } else { "" })?;
     }
     // The pen is counted from the frame's corner, and every row is filled to the frame's width.
-    let (width, mut pen) = (frame.width() as u64, (0, 0));
+    let width = frame.width() as u64;
+    let mut pen = (0, 0);
     let mut move_to = |output: &mut Output<'_>, (x, y): (u64, u64), length: u64| {
         while pen.1 < y {
             repeat(b'.', width - pen.0, output)?;

@@ -75,8 +75,9 @@ pub(super) fn too_many_states(name: &str) -> Error {
 
 /// By its name, or by the count in Generations (`345/3/6`) or Larger than Life (`R2,C3,...`).
 fn has_many_states(rule: &str) -> bool {
-    let generations = rule.split('/').nth(2).map(|it| it.trim_start_matches(['C', 'c', 'G', 'g']));
+    let generations =
+        rule.split('/').nth(2).map(|field| field.trim_start_matches(['C', 'c', 'G', 'g']));
     let count = generations.or_else(|| after("C", rule.split(',').nth(1)?));
-    count.and_then(|it| it.parse::<u32>().ok()).is_some_and(|states| states > 2)
+    count.and_then(|count| count.parse::<u32>().ok()).is_some_and(|states| states > 2)
         || MANY_STATES.iter().any(|name| after(name, rule).is_some())
 }

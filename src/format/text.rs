@@ -26,7 +26,8 @@ pub(super) fn spaces(input: &str) -> IResult<&str, &str> {
 pub(super) fn coordinates(input: &str) -> IResult<&str, (i128, i128)> {
     // Anything this far out is refused later, and cannot overflow on the way.
     let number = || i128.map(|number: i128| number.clamp(-1 << 100, 1 << 100));
-    separated_pair(number(), take_while1(|it| is_space(it) || it == ','), number()).parse(input)
+    separated_pair(number(), take_while1(|symbol| is_space(symbol) || symbol == ','), number())
+        .parse(input)
 }
 
 /// The coordinates that are all there is in `text`.
@@ -114,14 +115,17 @@ impl<'a> Iterator for Text<'a> {
         let end = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
         let (mut line, ending) = self.rest.split_at(end);
         // A file sent twice through a text-mode transfer ends its lines in CR CR LF.
-        let length =
-            ["\r\n", "\r\r\n"].iter().find(|it| ending.starts_with(**it)).map_or(1, |it| it.len());
+        let length = ["\r\n", "\r\r\n"]
+            .iter()
+            .find(|known| ending.starts_with(**known))
+            .map_or(1, |known| known.len());
         self.rest = &ending[length.min(ending.len())..];
         while let Some(quoted) = line.trim_start_matches(is_space).strip_prefix('>') {
             line = quoted;
         }
         let text = line.trim_start_matches(is_space);
-        let indent = line[..line.offset(text)].chars().filter(|it| it.is_whitespace()).count();
+        let indent =
+            line[..line.offset(text)].chars().filter(|symbol| symbol.is_whitespace()).count();
         Some(Line { text: text.trim_end_matches(is_space), indent })
     }
 }

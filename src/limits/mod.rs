@@ -92,8 +92,8 @@ impl Limits {
         match self.max_threads {
             1 => 1,
             0 => *machine::CORES,
-            // Tests divide work in ways that their machine may have no cores for.
-            most if cfg!(test) => most,
+            // Unit tests divide work in ways that their machine may have no cores for.
+            most @ ..=3 if cfg!(test) => most,
             most => most.min(*machine::CORES),
         }
     }
@@ -172,4 +172,9 @@ impl Limits {
         let limit = ByteSize(self.max_memory);
         Error::over(Limit::Memory, format!("{what} needs more memory than the limit of {limit}"))
     }
+}
+
+#[test]
+fn a_cap_on_threads_is_only_an_upper_bound() {
+    assert_eq!(Limits::default().with_max_threads(1 << 20).threads(), *machine::CORES);
 }

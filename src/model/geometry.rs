@@ -200,7 +200,8 @@ impl Transform {
     where
         T: Copy + std::ops::Sub<Output = T>,
     {
-        let ((x, y), last) = (self.swap(x, y), self.swap(last.0, last.1));
+        let (x, y) = self.swap(x, y);
+        let last = self.swap(last.0, last.1);
         (if self.flip_x { last.0 - x } else { x }, if self.flip_y { last.1 - y } else { y })
     }
 }

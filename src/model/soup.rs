@@ -38,13 +38,15 @@ impl Density {
     /// This density and every `step` after it, up to and including `last`. A step of 0 never
     /// gets there.
     pub fn up_to(self, last: Self, step: Self) -> impl Iterator<Item = Self> {
-        let next =
-            move |it: &Self| Some(Self { parts_of_one: it.parts_of_one + step.parts_of_one });
-        std::iter::successors(Some(self), next).take_while(move |&it| it <= last)
+        let next = move |density: &Self| {
+            Some(Self { parts_of_one: density.parts_of_one + step.parts_of_one })
+        };
+        std::iter::successors(Some(self), next).take_while(move |&density| density <= last)
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (number, percent) = text.strip_suffix('%').map_or((text, 0), |it| (it.trim_end(), 2));
+        let (number, percent) =
+            text.strip_suffix('%').map_or((text, 0), |number| (number.trim_end(), 2));
         let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = format!("{whole}{fraction}");

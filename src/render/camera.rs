@@ -52,7 +52,8 @@ impl Camera {
         let (motion, subject) = match style.view {
             View::Rect(rect) => (Motion::Still, rect),
             View::Auto => {
-                let (mut subject, extent) = (with_margin(whole_run, style), grid.extent());
+                let mut subject = with_margin(whole_run, style);
+                let extent = grid.extent();
                 if grid.width().is_some() {
                     (subject.min.x, subject.max.x) = (extent.min.x, extent.max.x);
                 }
@@ -68,7 +69,7 @@ impl Camera {
                     .cells(&limits.without_cell_cap())
                     .ok()
                     .filter(|_| grid.wraps_plainly())
-                    .and_then(|it| it.iter().next());
+                    .and_then(|cells| cells.iter().next());
                 let bounds =
                     unwrapped(&first.cells, &grid, from.unwrap_or_default().wide(), limits)?
                         .bounds();
@@ -136,7 +137,7 @@ impl Camera {
             ));
         }
         let View::Rect(view) = self.style.view else { return None };
-        pattern.bounds().filter(|&it| !view.encloses(it)).map(|_| {
+        pattern.bounds().filter(|&bounds| !view.encloses(bounds)).map(|_| {
             Warning::new(WarningKind::OutOfView, "the picture leaves out the cells beyond its view")
         })
     }
@@ -150,8 +151,8 @@ impl Camera {
                     framing(with_margin(pattern.bounds(), &self.style), &self.style, limits)?;
             }
             Motion::Fit { same_size: true } => {
-                let (subject, size) =
-                    (with_margin(pattern.bounds(), &self.style), self.viewport.size);
+                let subject = with_margin(pattern.bounds(), &self.style);
+                let size = self.viewport.size;
                 let zoom = match Zoom::to_fit(
                     (subject.height() * 4).div_ceil(3).max(subject.width()),
                     size.0,
@@ -241,7 +242,8 @@ fn framing(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {
             "{what} is over a PNG's limit of 2^31 a side"
         ))));
     }
-    let (columns, rows, size) =
-        (columns as usize, rows as usize, (width as usize, height as usize));
+    let columns = columns as usize;
+    let rows = rows as usize;
+    let size = (width as usize, height as usize);
     Ok(Viewport { corner: subject.min.wide(), columns, rows, zoom, size })
 }

@@ -140,7 +140,8 @@ impl Viewport {
         populations: &mut Populations,
         add: &mut impl FnMut(usize, u128),
     ) -> Result<()> {
-        let (Square { node, corner: (x, y), .. }, (width, height)) = (square, self.span());
+        let Square { node, corner: (x, y), .. } = square;
+        let (width, height) = self.span();
         if node.is_empty() || x >= width || y >= height {
             return Ok(());
         }

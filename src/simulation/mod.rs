@@ -162,7 +162,8 @@ impl Simulation {
         generations: u64,
         mut record: impl FnMut(u64, u128),
     ) -> Result<()> {
-        let (goal, mut curve) = (self.aim(generations)?, Vec::new());
+        let goal = self.aim(generations)?;
+        let mut curve = Vec::new();
         while self.generation() < goal {
             let before = self.generation();
             self.advance_some(goal - before, Some(&mut curve))?;

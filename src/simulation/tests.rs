@@ -49,7 +49,7 @@ fn rules() -> impl Strategy<Value = Rule> {
         .parse()
         .unwrap()),
         any::<[u64; 8]>().prop_map(|bits| Rule::from_fn(
-            |it| it != 0 && bits[it as usize / 64] >> (it % 64) & 1 == 1
+            |cells| cells != 0 && bits[cells as usize / 64] >> (cells % 64) & 1 == 1
         )),
     ]
 }
@@ -183,7 +183,7 @@ proptest! {
 fn drawn(rows: &str, left: i64, top: i64) -> impl Iterator<Item = Cell> {
     let rows = rows.split(' ').zip(top..);
     rows.flat_map(move |(row, y)| {
-        row.bytes().zip(left..).filter(|it| it.0 == b'O').map(move |(_, x)| Cell::new(x, y))
+        row.bytes().zip(left..).filter(|symbol| symbol.0 == b'O').map(move |(_, x)| Cell::new(x, y))
     })
 }
 
@@ -216,7 +216,7 @@ fn threads_share_a_soup_of_many_tiles() {
         let seeded = soup
             .iter()
             .flat_map(|cell| [cell, cell.offset(1, 0)])
-            .filter(|&it| world.grid.extent().contains(it));
+            .filter(|&cell| world.grid.extent().contains(cell));
         all_engines_follow(&history(seeded.collect(), &world, 6), &world, &[3]);
     }
 }
@@ -228,10 +228,39 @@ fn hashlife_collects_garbage_within_a_small_limit() {
     let history = history(drawn(".OO OO. .O.", 0, 0).collect(), &world, 1200);
 
     let engine = HashLife::new(&history[0].clone().into(), &within(150_000)).unwrap();
-    assert_eq!(follow(engine, &history, &[700, 333], |it| assert!(it.bytes() < 150_000)), 1200);
+    assert_eq!(
+        follow(engine, &history, &[700, 333], |engine| assert!(engine.bytes() < 150_000)),
+        1200
+    );
 
-    let mut starved = HashLife::new(&LiveCells::default(), &within(1000)).unwrap();
-    starved.load(&history[900].clone().into(), &Limits::default()).unwrap();
-    assert_eq!(starved.advance(100, None).unwrap_err().kind(), ErrorKind::Limit);
-    assert_eq!(*starved.cells().unwrap().flat(&Limits::default()).unwrap(), history[900]);
+    // The cells outgrow a smaller limit on the way, and stay those of a whole generation.
+    let mut starved = HashLife::new(&history[0].clone().into(), &within(20_000)).unwrap();
+    let mut reached = 0;
+    let failure = loop {
+        match starved.advance(64, None) {
+            Ok(generations) => reached += generations as usize,
+            Err(failure) => break failure,
+        }
+    };
+    assert!(failure.kind() == ErrorKind::Limit && reached > 50);
+    assert_eq!(*starved.cells().unwrap().flat(&Limits::default()).unwrap(), history[reached]);
+}
+
+#[test]
+fn a_leap_that_is_cancelled_half_way_can_be_taken_again() {
+    let plain = world(&Rule::default(), &Topology::plane());
+    let history = history(drawn(".OO OO. .O.", 0, 0).collect(), &plain, 700);
+    let flag = Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let world = varied(&plain, Level::new(), Limits::default().with_cancel_flag(flag.clone()));
+    let mut engine = HashLife::new(&history[0].clone().into(), &world).unwrap();
+    let mut reached = 0;
+    while reached < 200 {
+        reached += engine.advance(200, None).unwrap() as usize;
+    }
+    let work = engine.work();
+    flag.store(true, std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(engine.advance(200, None).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert!(engine.work() > work);
+    flag.store(false, std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(follow(engine, &history[reached..], &[200], |_| ()), 700 - reached);
 }

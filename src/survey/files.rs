@@ -110,7 +110,8 @@ fn real(value: Option<f64>) -> String {
 pub(super) fn are_whole(folder: &Folder, setup: &Setup) -> bool {
     let rows = |name: &str| {
         let mut file = BufReader::new(File::open(folder.path().join(name)).ok()?);
-        let (mut line, mut lines) = (Vec::new(), 0u64);
+        let mut line = Vec::new();
+        let mut lines = 0u64;
         while file.read_until(b'\n', &mut line).ok()? > 0 {
             line.drain(..).next_back().filter(|&last| last == b'\n')?;
             lines += 1;

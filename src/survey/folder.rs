@@ -59,10 +59,10 @@ impl Folder {
         let mut paths = list().map_err(|error| error.in_file(self.0.display()))?;
         paths.sort();
         let mut files = Vec::new();
-        for path in paths.into_iter().filter(|it| {
-            it.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"shard-"))
+        for path in paths.into_iter().filter(|path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"shard-"))
         }) {
-            let is_partial = match path.extension().and_then(|it| it.to_str()) {
+            let is_partial = match path.extension().and_then(|extension| extension.to_str()) {
                 Some("shard") => false,
                 Some("partial") => true,
                 _ => continue,

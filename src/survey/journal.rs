@@ -73,7 +73,8 @@ impl ShardReader {
                 value["version"]
             )));
         }
-        let is_sound = |it: &Header| it.format == FORMAT && it.shard.index < it.shard.count;
+        let is_sound =
+            |header: &Header| header.format == FORMAT && header.shard.index < header.shard.count;
         Ok(serde_json::from_value(value).ok().filter(is_sound))
     }
 
@@ -107,9 +108,9 @@ pub(super) struct SoundPart {
 /// How much of a file is a sound start of the shard that `header` describes.
 pub(super) fn sound_part(path: &Path, header: &Header) -> Result<SoundPart> {
     let mut lines = ShardReader::open(path, 0)?;
-    let same_work = |it: Header| {
-        it.job == header.job
-            && (it.shard.index, it.shard.count) == (header.shard.index, header.shard.count)
+    let same_work = |stored: Header| {
+        stored.job == header.job
+            && (stored.shard.index, stored.shard.count) == (header.shard.index, header.shard.count)
     };
     if !lines.header()?.is_some_and(same_work) {
         return Ok(SoundPart::default());

@@ -9,8 +9,12 @@ use torlife::{Engine, Limits, Pattern, Simulation, Soup, Topology};
 use crate::support::*;
 
 fn census(analysis: &Value) -> String {
-    let entry = |it: &Value| {
-        format!("{} {}", it["count"], it["name"].as_str().or(it["apgcode"].as_str()).unwrap())
+    let entry = |species: &Value| {
+        format!(
+            "{} {}",
+            species["count"],
+            species["name"].as_str().or(species["apgcode"].as_str()).unwrap()
+        )
     };
     analysis["census"].as_array().unwrap().iter().map(entry).collect::<Vec<_>>().join(", ")
 }
@@ -58,7 +62,8 @@ fn each_builtin_behaves_as_its_name_says() {
         ("settles", "lifespan", json!({"acorn": 5206, "rabbits": 17331, "lidka": 29055})),
     ];
     for name in Pattern::builtin_names() {
-        let (kind, key, values) = expected.iter().find(|it| it.2.get(name).is_some()).expect(name);
+        let (kind, key, values) =
+            expected.iter().find(|entry| entry.2.get(name).is_some()).expect(name);
         let analysis = scratch.json(&format!("analyze {name}"));
         assert_eq!((&analysis["kind"], &analysis[key]), (&json!(kind), &values[name]), "{name}");
     }
@@ -224,7 +229,7 @@ proptest! {
     fn a_census_adds_up_to_the_population(seed in 0..1000u64, world in prop::sample::select(vec!["", "--torus 40"])) {
         let scratch = Scratch::new();
         let analysis = scratch.json(&format!("analyze --soup 0.5 --seed {seed} {world}"));
-        let range = |it: &Value| ["min", "max"].map(|key| it["final_population"][key].as_u64().unwrap());
+        let range = |analysis: &Value| ["min", "max"].map(|key| analysis["final_population"][key].as_u64().unwrap());
         let mut total = [0, 0];
         for species in analysis["census"].as_array().unwrap() {
             let one = range(&scratch.json(&format!("analyze {}", species["apgcode"].as_str().unwrap())));

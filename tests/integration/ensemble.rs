@@ -9,7 +9,7 @@ pub fn assert_same_tables(scratch: &Scratch, one: &str, other: &str) {
     let tables: Vec<String> = scratch
         .list(other)
         .into_iter()
-        .filter(|it| it.ends_with(".csv") || it.ends_with(".svg"))
+        .filter(|name| name.ends_with(".csv") || name.ends_with(".svg"))
         .collect();
     assert!(tables.len() >= 4);
     for name in tables {
@@ -58,8 +58,10 @@ fn every_row_replays_and_the_statistics_follow_from_the_replays() {
         for (at, row) in curve.iter().enumerate() {
             let populations = replays.iter().map(|replay| number(&replay[at][1]));
             let mean = populations.clone().sum::<f64>() / 11.0;
-            let error =
-                (populations.map(|it| (it - mean).powi(2)).sum::<f64>() / 10.0 / 11.0).sqrt();
+            let error = (populations.map(|population| (population - mean).powi(2)).sum::<f64>()
+                / 10.0
+                / 11.0)
+                .sqrt();
             assert!(
                 row[3] == replays[0][at][0]
                     && number(&row[5]) == mean
@@ -72,7 +74,7 @@ fn every_row_replays_and_the_statistics_follow_from_the_replays() {
         let median = (lifespans[(count - 1) / 2] + lifespans[count / 2]) / 2.0;
         let expected =
             [11.0, (11 - count) as f64, lifespans.iter().sum::<f64>() / count as f64, median];
-        assert_eq!(summary[3..7].iter().map(|it| number(it)).collect::<Vec<_>>(), expected);
+        assert_eq!(summary[3..7].iter().map(|field| number(field)).collect::<Vec<_>>(), expected);
     }
 }
 
@@ -164,25 +166,50 @@ fn a_different_job_must_ask_before_it_replaces_results() {
 }
 
 #[test]
-fn slurm_tasks_find_their_shards_even_when_one_is_rerun_alone() {
+fn tables_that_a_crash_cut_short_are_made_again() {
     let scratch = Scratch::new();
-    let task = |id: u32, first: u32, last: u32| {
-        let values = [("ID", id), ("MIN", first), ("MAX", last), ("COUNT", last - first + 1)];
-        let variables =
-            values.map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value.to_string()));
-        text(
-            &scratch
-                .command(&format!("{JOB} --out e --shard slurm"))
-                .envs(variables)
-                .output()
-                .unwrap()
-                .stdout,
-        )
-    };
-    assert!(
-        task(1, 1, 3).contains("shard 0/3")
-            && task(3, 1, 3).contains("shard 2/3")
-            && task(2, 2, 2).contains("shard 1/3")
-    );
-    assert!(scratch.ok("merge e").contains("44 runs"));
+    scratch.ok(&format!("{JOB} --out whole"));
+    scratch.ok(&format!("{JOB} --out e"));
+    for (name, kept) in [
+        ("runs.csv", 0),
+        ("runs.csv", 200),
+        ("curves.csv", 99),
+        ("curves.svg", 0),
+        ("census.csv", 0),
+    ] {
+        let name = format!("e/{name}");
+        scratch.write(&name, &scratch.bytes(&name)[..kept]);
+        assert!(scratch.ok(&format!("{JOB} --out e")).contains("44 runs"));
+        assert_same_tables(&scratch, "e", "whole");
+    }
+}
+
+#[test]
+fn merge_names_the_slurm_task_to_rerun_and_that_task_finds_its_shard() {
+    for tasks in [[1, 2, 3], [0, 2, 4], [5, 15, 25]] {
+        let scratch = Scratch::new();
+        let task = |id: u32, array: &[u32]| {
+            let values = [
+                ("ID", id),
+                ("MIN", array[0]),
+                ("MAX", array[array.len() - 1]),
+                ("COUNT", array.len() as u32),
+            ];
+            let variables =
+                values.map(|(name, value)| (format!("SLURM_ARRAY_TASK_{name}"), value.to_string()));
+            let mut command = scratch.command(&format!("{JOB} --out e --shard slurm"));
+            text(&command.envs(variables).output().unwrap().stdout)
+        };
+        assert!(
+            task(tasks[0], &tasks).contains("shard 0/3")
+                && task(tasks[2], &tasks).contains("shard 2/3")
+        );
+        scratch.says(
+            1,
+            "merge e",
+            &format!("--shard: 1/3; under Slurm, that is sbatch --array={}\n", tasks[1]),
+        );
+        assert!(task(tasks[1], &tasks[1..2]).contains("shard 1/3"));
+        assert!(scratch.ok("merge e").contains("44 runs"));
+    }
 }

@@ -1,32 +1,8 @@
-//! Full disks, closed pipes and signals: nothing is lost, and nothing is left half written.
-
-use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
-
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+//! Full disks, closed pipes and clashing names: nothing is lost, and nothing is left half written.
 
 use crate::support::*;
-
-fn signal_when(
-    mut child: Child,
-    signal: Signal,
-    is_under_way: impl Fn() -> bool,
-) -> (Option<i32>, String) {
-    let start = Instant::now();
-    while !is_under_way() {
-        if start.elapsed() > Duration::from_secs(30) {
-            child.kill().unwrap();
-        }
-        assert!(child.try_wait().unwrap().is_none(), "it never got under way");
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    kill(Pid::from_raw(child.id() as i32), signal).unwrap();
-    let output = child.wait_with_output().unwrap();
-    (output.status.code(), text(&output.stdout))
-}
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 #[test]
 fn a_full_disk_is_an_error_that_spares_the_other_outputs() {
@@ -102,55 +78,73 @@ fn standard_input_and_output_make_a_pipeline() {
 }
 
 #[test]
-fn an_interrupted_run_can_be_taken_up_again() {
-    let start = "run --soup .5 --seed 1 --torus 256 --rule B2/S";
-    for (signal, code, engine) in
-        [(Signal::SIGINT, 130, "tiles"), (Signal::SIGTERM, 143, "hashlife")]
-    {
-        let scratch = Scratch::new();
-        let outputs =
-            "--every 1e5 --columns generation,population,births --csv c.csv -o cut.rle --json";
-        let command =
-            format!("{start} -g 1e12 {outputs} --snapshots s --frame-every 40 --engine {engine}");
-        let child =
-            scratch.command(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (status, summary) =
-            signal_when(child, signal, || scratch.path("s/gen-0000000000040.rle").exists());
-        assert_eq!((status, summary.contains(r#""stop":"interrupted""#)), (Some(code), true));
-
-        let reached = scratch.pattern("cut.rle").generation();
-        scratch.ok(&format!(
-            "{start} -g {reached} {}",
-            outputs.replace("c.csv", "d.csv").replace("cut", "uncut")
-        ));
-        assert_eq!(scratch.read("c.csv"), scratch.read("d.csv"));
-        assert_eq!(
-            scratch.ok("run cut.rle -g 9 -o -"),
-            scratch.ok(&format!("{start} -g {} -o -", reached + 9))
-        );
+fn only_a_pattern_may_replace_an_input() {
+    let scratch = Scratch::new();
+    let glider = "x = 3, y = 3\nbo$2bo$3o!";
+    ["in/a.rle", "a.svg"].iter().for_each(|name| scratch.write(name, glider));
+    symlink("in/a.rle", scratch.path("link")).unwrap();
+    for command in [
+        "run in/a.rle --csv in/a.rle",
+        "run in/a.rle --gif ./in/../in/a.rle",
+        "run in/a.rle --csv link",
+        "run link --csv in/a.rle",
+        "run a.svg --plot a.svg",
+        "run - --csv in/a.rle < in/a.rle",
+        "analyze in/a.rle --csv in/a.rle",
+        "analyze glider in --csv link",
+    ] {
+        let output = scratch.shell(&format!("torlife {command}"));
         assert!(
-            scratch.list("").iter().chain(&scratch.list("s")).all(|name| !name.starts_with('.'))
+            output.status.code() == Some(2) && text(&output.stderr).contains("is an input"),
+            "{command}"
         );
+        assert_eq!([scratch.read("in/a.rle"), scratch.read("a.svg")], [glider; 2]);
     }
+    scratch.ok("run in/a.rle -g 4 -o in/a.rle");
+    assert_eq!(scratch.pattern("in/a.rle").generation(), 4);
 }
 
 #[test]
-fn a_killed_ensemble_keeps_its_finished_work() {
+fn frames_go_on_from_their_own_input_and_never_replace_it() {
     let scratch = Scratch::new();
-    let job = "ensemble --torus 20 --density .375 --seeds 0..8000 -j 1 --out";
-    let journal = scratch.path("cut/shard-0000-of-0001.partial");
-    let lines = || fs::read_to_string(&journal).unwrap_or_default().matches('\n').count();
-    signal_when(scratch.command(&format!("{job} cut")).spawn().unwrap(), Signal::SIGKILL, || {
-        lines() >= 3
-    });
-    let kept = fs::read(&journal).unwrap();
-    fs::write(&journal, [&kept[..], b"0bad0bad {\"torn"].concat()).unwrap();
-    let before = fs::metadata(&journal).unwrap().ino();
+    scratch.ok("run glider -g 2 --frames f");
+    let input = scratch.bytes("f/gen-000002.png");
+    scratch.ok("run f/gen-000002.png -g 2 --frames f --view 0,0,1,1");
+    assert!(scratch.bytes("f/gen-000002.png") == input && scratch.list("f").len() == 5);
+    scratch.write("f/gen-000009.png", &input);
+    scratch.says(2, "run f/gen-000009.png -g 2 --frames f --force", "is the input");
+}
 
-    scratch.ok(&format!("{job} cut --shard 0/1"));
-    let shard = scratch.path("cut/shard-0000-of-0001.shard");
-    assert_eq!(fs::metadata(shard).unwrap().ino(), before);
-    scratch.ok(&format!("{job} cut"));
-    scratch.ok(&format!("{job} whole"));
-    crate::ensemble::assert_same_tables(&scratch, "cut", "whole");
+#[test]
+fn two_outputs_never_share_a_file() {
+    let scratch = Scratch::new();
+    for outputs in [
+        "--snapshots d --csv d/a.rle -o d/./a.rle",
+        "--frames d/e --csv d/a.rle -o d/e/../a.rle",
+        "--snapshots d --csv d/gen-000003.rle",
+        "--frames d --csv d",
+        "--frames d --snapshots ./d/ --to png",
+    ] {
+        scratch.exits(2, &format!("run glider {outputs}"));
+        assert!(scratch.list("").is_empty(), "{outputs}");
+    }
+    scratch.ok("run glider -g 1 --snapshots d --csv d/a.csv -o d/./a.rle");
+}
+
+#[test]
+fn old_frames_are_deleted_only_when_the_run_is_sure_to_start() {
+    let scratch = Scratch::new();
+    scratch.ok("run glider -g 4 --frames f --scale 1");
+    scratch.write("file", "");
+    for fault in [
+        "--snapshots file/s",
+        "--snapshots s --to life106 --strict",
+        "--gif /sys/a.gif",
+        "--rule B0/S",
+    ] {
+        scratch.exits(1, &format!("run glider -g 1 --frames f --force {fault}"));
+        assert_eq!(scratch.list("f").len(), 5, "{fault}");
+    }
+    // The input is never looked at, let alone run ahead.
+    scratch.says(1, "run missing --frames file/f", "file/f");
 }

@@ -22,7 +22,7 @@ fn curves_agree(scratch: &Scratch, start: &str, generations: u32, stride: usize)
         .replace(": ", ",");
     let theirs: Vec<&str> = theirs
         .lines()
-        .filter(|line| line.starts_with(|it: char| it.is_ascii_digit()))
+        .filter(|line| line.starts_with(|symbol: char| symbol.is_ascii_digit()))
         .step_by(stride)
         .collect();
     let ours = scratch.ok(&format!("run start.rle -g {generations} --every {stride} --csv -"));

@@ -3,16 +3,24 @@
 //! Tests that need Golly or GNU parallel are ignored by default. `.ci/run` runs them.
 
 mod analyze;
+mod census;
 mod convert;
 mod ensemble;
 #[cfg(target_os = "linux")]
 mod failure;
 mod golly;
+mod library;
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pictures;
 mod reading;
 mod round_trips;
 mod run;
+#[cfg(target_os = "linux")]
+mod signals;
 mod stored;
 mod support;
+#[cfg(target_os = "linux")]
+mod terminal;

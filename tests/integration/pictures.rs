@@ -7,11 +7,11 @@ use image::{AnimationDecoder, RgbaImage};
 
 use crate::support::*;
 
-fn png(scratch: &Scratch, name: &str) -> RgbaImage {
+pub fn png(scratch: &Scratch, name: &str) -> RgbaImage {
     image::load_from_memory(&scratch.bytes(name)).unwrap().into_rgba8()
 }
 
-fn gif(scratch: &Scratch, name: &str) -> Vec<RgbaImage> {
+pub fn gif(scratch: &Scratch, name: &str) -> Vec<RgbaImage> {
     let frames = GifDecoder::new(Cursor::new(scratch.bytes(name))).unwrap().into_frames();
     frames.map(|frame| frame.unwrap().into_buffer()).collect()
 }
@@ -20,13 +20,13 @@ fn gif(scratch: &Scratch, name: &str) -> Vec<RgbaImage> {
 fn black(picture: &RgbaImage) -> Vec<(i64, i64)> {
     picture
         .enumerate_pixels()
-        .filter(|it| it.2.0 == [0, 0, 0, 255])
+        .filter(|pixel| pixel.2.0 == [0, 0, 0, 255])
         .map(|(x, y, _)| (x.into(), y.into()))
         .collect()
 }
 
 fn inked(picture: &RgbaImage) -> usize {
-    picture.pixels().filter(|it| it.0 != [255; 4]).count()
+    picture.pixels().filter(|pixel| pixel.0 != [255; 4]).count()
 }
 
 #[test]
@@ -156,13 +156,13 @@ fn plots_have_a_title_axes_and_a_curve() {
     assert!(
         ["&lt;script&gt;&amp;", "Generation", "Population", "polyline"]
             .iter()
-            .all(|it| svg.contains(it))
+            .all(|part| svg.contains(part))
             && !svg.contains('\u{1}')
     );
     for run in ["a.rle -g 500", "b! -g 0", "diehard --log-y", "block -g 1e18 --log-samples 3"] {
         scratch.ok(&format!("run {run} --plot a.png"));
         assert!(
-            png(&scratch, "a.png").pixels().any(|it| it[2] > it[0].saturating_add(60)),
+            png(&scratch, "a.png").pixels().any(|pixel| pixel[2] > pixel[0].saturating_add(60)),
             "{run}"
         );
     }

@@ -130,7 +130,7 @@ fn other_formats_have_their_own_liberties() {
 
 #[test]
 fn positions_are_absolute_or_follow_gollys_centring() {
-    let corner = |text: &str| read(text).0.bounds().map(|it| (it.x(), it.y())).unwrap();
+    let corner = |text: &str| read(text).0.bounds().map(|bounds| (bounds.x(), bounds.y())).unwrap();
     assert_eq!(corner("#N a\n#CXRLE Pos=-7,20 Gen=3\nx = 1, y = 1\nbo!"), (-6, 20));
     assert_eq!(
         [corner("#P 4 5\nx = 1, y = 1\no!"), corner("#R -4 5\nx = 1, y = 1\no!")],

@@ -94,7 +94,7 @@ proptest! {
     #[test]
     fn rle_lines_are_short_and_split_no_token(pattern in patterns()) {
         for line in text(&written(&pattern, Format::Rle)).lines().filter(|line| !line.starts_with(['#', 'x'])) {
-            prop_assert!(line.len() <= 70 && !line.ends_with(|it: char| it.is_ascii_digit()));
+            prop_assert!(line.len() <= 70 && !line.ends_with(|symbol: char| symbol.is_ascii_digit()));
         }
     }
 
@@ -102,8 +102,8 @@ proptest! {
     fn a_tree_turns_and_moves_as_flat_cells_do(flat in patterns(), turns in 0..4, flip: bool, x in -99..99i64, y: i32) {
         let tree = Reader::new().read(&written(&flat, Format::Macrocell)[..])?.0;
         let start = if flip { Transform::FLIP_X } else { Transform::IDENTITY };
-        let transform = (0..turns).fold(start, |it, _| it.then(Transform::ROTATE_90));
-        let [flat, tree] = [flat, tree].map(|it| it.transformed(transform, &Limits::default())?.placed_at(Cell::new(x, y.into())));
+        let transform = (0..turns).fold(start, |transform, _| transform.then(Transform::ROTATE_90));
+        let [flat, tree] = [flat, tree].map(|pattern| pattern.transformed(transform, &Limits::default())?.placed_at(Cell::new(x, y.into())));
         let (flat, tree) = (flat?, tree?);
         prop_assert_eq!(cells(&flat), cells(&tree));
         prop_assert_eq!(written(&flat, Format::Macrocell), written(&tree, Format::Macrocell));

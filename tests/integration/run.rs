@@ -111,7 +111,7 @@ fn a_snapshot_continues_its_run_exactly() {
         scratch.ok(&format!("run s/gen-000011.{format} -g 14 --to {format} -o resumed"));
         assert_eq!(scratch.read("resumed"), scratch.read("whole"));
     }
-    assert_eq!(scratch.list("s").iter().filter(|it| it.ends_with(".rle")).count(), 4);
+    assert_eq!(scratch.list("s").iter().filter(|name| name.ends_with(".rle")).count(), 4);
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn listings() {
         .collect();
     let files = std::fs::read_dir(project("patterns"))
         .unwrap()
-        .map(|it| it.unwrap().file_name().into_string().unwrap());
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     assert_eq!(files.collect::<std::collections::BTreeSet<_>>(), names.into_iter().collect());
     assert!(scratch.ok("completions bash").contains("--until-stable"));
 }

@@ -1,12 +1,14 @@
 //! A scratch folder to run the command in, and small readers of what it writes.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-use torlife::{Limits, Pattern};
+use torlife::{Limits, Pattern, Simulation};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_torlife");
 pub const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -26,9 +28,43 @@ pub fn cells(pattern: &Pattern) -> Vec<(i64, i64)> {
 /// The cells of a picture such as `.O ..O OOO`.
 pub fn drawn(rows: &str) -> Vec<(i64, i64)> {
     let row = |(row, y): (&str, i64)| {
-        row.bytes().zip(0..).filter(|it| it.0 == b'O').map(|it| (it.1, y)).collect::<Vec<_>>()
+        row.bytes()
+            .zip(0..)
+            .filter(|symbol| symbol.0 == b'O')
+            .map(|symbol| (symbol.1, y))
+            .collect::<Vec<_>>()
     };
     rows.split(' ').zip(0..).flat_map(row).collect()
+}
+
+/// One generation of Life on the plane, from its definition.
+pub fn next_by_hand(cells: &[(i64, i64)]) -> BTreeSet<(i64, i64)> {
+    let mut counts: BTreeMap<(i64, i64), u32> = BTreeMap::new();
+    for &(x, y) in cells {
+        for place in (0..9).map(|at| (x + at % 3 - 1, y + at / 3 - 1)) {
+            *counts.entry(place).or_default() += if place == (x, y) { 1 } else { 2 };
+        }
+    }
+    counts.into_iter().filter(|(_, count)| (5..=7).contains(count)).map(|(cell, _)| cell).collect()
+}
+
+/// `generation,population,births,deaths`, with the last step taken by hand.
+pub fn true_row(start: &Pattern, generation: u64) -> String {
+    let mut life = Simulation::new(start).unwrap();
+    life.advance(generation.checked_sub(1).expect("the run got under way")).unwrap();
+    let before = cells(&life.pattern().unwrap());
+    let now = next_by_hand(&before);
+    let survivors = before.iter().filter(|cell| now.contains(cell)).count();
+    format!("{generation},{},{},{}", now.len(), now.len() - survivors, before.len() - survivors)
+}
+
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }
 
 pub fn life106(cells: impl IntoIterator<Item = (i64, i64)>) -> String {
@@ -73,10 +109,15 @@ impl Scratch {
         Pattern::open(self.path(name)).unwrap()
     }
 
+    #[track_caller]
+    pub fn wait_for(&self, name: &str) {
+        wait_until(|| self.path(name).exists());
+    }
+
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<String> =
-            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }

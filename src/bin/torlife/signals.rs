@@ -54,7 +54,9 @@ impl Signals {
 
     /// Ends the process as the first signal calls for, if there was one.
     pub fn end_if_received(&self) {
-        self.first.get().into_iter().for_each(|first| first.end_process());
+        if let Some(first) = self.first.get() {
+            first.end_process();
+        }
     }
 
     fn receive(&self, received: Received) {
@@ -92,7 +94,8 @@ mod unix {
             let wanted = wanted.filter(move |signal| ignored >> (signal - 1) & 1 == 0);
             let signals = Self::default();
             if let Ok(mut incoming) = SignalsInfo::<WithOrigin>::new([0; 0]) {
-                let (handle, listener) = (incoming.handle(), signals.clone());
+                let handle = incoming.handle();
+                let listener = signals.clone();
                 let thread = std::thread::Builder::new().stack_size(1 << 16);
                 if thread.spawn(move || listener.listen(incoming.forever())).is_ok() {
                     wanted.for_each(|signal| drop(handle.add_signal(signal)));

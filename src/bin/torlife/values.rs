@@ -13,7 +13,7 @@ type Parsed<T> = Result<T, String>;
 pub fn count(text: &str) -> Parsed<u64> {
     let plain = text.trim().replace('_', "");
     let digits = |text: &str| {
-        text.bytes().all(|it| it.is_ascii_digit()).then(|| text.parse::<u128>().ok()).flatten()
+        text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse::<u128>().ok()).flatten()
     };
     let exact = || {
         if let Some((base, exponent)) = plain.split_once('^') {
@@ -34,7 +34,7 @@ pub fn count(text: &str) -> Parsed<u64> {
 }
 
 pub fn positive(text: &str) -> Parsed<u64> {
-    Some(count(text)?).filter(|&it| it > 0).ok_or_else(|| "it must be at least 1".into())
+    Some(count(text)?).filter(|&number| number > 0).ok_or_else(|| "it must be at least 1".into())
 }
 
 /// A count that may also have thousands commas.
@@ -105,7 +105,7 @@ pub fn view(text: &str) -> Parsed<View> {
         (_, Some([x, y, width, height])) if width > 0 && height > 0 => {
             Rect::new(x, y, width as u64, height as u64)
                 .map(View::Rect)
-                .map_err(|it| it.to_string())
+                .map_err(|error| error.to_string())
         }
         _ => Err("expected auto, fit, follow or X,Y,W,H".into()),
     }
@@ -136,7 +136,7 @@ pub fn densities(text: &str) -> Parsed<Densities> {
         .split(':')
         .map(str::parse)
         .collect::<torlife::Result<_>>()
-        .map_err(|it| it.to_string())?;
+        .map_err(|error| error.to_string())?;
     let all: Vec<Density> = match parts[..] {
         [one] => vec![one],
         [first, last, step] => first.up_to(last, step).take(MOST + 1).collect(),

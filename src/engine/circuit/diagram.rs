@@ -47,9 +47,9 @@ impl Diagram {
             diagram
         };
         let [first, rest @ ..] = ORDERS.map(build);
-        let mut best = rest
-            .into_iter()
-            .fold(first, |best, it| if it.gates.len() < best.gates.len() { it } else { best });
+        let mut best = rest.into_iter().fold(first, |best, diagram| {
+            if diagram.gates.len() < best.gates.len() { diagram } else { best }
+        });
         best.wires = vec![Wire([[!0; 4]; BATCH]); best.gates.len() + 2];
         best.wires[0] = Wire::default();
         best
@@ -64,7 +64,7 @@ impl Diagram {
             return if_dead;
         }
         let gate = Gate { cell: *cell, if_dead, if_alive };
-        2 + self.gates.iter().position(|&it| it == gate).unwrap_or_else(|| {
+        2 + self.gates.iter().position(|&known| known == gate).unwrap_or_else(|| {
             self.gates.push(gate);
             self.gates.len() - 1
         })

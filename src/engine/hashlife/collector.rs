@@ -59,3 +59,23 @@ impl Collector {
         leaps < 16 * u64::from(overflows) && generations < remaining / MOST_ROUNDS
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a round of overflows, with these leaps between each two, counts as thrashing.
+    fn thrashes(leaps: u64, generations: u64, remaining: u64) -> bool {
+        let mut collector = Collector::default();
+        (1..=64).any(|overflow| {
+            (0..leaps).for_each(|_| collector.count_leap(generations));
+            collector.is_thrashing(overflow * WORK_A_ROUND / 64, remaining)
+        })
+    }
+
+    #[test]
+    fn a_memo_thrashes_if_it_is_hardly_used_and_the_end_is_far() {
+        assert!(thrashes(1, 1, 1_000_000));
+        assert!(!thrashes(1, 1000, 1_000_000) && !thrashes(100, 1, u64::MAX));
+    }
+}

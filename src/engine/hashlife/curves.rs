@@ -73,7 +73,8 @@ impl Curves {
             });
             (result, self.keep_total(total))
         } else {
-            let (nine, mut parts) = (memo.nine_middles(node, level), Vec::with_capacity(4));
+            let nine = memo.nine_middles(node, level);
+            let mut parts = Vec::with_capacity(4);
             let result = second_half(memo, &nine, |memo, part| {
                 let (result, total) = self.total(memo, part, level - 1)?;
                 parts.extend(Some(total).filter(|&total| total != 0));

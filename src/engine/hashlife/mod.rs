@@ -120,7 +120,8 @@ impl HashLife {
 
     /// For how many generations cells with this extent behave as they would on the plane.
     pub fn generations_as_plane(world: &World, [min, max]: [(i128, i128); 2]) -> u64 {
-        let (grid, extent) = (&world.grid, world.grid.extent());
+        let grid = &world.grid;
+        let extent = world.grid.extent();
         let room =
             |side: Option<u64>, (low, high): (i128, i128), (first, last): (i64, i64)| match side {
                 None => i128::MAX,
@@ -218,7 +219,8 @@ impl HashLife {
     /// A square whose middle holds the pattern throughout the full leap of a node of `level`, and
     /// the logarithm of the number of copies in that middle.
     fn padded(&mut self, level: u32) -> (Square, u32) {
-        let (store, mut square) = (&mut self.memo.store, self.root);
+        let store = &mut self.memo.store;
+        let mut square = self.root;
         let Some(tiling) = self.tiling else {
             while square.level < (self.root.level + 2).max(level + 1) {
                 square = store.grown(square);

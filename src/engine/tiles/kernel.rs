@@ -28,7 +28,8 @@ impl Share<'_> {
         let mut remaining: u32 = self.awake.iter().map(|bits| bits.count_ones()).sum();
         let mut shares = Vec::with_capacity(parts);
         for parts_left in (2..=parts as u32).rev() {
-            let (leave, mut words) = (remaining - remaining / parts_left, 0);
+            let leave = remaining - remaining / parts_left;
+            let mut words = 0;
             while remaining > leave {
                 remaining -= self.awake[words].count_ones();
                 words += 1;
@@ -74,11 +75,13 @@ pub(super) fn sweep<S: Simd>(
     findings: &mut Findings,
 ) {
     let Share { links, masks, now, first, awake, next } = share;
-    let (woken, mut growth) = (&mut findings.woken[..], 0);
+    let woken = &mut findings.woken[..];
+    let mut growth = 0;
     for (word, bits) in awake.iter_mut().enumerate() {
         let mut restless = 0;
         for offset in set_bits(*bits).map(|bit| 64 * word + bit) {
-            let (tile, target) = (&links[first + offset], &mut next[offset]);
+            let tile = &links[first + offset];
+            let target = &mut next[offset];
             let around = tile.around.map(|index| &now[index as usize]);
             growth -= i64::from(target.population);
             let touched = if tile.mask == WHOLE {

@@ -152,7 +152,8 @@ impl Tiles {
     fn step(&mut self, threads: usize) {
         let Arena { layout, links, bitmaps: [even, odd], awake, .. } = &mut self.arena;
         let (now, next) = if self.parity == 0 { (even, odd) } else { (odd, even) };
-        let (simd, words) = (self.world.simd, awake.len());
+        let simd = self.world.simd;
+        let words = awake.len();
         let sweep = |(Worker { circuit, findings }, share): (&mut Worker, Share<'_>)| {
             findings.woken.resize(words, 0);
             specialise!(simd, circuit, |simd, circuit| kernel::sweep(
@@ -262,7 +263,7 @@ impl Stepper for Tiles {
     fn changes(&mut self) -> Result<Option<Changes>> {
         let rows = self
             .inhabited()
-            .flat_map(|it| self.rows(it, self.parity).zip(self.rows(it, self.parity ^ 1)));
+            .flat_map(|index| self.rows(index, self.parity).zip(self.rows(index, self.parity ^ 1)));
         let births = rows.map(|(now, before)| u128::from((now & !before).count_ones())).sum();
         let before = self.populations[self.parity ^ 1].into();
         Ok((!self.fresh).then(|| Changes::new(births, before, self.population())))
@@ -270,8 +271,10 @@ impl Stepper for Tiles {
 
     fn bounds(&self) -> Result<Option<Rect>> {
         let keys = &self.arena.keys;
-        let outline =
-            self.inhabited().map(|it| Rect { min: keys[it], max: keys[it] }).reduce(Rect::union);
+        let outline = self
+            .inhabited()
+            .map(|index| Rect { min: keys[index], max: keys[index] })
+            .reduce(Rect::union);
         let outermost = |&index: &usize| {
             outline.is_some_and(|outline| {
                 outline.clearance(Rect { min: keys[index], max: keys[index] }) == 0
@@ -298,7 +301,7 @@ impl Stepper for Tiles {
     /// Looks first where the pattern is moving, which nearly always settles it at once.
     fn equals(&self, other: &CellSet) -> bool {
         let mut words =
-            self.arena.awake_tiles().chain(self.inhabited()).flat_map(|it| self.words(it));
+            self.arena.awake_tiles().chain(self.inhabited()).flat_map(|index| self.words(index));
         words.all(|word| word.bits & !other.bits_at(word.start) == 0)
     }
 

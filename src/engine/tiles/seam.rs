@@ -60,7 +60,8 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     if layout.joins_whole_tiles || layout.grid.is_plane() {
         return Vec::new();
     }
-    let (extent, corner) = (layout.grid.extent(), layout.corner(key));
+    let extent = layout.grid.extent();
+    let corner = layout.corner(key);
     let last = corner.offset(WIDTH as i64 - 1, HEIGHT as i64 - 1);
     let tile =
         Rect { min: corner, max: Cell::new(last.x.min(extent.max.x), last.y.min(extent.max.y)) };

@@ -19,9 +19,12 @@ pub(super) fn read<'a>(
     (left, top): (i128, i128),
     limits: &Limits,
 ) -> Option<(CellSet, i128, &'a str)> {
-    let count = Some(limits.threads().min(text.len() / SHORTEST_BAND)).filter(|&it| it > 1)?;
+    let count =
+        Some(limits.threads().min(text.len() / SHORTEST_BAND)).filter(|&count| count > 1)?;
     let body = &text[..text.find('!')?];
-    let (mut bands, mut start, mut rows) = (Vec::new(), 0, 0);
+    let mut bands = Vec::new();
+    let mut start = 0;
+    let mut rows = 0;
     for number in 1..=count {
         let end = memchr::memrchr(b'$', &body.as_bytes()[..body.len() * number / count])? + 1;
         bands.push((&body[start..end], (left, top + rows)));
@@ -51,7 +54,8 @@ fn is_plain(text: &str) -> bool {
 fn count_rows(band: &str) -> Option<i128> {
     let rows_ended_at = |at: usize| {
         let before = &band[..at];
-        let count = &before[before.trim_end_matches(|it: char| !"bo$".contains(it)).len()..];
+        let count =
+            &before[before.trim_end_matches(|symbol: char| !"bo$".contains(symbol)).len()..];
         match count.replace(['\n', '\r'], "") {
             digits if digits.is_empty() => Some(1),
             digits => digits.parse::<u64>().ok().map(i128::from),
@@ -61,7 +65,8 @@ fn count_rows(band: &str) -> Option<i128> {
 }
 
 fn read_band(band: &str, origin: (i128, i128), limits: &Limits) -> Option<CellSet> {
-    let (mut draft, mut body) = (Draft::new(limits), Body::new(origin, true));
+    let mut draft = Draft::new(limits);
+    let mut body = Body::new(origin, true);
     let text = Some(Text::new(band)).filter(|_| is_plain(band))?;
     for line in text {
         body.read(line.text, text, &mut draft).ok()?;
@@ -77,7 +82,9 @@ mod tests {
     fn outcome(text: &str, threads: usize) -> Result<CellSet, String> {
         let limits = Limits::default().with_max_threads(threads);
         let pattern = Reader::new().limits(limits.clone()).read(text.as_bytes());
-        pattern.map(|it| it.0.cells(&limits).unwrap().into_owned()).map_err(|it| it.to_string())
+        pattern
+            .map(|read| read.0.cells(&limits).unwrap().into_owned())
+            .map_err(|error| error.to_string())
     }
 
     #[test]

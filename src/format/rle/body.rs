@@ -38,9 +38,12 @@ fn two_state_letter(input: &str) -> IResult<&str, Token<'_>> {
 
 /// `A` to `X` are states 1 to 24, and a prefix from `p` to `y` adds a multiple of 24.
 fn numbered_state(input: &str) -> IResult<&str, Token<'_>> {
-    (opt(satisfy(|it| ('p'..='y').contains(&it))), satisfy(|it| ('A'..='X').contains(&it)))
+    (
+        opt(satisfy(|prefix| ('p'..='y').contains(&prefix))),
+        satisfy(|letter| ('A'..='X').contains(&letter)),
+    )
         .map(|(prefix, letter)| Token::Cells {
-            state: prefix.map_or(0, |it| 24 * (it as u32 - 'o' as u32)) + letter as u32
+            state: prefix.map_or(0, |prefix| 24 * (prefix as u32 - 'o' as u32)) + letter as u32
                 - '@' as u32,
         })
         .parse(input)
@@ -140,7 +143,9 @@ impl<'a> Body<'a> {
     /// predictor can learn, so each byte is handled without a branch on what it is.
     #[inline]
     fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
-        let (mut bits, mut used, mut taken) = (self.bits, self.used, bytes.len());
+        let mut bits = self.bits;
+        let mut used = self.used;
+        let mut taken = bytes.len();
         let mut before = &MEANINGS[usize::from(b'b')];
         for (at, &byte) in bytes.iter().enumerate() {
             let meaning = &MEANINGS[usize::from(byte)];
@@ -171,7 +176,8 @@ impl<'a> Body<'a> {
                 ));
             }
             Token::Cells { state } => {
-                let (length, alive) = (self.take_count()?, draft.states.is_alive(state)?);
+                let length = self.take_count()?;
+                let alive = draft.states.is_alive(state)?;
                 self.add_run(length, alive, draft)?;
             }
             Token::EndOfRow => {

@@ -106,7 +106,9 @@ fn read_preamble<'a>(
 fn read_extension(fields: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<Option<Position>> {
     let value = |key: &str| {
         let (at, _) = fields.char_indices().find(|&(at, _)| after(key, &fields[at..]).is_some())?;
-        Some(fields[at + key.len()..].trim_start_matches(|it| is_space(it) || it == '='))
+        Some(
+            fields[at + key.len()..].trim_start_matches(|symbol| is_space(symbol) || symbol == '='),
+        )
     };
     if let Some(value) = value("Gen") {
         let generation = metadata::generation(value.split(is_space).next().unwrap_or(value));

@@ -12,7 +12,8 @@ use crate::model::pattern::{Pattern, Unplaced};
 const LINE_LENGTH: usize = 70;
 
 pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
-    let (words, bounds) = (pattern.cells.words(limits)?, pattern.bounds());
+    let words = pattern.cells.words(limits)?;
+    let bounds = pattern.bounds();
     let corner = bounds.map_or(Cell::default(), |bounds| bounds.min);
     let grid = pattern.topology().unwrap_or_default();
     let is_moved = |bounds: Rect| Unplaced::default().corner(bounds, &grid) != corner.wide();

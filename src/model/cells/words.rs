@@ -90,7 +90,7 @@ impl CellSet {
     /// The words with a live cell, in reading order.
     pub(crate) fn words(&self) -> impl Iterator<Item = Word> + '_ {
         let mut blocks: Vec<(Cell, &Block)> =
-            self.blocks.iter().map(|(&key, it)| (key, it)).collect();
+            self.blocks.iter().map(|(&key, block)| (key, block)).collect();
         blocks.sort_unstable_by_key(|&(key, _)| key);
         // Each band of blocks is crossed once for each of its rows.
         let (mut band, mut next, mut row) = (0, 0, 0);

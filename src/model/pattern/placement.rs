@@ -93,7 +93,8 @@ impl Pattern {
             Oversize::Wrap => self.cells.wrapped(&grid, limits)?,
             Oversize::Clip => self.cells.within(extent, limits)?.into(),
             Oversize::Error => {
-                let side = |side: Option<u64>| side.map_or("infinity".into(), |it| it.to_string());
+                let side =
+                    |side: Option<u64>| side.map_or("infinity".into(), |side| side.to_string());
                 let (width, height) = (bounds.width(), bounds.height());
                 let fault = if fits { "lies outside" } else { "is larger than" };
                 return Err(Error::input(format!(

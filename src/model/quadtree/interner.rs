@@ -93,7 +93,8 @@ impl<T: Item> Interner<T> {
         }
         let (items, slots) = (&mut *self.items, &mut *self.slots);
         let mask = slots.len() - 1;
-        let (mut at, tag) = (hash as usize & mask, tag(hash, mask));
+        let mut at = hash as usize & mask;
+        let tag = tag(hash, mask);
         while slots[at] != 0 {
             let index = slots[at] ^ tag;
             if index as usize <= mask && items[index as usize].is(&item) {
@@ -116,7 +117,8 @@ impl<T: Item> Interner<T> {
         let full = std::mem::replace(&mut self.items, Slab::zeroed(2 * self.count));
         self.items[..self.count].copy_from_slice(&full);
         drop(full);
-        let (slots, mask) = (&mut *self.slots, 4 * self.count - 1);
+        let slots = &mut *self.slots;
+        let mask = 4 * self.count - 1;
         for (index, item) in self.items[..self.count].iter().enumerate().skip(1) {
             let hash = item.hash();
             let mut at = hash as usize & mask;

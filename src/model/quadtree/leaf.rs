@@ -42,7 +42,8 @@ impl Leaf {
     #[inline]
     pub fn window(quadrants: [&Leaf; 4], x: usize, y: usize) -> Self {
         Self::from_rows(|row| {
-            let (west, row) = ((y + row) / 16 * 2, (y + row) % 16);
+            let west = (y + row) / 16 * 2;
+            let row = (y + row) % 16;
             let whole =
                 u32::from(quadrants[west].row(row)) | u32::from(quadrants[west + 1].row(row)) << 16;
             (whole >> x) as u16

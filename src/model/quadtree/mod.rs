@@ -185,7 +185,8 @@ impl Store {
 
     /// The four quarters of a branch, each in its place.
     pub fn split(&self, square: Square) -> [Square; 4] {
-        let (quadrants, half) = (self.quadrants(square.node), square.side() / 2);
+        let quadrants = self.quadrants(square.node);
+        let half = square.side() / 2;
         std::array::from_fn(|at| Square {
             node: quadrants[at],
             level: square.level - 1,

@@ -41,7 +41,8 @@ impl Store {
 
     /// The same cells in the middle of a square of twice the side.
     pub fn grown(&mut self, square: Square) -> Square {
-        let (parts, half) = (self.quadrants(square.node), square.side() / 2);
+        let parts = self.quadrants(square.node);
+        let half = square.side() / 2;
         let quadrants = std::array::from_fn(|at| {
             let mut padded = Quadrants::default();
             padded[3 - at] = parts[at];
@@ -75,14 +76,15 @@ impl Store {
         limits: &Limits,
     ) -> Result<Square> {
         let offset = |of: Square| (frame.corner.0 - of.corner.0, frame.corner.1 - of.corner.1);
-        let holds_frame = |it: Square| {
-            let (x, y) = offset(it);
-            it.level > frame.level && x.min(y) >= 0 && x.max(y) + frame.side() < it.side()
+        let holds_frame = |square: Square| {
+            let (x, y) = offset(square);
+            square.level > frame.level && x.min(y) >= 0 && x.max(y) + frame.side() < square.side()
         };
         while !holds_frame(square) {
             square = self.grown(square);
         }
-        let (offset, mut level) = (offset(square), square.level);
+        let offset = offset(square);
+        let mut level = square.level;
         let mut quadrants = [square.node, Node::EMPTY, Node::EMPTY, Node::EMPTY];
         while level > frame.level {
             level -= 1;
@@ -108,7 +110,7 @@ impl Store {
         }
         if level == LEAF_LEVEL {
             return Ok(self.leaf(Leaf::window(
-                quadrants.map(|it| self.cells(it)),
+                quadrants.map(|quadrant| self.cells(quadrant)),
                 x as usize,
                 y as usize,
             )));
@@ -118,8 +120,9 @@ impl Store {
         }
         limits.check_cancel()?;
         self.check_room(&limits.less(3 * known.allocation_size() as u128))?;
-        let (grid, x, y) =
-            (self.sixteenths(quadrants), (x >> (level - 1)) as usize, (y >> (level - 1)) as usize);
+        let grid = self.sixteenths(quadrants);
+        let x = (x >> (level - 1)) as usize;
+        let y = (y >> (level - 1)) as usize;
         let mut parts = Quadrants::default();
         for (at, part) in parts.iter_mut().enumerate() {
             *part = self.window(

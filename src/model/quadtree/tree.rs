@@ -125,7 +125,7 @@ impl Tree {
     /// The words with a live cell, in reading order. Only one band of squares of each level is held
     /// at a time, so this can list a pattern that is too large to flatten.
     pub fn words(&self, limits: &Limits) -> Result<impl Iterator<Item = Word>> {
-        let across = self.bounds.map_or(0, |it| it.width() / 16 + 2).min(self.leaf_count());
+        let across = self.bounds.map_or(0, |bounds| bounds.width() / 16 + 2).min(self.leaf_count());
         limits.check_memory("a row of the pattern", 4 * across * size_of::<Square>() as u128)?;
 
         let mut bands = vec![vec![self.root]];
@@ -137,9 +137,9 @@ impl Tree {
                 }
                 // The south half waits under the north.
                 bands.extend([2, 0].map(|west| {
-                    let halves = band
-                        .iter()
-                        .flat_map(|&it| self.store.split(it).into_iter().skip(west).take(2));
+                    let halves = band.iter().flat_map(|&square| {
+                        self.store.split(square).into_iter().skip(west).take(2)
+                    });
                     halves.filter(|square| !square.node.is_empty()).collect()
                 }));
             }

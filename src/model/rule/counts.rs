@@ -19,7 +19,8 @@ struct Term<'a> {
 
 impl Term<'_> {
     fn matches(&self, neighbours: Neighbourhood) -> bool {
-        let listed = || hensel::letter(neighbours).is_some_and(|it| self.letters.contains(it));
+        let listed =
+            || hensel::letter(neighbours).is_some_and(|letter| self.letters.contains(letter));
         neighbours.count_ones() == self.count
             && (self.letters.is_empty() || listed() != self.negated)
     }
@@ -32,7 +33,11 @@ impl Term<'_> {
         if neighbours != MOORE && !self.letters.is_empty() {
             return Err("letters do not go with the H and V neighbourhoods".into());
         }
-        match self.letters.chars().find(|&it| !hensel::classes(count).any(|class| class.0 == it)) {
+        match self
+            .letters
+            .chars()
+            .find(|&letter| !hensel::classes(count).any(|class| class.0 == letter))
+        {
             Some(letter) => Err(format!("Hensel notation has no {count}{letter}")),
             None => Ok(()),
         }
@@ -53,7 +58,9 @@ fn terms(input: &str) -> IResult<&str, Vec<Term<'_>>> {
 /// The birth terms, then the survival terms.
 fn halves(input: &str) -> IResult<&str, (Vec<Term<'_>>, Vec<Term<'_>>)> {
     let slash = || one_of("/_");
-    let rest = |letter| opt((opt(slash()), opt(char(letter)), terms)).map(|it| it.map(|it| it.2));
+    let rest = |letter| {
+        opt((opt(slash()), opt(char(letter)), terms)).map(|rest| rest.map(|parts| parts.2))
+    };
     alt((
         (preceded(char('b'), terms), rest('s')).map(|(b, s)| (b, s.unwrap_or_default())),
         (preceded(char('s'), terms), rest('b')).map(|(s, b)| (b.unwrap_or_default(), s)),
@@ -84,7 +91,11 @@ pub(super) fn print(rule: &Rule) -> Option<String> {
     for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
         if let Some(answers) = rule.by_count(neighbours) {
             let [birth, survival] = answers.map(|by_count| {
-                ('0'..).zip(by_count).filter(|it| it.1).map(|it| it.0).collect::<String>()
+                ('0'..)
+                    .zip(by_count)
+                    .filter(|entry| entry.1)
+                    .map(|entry| entry.0)
+                    .collect::<String>()
             });
             return Some(format!("B{birth}/S{survival}{suffix}"));
         }

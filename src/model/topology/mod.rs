@@ -127,7 +127,7 @@ impl Topology {
         let extent = self.extent();
         let ghosts_beside = |cell: Cell| {
             let around = NEIGHBOURHOOD.into_iter().map(move |(dx, dy)| cell.offset(dx, dy));
-            around.filter(move |&it| !extent.contains(it))
+            around.filter(move |&neighbour| !extent.contains(neighbour))
         };
         let mut ghosts: Vec<Cell> = ghosts_beside(cell)
             .filter_map(|ghost| self.shown_by(ghost))
@@ -173,12 +173,16 @@ mod tests {
     /// The grid's cells lettered in reading order, with the ring of ghosts round them.
     fn picture(suffix: &str) -> String {
         let grid: Topology = suffix.parse().unwrap();
-        let (extent, ring) = (grid.extent(), grid.extent().padded(1));
+        let extent = grid.extent();
+        let ring = grid.extent().padded(1);
         let letters: Vec<u8> = ring
             .cells()
             .map(|cell| grid.neighbour(cell, (0, 0)))
             .map(|cell| {
-                extent.cells().position(|it| Some(it) == cell).map_or(b'.', |at| b'A' + at as u8)
+                extent
+                    .cells()
+                    .position(|inside| Some(inside) == cell)
+                    .map_or(b'.', |at| b'A' + at as u8)
             })
             .collect();
         String::from_utf8(letters.chunks(ring.width() as usize).collect::<Vec<_>>().join(&b' '))
@@ -209,7 +213,9 @@ mod tests {
     fn every_ghost_is_found_from_its_cell() {
         for suffix in ["T1,1", "T2,5", "T5+2,3", "K4*+1,3", "K1,2*", "C4,3", "C1,1", "S1", "S4"] {
             let grid: Topology = suffix.parse().unwrap();
-            for ghost in grid.extent().padded(1).cells().filter(|&it| !grid.extent().contains(it)) {
+            for ghost in
+                grid.extent().padded(1).cells().filter(|&ghost| !grid.extent().contains(ghost))
+            {
                 assert!(grid.ghosts_of(grid.shown_by(ghost).unwrap()).contains(&ghost), "{suffix}");
             }
         }

@@ -150,7 +150,7 @@ impl Plot {
         if format == PlotFormat::Svg {
             let mut svg = String::new();
             self.draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area(), 1)
-                .map_err(|it| failed(&it))?;
+                .map_err(|error| failed(&error))?;
             return Ok(output.write_all(svg.as_bytes())?);
         }
         // The backend draws hard edges, so it draws large and the picture is averaged down.
@@ -158,7 +158,7 @@ impl Plot {
         let large = (SIZE.0 * OVERSAMPLING, SIZE.1 * OVERSAMPLING);
         let mut pixels = image::RgbImage::new(large.0, large.1);
         self.draw(BitMapBackend::with_buffer(&mut pixels, large).into_drawing_area(), OVERSAMPLING)
-            .map_err(|it| failed(&it))?;
+            .map_err(|error| failed(&error))?;
         let mut encoder = ::png::Encoder::new(output, SIZE.0, SIZE.1);
         encoder.set_color(::png::ColorType::Rgb);
         png::finish(encoder, &image::imageops::thumbnail(&pixels, SIZE.0, SIZE.1))

@@ -78,9 +78,9 @@ impl CurveCsv {
         let mut file = OutputFile::create(destination)?;
         let names: Vec<String> = columns.iter().map(Column::to_string).collect();
         writeln!(file, "{}", names.join(","))?;
-        let needs_bounds = columns
-            .iter()
-            .any(|&it| matches!(it, X | Y | Width | Height) || (it == Density && area.is_none()));
+        let needs_bounds = columns.iter().any(|&column| {
+            matches!(column, X | Y | Width | Height) || (column == Density && area.is_none())
+        });
         Ok(Self {
             file,
             columns: columns.to_vec(),
