@@ -47,7 +47,7 @@ impl Writer {
     /// Sets how a [`Format::Png`] looks.
     #[must_use]
     pub fn style(self, style: Style) -> Self {
-        Self { style, ..self }
+        Self { style: style.trail(false), ..self }
     }
 
     /// Makes any [loss](Self::loss) an error.

@@ -33,20 +33,23 @@ impl Cycle {
         cap: u64,
         record: impl FnMut(u64, u128),
     ) -> Result<Option<Self>> {
-        let mut search = Search { simulator, history: History::default(), checkpoint: None };
+        let limits = &simulator.world.limits;
+        let mut search = Search { simulator, history: History::within(limits), checkpoint: None };
         let Some(recurrence) = search.recurrence(start, cap, record)? else { return Ok(None) };
         let (lifespan, cells) = search.first_of_cycle(start, recurrence)?;
         let Recurrence { period, displacement } = recurrence;
         if lifespan.saturating_add(period) > cap {
             return Ok(None);
         }
+        let kept = period.min(Self::MOST_KEPT) as usize;
+        limits.check_memory("the cycle's populations", (kept * size_of::<u128>()) as u128)?;
         let first = cells.population();
         let mut cycle = Self {
             lifespan,
             period,
             displacement,
             cells,
-            populations: Vec::with_capacity(period.min(Self::MOST_KEPT) as usize),
+            populations: Vec::with_capacity(kept),
             population_range: (first, first),
         };
         cycle.count(first);
@@ -113,7 +116,6 @@ impl Search<'_> {
                 return Ok(None);
             }
             if now == finder.next_landmark() {
-                self.history.check_room(&world.limits, now.saturating_mul(2))?;
                 let cells = simulation.flat_cells()?;
                 self.checkpoint = finder.replace_landmark(now, Some(cells), &world.grid);
             }

@@ -8,11 +8,11 @@ use super::cycle::Cycle;
 use super::objects::Objects;
 use super::orbit::Orbit;
 use super::separation::separate;
+use super::unfolding::unfolded;
 use crate::HashMap;
 use crate::error::Result;
 use crate::model::cells::CellSet;
 use crate::model::geometry::Cell;
-use crate::model::topology::Topology;
 use crate::simulation::Simulator;
 
 /// Labelling is slow, so beyond this many cell-generations only short windows are tried.
@@ -117,7 +117,7 @@ impl Decomposer {
         let mut objects = Objects { time: *time, ..Objects::default() };
         let mut places = HashMap::default();
         for group in groups {
-            let group = unwrapped(group, &self.simulator.world.grid);
+            let group = unfolded(group, &self.simulator.world.grid);
             let corner = group.bounds().map(|bounds| bounds.min).unwrap_or_default();
             let Some(orbit) = self.orbit_of(group.at_origin(), most)? else {
                 objects.unidentified += 1;
@@ -178,24 +178,4 @@ impl Decomposer {
             Ok(objects) | Err(objects) => self.census(&objects),
         }
     }
-}
-
-/// An object in one piece: a torus is cut open at the widest empty band on each axis.
-pub(super) fn unwrapped(cells: &CellSet, grid: &Topology) -> CellSet {
-    let Some((width, height)) = grid.plain_torus() else { return cells.clone() };
-    let last_before_cut = |mut places: Vec<i64>, side: u64| {
-        places.sort_unstable();
-        let across_seam = side - places.last()?.abs_diff(places[0]);
-        let widest = places.windows(2).max_by_key(|pair| pair[1] - pair[0])?;
-        (widest[1].abs_diff(widest[0]) > across_seam).then_some(widest[0])
-    };
-    let cut_x = last_before_cut(cells.unordered().map(|cell| cell.x).collect(), width);
-    let cut_y = last_before_cut(cells.unordered().map(|cell| cell.y).collect(), height);
-    let lap = |at: i64, cut: Option<i64>, side: u64| {
-        if cut.is_some_and(|cut| at <= cut) { side as i64 } else { 0 }
-    };
-    cells
-        .unordered()
-        .map(|cell| cell.offset(lap(cell.x, cut_x, width), lap(cell.y, cut_y, height)))
-        .collect()
 }

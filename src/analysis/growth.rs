@@ -41,7 +41,7 @@ fn keeps_growing(
         return Ok(false);
     }
     let mut engine = HashLife::new(&cells, &simulator.world)?;
-    engine.expect(Outlook { generations: 0, work: MOST_WORK.min(simulator.budget.left()) });
+    engine.expect(Outlook { work: MOST_WORK.min(simulator.budget.left()), ..Outlook::OPEN });
     let mut done = 0;
     let mut periods = 16;
     while u128::from(done / period) < 4 * width {

@@ -10,34 +10,51 @@ use crate::simulation::Simulation;
 /// Only this much of the end of the curve is kept, so periods beyond half of it go unnoticed.
 const MOST_KEPT: usize = 1 << 22;
 
+/// Enough for most small soups. Growing an array takes a lock that all threads share.
+const FIRST_KEPT: usize = 1024;
+
 /// Fewer equal populations in a row than this are too often chance.
 const SHORTEST_MATCH: usize = 24;
+
+/// A population, and the length of its match while periods are looked for.
+const BYTES_PER_GENERATION: u64 = 20;
 
 pub(super) struct History {
     /// The generation of the first population that is kept.
     first: u64,
     populations: Vec<u128>,
-}
-
-impl Default for History {
-    /// With room for most small soups, since growing an array takes the allocator's lock.
-    fn default() -> Self {
-        Self { first: 0, populations: Vec::with_capacity(1024) }
-    }
+    most_kept: usize,
 }
 
 impl History {
-    /// Checks that there is room to go on to `generation`, and to look for periods then.
-    pub fn check_room(&self, limits: &Limits, generation: u64) -> Result<()> {
-        let bytes = u128::from(generation.min(MOST_KEPT as u64)) * size_of::<u128>() as u128;
-        limits.check_copies("the population curve", bytes, 3)
+    /// A history that [`Self::make_room`] refuses to cut shorter for lack of memory.
+    pub fn full() -> Self {
+        Self::keeping(MOST_KEPT)
+    }
+
+    /// A history that is as long as `limits` allow, for a search that it only speeds up.
+    pub fn within(limits: &Limits) -> Self {
+        let affordable = limits.most_bytes(2) / BYTES_PER_GENERATION;
+        Self::keeping(affordable.clamp(FIRST_KEPT as u64, MOST_KEPT as u64) as usize)
+    }
+
+    fn keeping(most_kept: usize) -> Self {
+        Self { first: 0, populations: Vec::with_capacity(FIRST_KEPT), most_kept }
+    }
+
+    /// Makes room to go on to `generation`, and to look for periods then.
+    pub fn make_room(&mut self, limits: &Limits, generation: u64) -> Result<()> {
+        let kept = generation.min(self.most_kept as u64 - 1) + 1;
+        limits.check_memory("the population curve", (kept * BYTES_PER_GENERATION).into())?;
+        self.populations.reserve_exact(kept as usize - self.populations.len());
+        Ok(())
     }
 
     #[inline]
     pub fn push(&mut self, population: u128) {
-        if self.populations.len() == MOST_KEPT {
-            self.populations.drain(..MOST_KEPT / 4);
-            self.first += MOST_KEPT as u64 / 4;
+        if self.populations.len() == self.most_kept {
+            self.populations.drain(..self.most_kept / 4);
+            self.first += self.most_kept as u64 / 4;
         }
         self.populations.push(population);
     }
@@ -66,34 +83,34 @@ impl History {
 
     /// For each lag, how many of the last populations equal those that lag earlier. This is the
     /// Z-algorithm on the reversed curve, which takes linear time.
-    fn match_lengths(&self) -> Vec<usize> {
+    fn match_lengths(&self) -> impl Iterator<Item = usize> {
         let count = self.populations.len();
         let back = |at: usize| self.populations[count - 1 - at];
-        let mut lengths = vec![0; count];
+        let mut lengths = vec![0u32; count];
         let (mut start, mut end) = (0, 0);
         for lag in 1..count {
-            let mut length = if lag < end { lengths[lag - start].min(end - lag) } else { 0 };
+            let mut length =
+                if lag < end { (lengths[lag - start] as usize).min(end - lag) } else { 0 };
             while lag + length < count && back(length) == back(lag + length) {
                 length += 1;
             }
             if lag + length > end {
                 (start, end) = (lag, lag + length);
             }
-            lengths[lag] = length;
+            lengths[lag] = length as u32;
         }
-        lengths
+        lengths.into_iter().map(|length| length as usize)
     }
 
     /// Whether the populations since `generation` may all have come before, as they must have if a
     /// cycle had been completed by then.
     pub fn may_repeat_since(&self, generation: u64) -> bool {
-        self.first > 0
-            || self.match_lengths().iter().any(|&length| length as u64 > self.now() - generation)
+        self.first > 0 || self.match_lengths().any(|length| length as u64 > self.now() - generation)
     }
 
     /// The period of the longest periodic end of the curve, and that end's length.
     pub fn periodic_end(&self) -> Option<(u64, u64)> {
-        let lags = self.match_lengths().into_iter().enumerate().skip(1);
+        let lags = self.match_lengths().enumerate().skip(1);
         let repeated = lags.filter(|&(lag, length)| length >= lag.max(SHORTEST_MATCH));
         let (lag, length) = repeated.min_by_key(|&(lag, length)| (Reverse(lag + length), lag))?;
         Some((lag as u64, (lag + length) as u64))
@@ -149,7 +166,7 @@ mod tests {
     use super::*;
 
     fn history(populations: impl IntoIterator<Item = u128>) -> History {
-        History { first: 0, populations: populations.into_iter().collect() }
+        History { populations: populations.into_iter().collect(), ..History::full() }
     }
 
     #[test]

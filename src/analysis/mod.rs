@@ -30,6 +30,7 @@ mod orbit;
 mod plane;
 mod report;
 mod separation;
+mod unfolding;
 
 pub(crate) use census::Census;
 pub use census::Species;
@@ -206,7 +207,7 @@ fn describe_periodic(
         (is_stationary && !ever_alive.is_empty()).then(|| rotor / ever_alive.population() as f64);
 
     if !world.rule.has_b0() {
-        let shape = decomposer::unwrapped(&start, &world.grid).at_origin();
+        let shape = unfolding::unfolded(&start, &world.grid).at_origin();
         let orbit = Orbit::find(shape, &simulator.in_isolation(), period)?.filter(|orbit| {
             (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())
         });

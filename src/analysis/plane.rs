@@ -21,7 +21,7 @@ pub(super) fn fate(
         simulator,
         start,
         simulation: simulator.start(start)?,
-        history: History::default(),
+        history: History::full(),
         decomposer: Decomposer::new(simulator),
         cap,
     };
@@ -72,7 +72,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn advance_to(&mut self, generation: u64) -> Result<()> {
-        self.history.check_room(&self.simulator.world.limits, generation)?;
+        self.history.make_room(&self.simulator.world.limits, generation)?;
         let generations = generation - self.simulation.generation();
         self.simulation.advance_with(generations, |_, population| self.history.push(population))
     }

@@ -150,22 +150,29 @@ impl Labelling<'_> {
         lives.then_some(first)
     }
 
+    /// Two groups at a standoff must merge if either would breed alone. Of more, it may be enough
+    /// that some merge elsewhere, so each round takes only the standoffs with the fewest.
     fn resolve_standoffs(&mut self) -> Result<()> {
         let rule = &self.simulator.world.rule;
         loop {
             self.simulator.budget.spend(self.standoffs.len() as u64)?;
-            let prevents_birth = |seen: &Surroundings| {
+            let mut preventions = Vec::new();
+            for seen in &self.standoffs {
                 let seen = seen.map(|label| Some(self.groups.root(label? as usize) as u32));
-                seen.into_iter()
-                    .flatten()
-                    .any(|group| rule.lives(cells_of(seen, |label| label == group)))
-            };
-            let preventions: Vec<Surroundings> =
-                self.standoffs.extract_if(prevents_birth).collect();
-            if preventions.is_empty() {
-                return Ok(());
+                let firsts = (0..9).filter(|&place| !seen[..place].contains(&seen[place]));
+                let groups = firsts.filter_map(|place| seen[place]);
+                let breeds_alone = |group| rule.lives(cells_of(seen, |label| label == group));
+                if groups.clone().any(breeds_alone) {
+                    preventions.push((groups.count(), seen));
+                }
             }
-            preventions.into_iter().for_each(|seen| self.merge(seen));
+            let Some(fewest) = preventions.iter().map(|&(count, _)| count).min() else {
+                return Ok(());
+            };
+            preventions
+                .into_iter()
+                .filter(|&(count, _)| count == fewest)
+                .for_each(|(_, seen)| self.merge(seen));
         }
     }
 

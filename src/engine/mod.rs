@@ -68,6 +68,13 @@ pub(crate) struct Outlook {
     pub generations: u64,
     /// The work after which a leap is to be given up.
     pub work: u64,
+    /// The size above which a memo is to be collected between leaps, however much it is in use.
+    pub memo_bytes: u64,
+}
+
+impl Outlook {
+    /// Nothing is known, and nothing is capped.
+    pub const OPEN: Self = Self { generations: 0, work: u64::MAX, memo_bytes: u64::MAX };
 }
 
 /// A pattern in motion. Its caller keeps it away from the ends of the range of coordinates.

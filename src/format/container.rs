@@ -62,10 +62,12 @@ pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<(Cow<'_, str>, Limi
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // Megabytes of cells say nothing of the comments' encoding, and would be slow to weigh.
-    for chunk in bytes.chunks(1 << 12).filter(|chunk| !chunk.is_ascii()).take(1 << 8) {
+    for chunk in bytes.chunks(1 << 12).filter(|chunk| !chunk.is_ascii()) {
         detector.feed(chunk, false);
     }
-    let encoding = detector.guess(None, Utf8Detection::Allow);
+    detector.feed(&[], true);
+    // A Western domain makes Windows-1252 the guess where a byte or two are all the evidence.
+    let encoding = detector.guess(Some(b"edu"), Utf8Detection::Allow);
     // Decoding makes room for the worst: three bytes of UTF-8 for each.
     let room = if std::str::from_utf8(bytes).is_ok() { 0 } else { 3 * bytes.len() as u128 };
     limits.check_memory("the decoded input", room)?;

@@ -9,9 +9,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::Limits;
 use crate::error::{Error, Limit, Result};
 
-/// A job that is merely large must not run out, so each this many cells of the input earn the
-/// whole limit again. A soup of that many cells takes about a tenth of the default to settle.
-const CELLS_PER_LIMIT: u128 = 1 << 20;
+/// A job that is merely large must not run out. Engineered patterns of a few thousand cells and
+/// up were measured to need twice the default, so each this many cells earn the limit once, up to
+/// [`MOST_FOR_MACHINES`] times.
+const CELLS_OF_A_MACHINE: u128 = 1 << 10;
+const MOST_FOR_MACHINES: u128 = 4;
+
+/// Each this many cells earn it once more. A soup of that many takes an eighth of the default.
+const CELLS_OF_A_SOUP: u128 = 1 << 20;
 
 /// Nor must a job that is merely long, so each generation may cost this fraction of the limit for
 /// nothing. The default cap, and as much again to be sure of it, are then worth one more limit.
@@ -34,13 +39,21 @@ impl Budget {
     /// The budget for analyzing a pattern of `population` cells.
     pub fn new(limits: &Limits, population: u128) -> Self {
         let max_work = limits.max_work;
-        let for_size = u128::from(max_work).saturating_mul(population) / CELLS_PER_LIMIT;
-        let left = max_work.saturating_add(for_size.try_into().unwrap_or(u64::MAX));
+        let cells = population.clamp(CELLS_OF_A_MACHINE, MOST_FOR_MACHINES * CELLS_OF_A_MACHINE);
+        let as_machine = u128::from(max_work) * cells / CELLS_OF_A_MACHINE;
+        let as_soup = u128::from(max_work).saturating_mul(population) / CELLS_OF_A_SOUP;
+        let left = u64::try_from(as_machine + as_soup).unwrap_or(u64::MAX);
         Self(Some(Arc::new(Account { max_work, left: left.into() })))
     }
 
     pub fn left(&self) -> u64 {
         self.0.as_ref().map_or(u64::MAX, |account| account.left.load(Ordering::Relaxed))
+    }
+
+    /// The bytes of a memo that are worth keeping: 160 MB by default. A runaway would fill
+    /// gigabytes with futures that are never asked for again.
+    pub fn memo_bytes(&self) -> u64 {
+        self.0.as_ref().map_or(u64::MAX, |account| account.max_work.saturating_mul(4).max(1 << 24))
     }
 
     pub fn spend(&self, steps: u64) -> Result<()> {

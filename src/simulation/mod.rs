@@ -237,7 +237,11 @@ impl Simulation {
     #[inline]
     fn drive(&mut self, advance: impl FnOnce(&mut dyn Stepper) -> Result<u64>) -> Result<()> {
         let remaining = self.goal.saturating_sub(self.generation);
-        self.engine.expect(Outlook { generations: remaining, work: self.budget.left() });
+        self.engine.expect(Outlook {
+            generations: remaining,
+            work: self.budget.left(),
+            memo_bytes: self.budget.memo_bytes(),
+        });
         let work_before = self.engine.work();
         let done = advance(&mut *self.engine)?;
         self.generation += done;

@@ -80,6 +80,35 @@ proptest! {
     }
 }
 
+/// The block is one of three islands round a dead cell, but the other two keep that dead alone.
+#[test]
+fn a_bystander_is_not_merged_into_a_still_life() {
+    let pair: Pattern = "xs23_c9b8bjozw354c".parse().unwrap();
+    for turn in orientations() {
+        let census = census(&pair.clone().transformed(turn, &Limits::default()).unwrap()).unwrap();
+        assert_eq!(
+            Vec::from_iter(census.iter().map(|species| species.name)),
+            [None, Some("block")]
+        );
+    }
+}
+
+#[test]
+fn an_object_is_recognised_across_every_kind_of_seam() {
+    for grid in ["T20,20", "T20+7,20", "T20,20-3", "K20*,20", "K20,20*+1", "C20,20", "S20"] {
+        let glider = pattern_of(at(".O ..O OOO", -6, 1), "Life")
+            .with_topology(grid.parse().unwrap())
+            .unwrap();
+        let Some(whole) = census(&glider).filter(|census| census.len() == 1) else {
+            panic!("{grid}")
+        };
+        assert_eq!((whole[0].name, whole[0].count), (Some("glider"), 1), "{grid}");
+        for phase in 1..80 {
+            assert_eq!(census(&later(&glider, phase)).as_ref(), Some(&whole), "{grid} {phase}");
+        }
+    }
+}
+
 #[test]
 fn one_hexagonal_oscillator_has_one_code() {
     let scratch = Scratch::new();

@@ -58,8 +58,15 @@ fn an_engine_that_fills_memory_leaves_room_to_save_its_cells() {
     assert!(side > 1000 && square.population() == side * (side + 1));
 }
 
+/// A square that grows for ever, with a curve: each leap overflows the memo, and so do the tiles.
 #[test]
-fn the_processs_own_limits_set_the_default() {
+fn a_memo_that_is_too_small_ends_the_run() {
+    let command = "run 2o! --rule B12345678/S012345678 -g 1e6 --max-memory 300K --csv /dev/null";
+    Scratch::new().says(3, command, "--max-memory");
+}
+
+#[test]
+fn the_systems_limits_set_the_default() {
     for limit in ["-d", "-v"] {
         let output = Scratch::new()
             .shell(&format!("ulimit {limit} 204800; torlife convert --soup .5 --size 30000"));

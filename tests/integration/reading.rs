@@ -150,6 +150,26 @@ fn metadata_is_kept() {
 }
 
 #[test]
+fn comments_in_old_encodings_are_read_as_their_authors_meant() {
+    let author = |bytes: &[u8]| {
+        read([b"#O ", bytes, b"\nx = 1,\xa0y = 1\no!"].concat()).0.author().unwrap().to_owned()
+    };
+    assert_eq!(author(b"Bj\xf6rn M\xfcller, Fran\xe7ois"), "Björn Müller, François");
+    assert_eq!(author(b"Ann"), "Ann");
+    assert_eq!(read("#O Łukasz 中\nx = 1, y = 1\no!").0.author(), Some("Łukasz 中"));
+    let unmarked: Vec<u8> = RLE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(refusal(unmarked).to_string().contains("binary"));
+}
+
+#[test]
+fn a_web_page_is_read_as_a_browser_shows_it() {
+    let page = "<html><script>if (a<b) '<pre>3o!</pre>'</script><!-- <pre>o!</pre> -->\
+                <code title='a>b'>x&nbsp;= 3, y = 3<br>\nbo&#x24;2bo&dollar;<b>3o</b>&#33;</code>";
+    assert_eq!(cells(&read(page).0), GLIDER);
+    assert_eq!(cells(&read("<pre>.O<br>\n..O<br>OOO</pre>").0), GLIDER);
+}
+
+#[test]
 fn what_is_doubtful_gets_a_warning() {
     assert!(read(format!("{RLE}{RLE}")).1.contains("second pattern"));
     assert!(read(format!("```\n{RLE}```\n```\n{RLE}```")).1.contains("second pattern"));

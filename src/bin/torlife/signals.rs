@@ -105,11 +105,12 @@ mod unix {
         }
 
         fn listen(&self, incoming: impl Iterator<Item = Origin>) {
-            let mut first_at = None;
+            let mut first = None;
             for Origin { signal, cause, .. } in incoming {
                 let received = Received { signal, is_from_terminal: cause == Cause::Kernel };
+                let (first_signal, first_at) = *first.get_or_insert((signal, Instant::now()));
                 // When a login drops, the shell sends a hangup and then the terminal does.
-                let is_echo = first_at.get_or_insert_with(Instant::now).elapsed() < ECHO
+                let is_echo = [first_signal, SIGHUP].contains(&signal) && first_at.elapsed() < ECHO
                     || signal == SIGHUP && received.is_from_terminal;
                 if is_echo { self.receive(received) } else { received.end_process() }
             }

@@ -72,7 +72,7 @@ pub(crate) struct HashLife {
     /// The root and its population a generation ago, if the last leap was of one.
     previous: Option<(Square, u128)>,
     longest_leap: u64,
-    remaining: u64,
+    outlook: Outlook,
 }
 
 impl HashLife {
@@ -91,7 +91,7 @@ impl HashLife {
             population: 0,
             previous: None,
             longest_leap: 0,
-            remaining: 0,
+            outlook: Outlook::OPEN,
         };
         engine.load(cells, &world.limits)?;
         Ok(engine)
@@ -169,7 +169,9 @@ impl HashLife {
                 Err(Halt::OutOfMemory) => {
                     self.collect();
                     let is_hopeless = just_collected && generations == 1;
-                    if is_hopeless || self.collector.is_thrashing(self.memo.work, self.remaining) {
+                    if is_hopeless
+                        || self.collector.is_thrashing(self.memo.work, self.outlook.generations)
+                    {
                         return Err(self.memo.world.limits.out_of_memory("the hashlife engine"));
                     }
                     self.longest_leap = (generations / 4).max(1);
@@ -285,7 +287,8 @@ impl HashLife {
 
 impl Stepper for HashLife {
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
-        if self.collector.is_due(self.bytes() as u64) {
+        let bytes = self.bytes() as u64;
+        if self.collector.is_due(bytes) || bytes > self.outlook.memo_bytes {
             self.collect();
         }
         // A single generation is soon over, as it is on any engine.
@@ -346,7 +349,7 @@ impl Stepper for HashLife {
     }
 
     fn expect(&mut self, outlook: Outlook) {
-        self.remaining = outlook.generations;
+        self.outlook = outlook;
         self.memo.most_work = self.memo.work.saturating_add(outlook.work);
     }
 

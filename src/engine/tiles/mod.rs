@@ -55,9 +55,8 @@ const TILES_PER_THREAD: usize = if cfg!(test) { 2 } else { 384 };
 /// thread too, since where a slice ends must not depend on the threads.
 const LONG_SLICE: usize = 32 * SLICE;
 
-/// Tiles take three times their bytes at the peak: while their arrays grow, or beside a copy of
-/// their cells.
-const COPIES: usize = 3;
+/// Tiles leave room for their arrays to grow, or for a copy of their cells and the writing of it.
+const COPIES: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Tiles {
@@ -290,7 +289,12 @@ impl Stepper for Tiles {
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        let mut cells = CellSet::with_room_for(self.inhabited().count());
+        let blocks_of = |index| {
+            let rows = self.rows(index, self.parity).enumerate();
+            rows.fold(0u8, |blocks, (y, bits)| blocks | u8::from(bits != 0) << (y / 8)).count_ones()
+        };
+        let mut cells =
+            CellSet::with_room_for(self.inhabited().map(blocks_of).sum::<u32>() as usize);
         for index in self.inhabited() {
             let corner = self.arena.layout.corner(self.arena.keys[index]);
             cells.insert_rows(corner, self.rows(index, self.parity));

@@ -29,38 +29,29 @@ impl Square {
 impl Store {
     /// Fills `frame`, which must hold all of `cells`.
     pub fn square_of(&mut self, cells: &CellSet, frame: Square, limits: &Limits) -> Result<Square> {
-        let mut leaves: HashMap<(i128, i128), Leaf> = HashMap::default();
-        for word in cells.unordered_words() {
+        let levels = (frame.level - LEAF_LEVEL) as usize;
+        let mut builder = Builder {
+            store: self,
+            limits,
+            bands: vec![Band::default(); levels],
+            root: Node::EMPTY,
+        };
+        let mut pieces: Band<(usize, u16)> = Band::default();
+        for word in cells.words() {
             let (x, y) = word.start.wide();
             let (x, y) = (x - frame.corner.0, y - frame.corner.1);
+            if y >> 4 != pieces.row {
+                builder.add_leaves(std::mem::replace(&mut pieces, Band::at(y >> 4)))?;
+            }
             let bits = u128::from(word.bits) << (x & 15);
-            for (column, piece) in (0..5).map(|at| ((x >> 4) + at, (bits >> (16 * at)) as u16)) {
-                if piece != 0 {
-                    leaves.entry((column, y >> 4)).or_default().add((y & 15) as usize, piece);
-                }
-            }
-            limits.check_copies("the quadtree", leaves.allocation_size() as u128, 3)?;
+            let spread =
+                (0..5).map(|at| ((x >> 4) + at, ((y & 15) as usize, (bits >> (16 * at)) as u16)));
+            pieces.parts.extend(spread.filter(|&(_, (_, piece))| piece != 0));
+            limits.check_copies("the quadtree", size_of_val(&pieces.parts[..]) as u128, 8)?;
         }
-        // No later layer is larger than this one, which is held twice, and in a table that grows.
-        let limits = limits.less(3 * leaves.allocation_size() as u128);
-        let mut layer = Vec::with_capacity(leaves.len());
-        for (at, leaf) in leaves {
-            layer.push((at, self.leaf(leaf)));
-            self.check_room(&limits)?;
-        }
-        for _ in LEAF_LEVEL..frame.level {
-            limits.check_cancel()?;
-            let mut parents: HashMap<(i128, i128), Quadrants> = HashMap::default();
-            for ((x, y), node) in layer.drain(..) {
-                parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] =
-                    node;
-            }
-            for (at, quadrants) in parents {
-                layer.push((at, self.join(quadrants)));
-                self.check_room(&limits)?;
-            }
-        }
-        Ok(Square { node: layer.first().map_or(Node::EMPTY, |&(_, root)| root), ..frame })
+        builder.add_leaves(pieces)?;
+        (0..levels).try_for_each(|level| builder.finish_band(level, 0))?;
+        Ok(Square { node: builder.root, ..frame })
     }
 
     /// The square with the cell at `x`,`y` inverted. It must hold that place.
@@ -110,5 +101,71 @@ impl Store {
         };
         known.insert(node, copy);
         copy
+    }
+}
+
+/// The parts of one row of squares, each with the column of its square.
+#[derive(Clone, Default)]
+struct Band<Part> {
+    row: i128,
+    parts: Vec<(i128, Part)>,
+}
+
+impl<Part> Band<Part> {
+    fn at(row: i128) -> Self {
+        Self { row, parts: Vec::new() }
+    }
+
+    fn squares(&mut self) -> impl Iterator<Item = &[(i128, Part)]> {
+        self.parts.sort_by_key(|&(column, _)| column);
+        self.parts.chunk_by(|a, b| a.0 == b.0)
+    }
+}
+
+/// Builds a tree from the top of the pattern down, holding only one band of each level.
+struct Builder<'a> {
+    store: &'a mut Store,
+    limits: &'a Limits,
+    /// For each level of branches from the lowest, the quadrants so far and their places.
+    bands: Vec<Band<(usize, Node)>>,
+    root: Node,
+}
+
+impl Builder<'_> {
+    /// From rows of sixteen cells and their places.
+    fn add_leaves(&mut self, mut band: Band<(usize, u16)>) -> Result<()> {
+        self.limits.check_cancel()?;
+        let row = band.row;
+        band.squares().try_for_each(|pieces| {
+            let mut leaf = Leaf::default();
+            pieces.iter().for_each(|&(_, (y, piece))| leaf.add(y, piece));
+            let node = self.store.leaf(leaf);
+            self.add(0, (pieces[0].0, row), node)
+        })
+    }
+
+    /// Takes the node in column `x` of row `y` as a quadrant of a branch of `level`.
+    fn add(&mut self, level: usize, (x, y): (i128, i128), node: Node) -> Result<()> {
+        self.store.check_room(self.limits)?;
+        if level == self.bands.len() {
+            self.root = node;
+            return Ok(());
+        }
+        if y >> 1 != self.bands[level].row {
+            self.finish_band(level, y >> 1)?;
+        }
+        self.bands[level].parts.push((x >> 1, ((2 * (y & 1) + (x & 1)) as usize, node)));
+        Ok(())
+    }
+
+    fn finish_band(&mut self, level: usize, next_row: i128) -> Result<()> {
+        let mut band = std::mem::replace(&mut self.bands[level], Band::at(next_row));
+        let row = band.row;
+        band.squares().try_for_each(|parts| {
+            let mut quadrants = Quadrants::default();
+            parts.iter().for_each(|&(_, (place, node))| quadrants[place] = node);
+            let node = self.store.join(quadrants);
+            self.add(level + 1, (parts[0].0, row), node)
+        })
     }
 }

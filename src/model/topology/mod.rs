@@ -88,6 +88,15 @@ impl Topology {
         self.surface == PLAIN_TORUS
     }
 
+    /// Whether the edge in one direction leads straight round to the opposite one.
+    pub(crate) fn wraps_plainly_towards(&self, (dx, _): (i64, i64)) -> bool {
+        match self.surface {
+            Surface::Torus { shift } => (if dx == 0 { shift.0 } else { shift.1 }) == 0,
+            Surface::KleinBottle { twisted, .. } => (twisted == Edges::TopAndBottom) != (dx == 0),
+            Surface::Plane | Surface::Cross | Surface::Sphere => false,
+        }
+    }
+
     /// The sides of a finite torus with no shift.
     pub(crate) fn plain_torus(&self) -> Option<(u64, u64)> {
         self.width.zip(self.height).filter(|_| self.wraps_plainly())

@@ -26,6 +26,7 @@ pub(super) struct Auto {
     running: Running,
     trial_budget: TrialBudget,
     work: u64,
+    outlook: Outlook,
     /// The work at which the job gives up.
     most_work: u64,
     /// What the other engine knew of the last generation, if this one has not yet advanced.
@@ -58,6 +59,7 @@ impl Auto {
             running,
             trial_budget: TrialBudget::new(cells.population()),
             work: 0,
+            outlook: Outlook::OPEN,
             most_work: u64::MAX,
             inherited_changes: None,
         })
@@ -97,7 +99,9 @@ impl Auto {
                 hashlife.load(&cells, &limits)?;
                 Running::HashLife(hashlife)
             }
-            Running::HashLife(_) => Running::tiles(&cells, &self.world, &limits)?,
+            Running::HashLife(_) => {
+                Running::tiles(&cells, &self.world, &limits.less(cells.bytes()))?
+            }
         };
         let previous = std::mem::replace(&mut self.running, next);
         self.inherited_changes = changes;
@@ -129,7 +133,7 @@ impl Auto {
                 return Ok(0);
             };
             let work = (allowance as u64).min(self.most_work.saturating_sub(self.work));
-            hashlife.expect(Outlook { generations: self.trial_budget.outlook, work });
+            hashlife.expect(Outlook { work, ..self.outlook });
         }
         let outcome = self.engine_mut().advance(most, curve);
         let generations = *outcome.as_ref().unwrap_or(&0);
@@ -150,7 +154,10 @@ impl Auto {
 
 impl Stepper for Auto {
     fn advance(&mut self, most: u64, mut curve: Curve<'_>) -> Result<u64> {
-        if !self.is_on_trial() && self.trial_budget.open_trial() && self.has_room_to_leap()? {
+        if !self.is_on_trial()
+            && self.trial_budget.open_trial(self.outlook.generations)
+            && self.has_room_to_leap()?
+        {
             // A trial that cannot start is no failure.
             self.switch().ok();
         }
@@ -216,7 +223,7 @@ impl Stepper for Auto {
     }
 
     fn expect(&mut self, outlook: Outlook) {
-        self.trial_budget.outlook = outlook.generations;
+        self.outlook = outlook;
         self.most_work = self.work.saturating_add(outlook.work);
     }
 }

@@ -28,8 +28,6 @@ const CHEAPEST_GENERATION: f64 = 3.0;
 
 #[derive(Clone)]
 pub(super) struct TrialBudget {
-    /// The generations that the whole job still has to go, as far as is known.
-    pub outlook: u64,
     /// What the trial under way started with, and what it has now.
     grant: f64,
     credit: f64,
@@ -51,7 +49,6 @@ impl TrialBudget {
         let population = population as f64;
         let grant = HEAD_START + population * MOVING_A_CELL;
         Self {
-            outlook: 0,
             grant,
             credit: grant,
             wasted: 0.0,
@@ -65,12 +62,12 @@ impl TrialBudget {
         }
     }
 
-    /// Opens a trial, if one can be afforded now.
-    pub fn open_trial(&mut self) -> bool {
+    /// Opens a trial, if one can be afforded with `remaining` generations to go.
+    pub fn open_trial(&mut self, remaining: u64) -> bool {
         let cost = self.generation_cost;
         let warm_up = (WARM_UP_GENERATIONS * cost).min(LONGEST_WARM_UP + 100.0 * cost);
         let grant = self.grant_factor * (LEAST_GRANT + warm_up) + self.population * MOVING_A_CELL;
-        let expected = self.expected_on_tiles();
+        let expected = self.expected_on_tiles(remaining as f64);
         let affordable = (SHARE * (self.on_tiles + expected)).min(HEAD_START + self.on_tiles);
         let is_due = self.wasted + grant <= affordable
             && 4.0 * grant <= expected
@@ -83,11 +80,10 @@ impl TrialBudget {
     }
 
     /// A growing pattern is expected to go on growing, and to cost in proportion.
-    fn expected_on_tiles(&self) -> f64 {
-        let outlook = self.outlook as f64;
+    fn expected_on_tiles(&self, remaining: f64) -> f64 {
         let gained = (self.population - self.first_population).max(0.0);
         let growth = gained / self.generations.max(1.0) / self.population.max(1.0);
-        self.generation_cost * outlook * (1.0 + growth * outlook / 2.0)
+        self.generation_cost * remaining * (1.0 + growth * remaining / 2.0)
     }
 
     pub fn close_trial(&mut self) {
@@ -135,8 +131,7 @@ mod tests {
         let mut budget = TrialBudget::new(1000);
         let mut wasted = 0.0;
         for done in (0..generations).step_by(100) {
-            budget.outlook = generations - done;
-            if budget.open_trial() {
+            if budget.open_trial(generations - done) {
                 let work = budget.allowance(8, 1000).unwrap();
                 budget.record_hashlife(work, 0, 1000);
                 assert!(budget.allowance(8, 1000).is_none());
