@@ -89,14 +89,18 @@ impl Rows {
     fn step<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit) {
         std::mem::swap(&mut self.now, &mut self.before);
         let Self { now, before, width, .. } = self;
-        let [top, bottom] =
-            self.beyond.map(|places| places.map(|place| before.as_flattened()[place]));
+        let lanes = before.as_flattened();
+        let gather = |[a, b, c, d]: [usize; 4]| [lanes[a], lanes[b], lanes[c], lanes[d]];
+        let bottom = wrapped(simd, gather(self.beyond[1]), *width);
         let mask = low_bits((*width).into());
-        let mut above = wrapped(simd, top, *width);
+        let mut above = wrapped(simd, gather(self.beyond[0]), *width);
         let mut middle = wrapped(simd, before[0], *width);
         let mut counts = u16x16::splat(simd, 0);
         for (at, next) in now.iter_mut().enumerate() {
-            let below = wrapped(simd, *before.get(at + 1).unwrap_or(&bottom), *width);
+            let below = match before.get(at + 1) {
+                Some(&rows) => wrapped(simd, rows, *width),
+                None => bottom,
+            };
             circuit.apply::<S, 1>(
                 simd,
                 #[inline(always)]

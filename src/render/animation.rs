@@ -63,6 +63,11 @@ impl Animation {
             let pairs = pixels[span.clone()].iter().zip(&self.shown[span]);
             self.delta.extend(pairs.map(|(&new, &old)| if new == old { unchanged } else { new }));
         }
+        // This is the gif crate's own encoder, which would first search the pixels for the highest.
+        let bits = (self.unchanged.ilog2() as u8 + 1).max(2);
+        let mut compressed = vec![bits];
+        let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, bits);
+        lzw.into_vec(&mut compressed).encode_all(&self.delta).status.map_err(io::Error::other)?;
         // Delays are whole hundredths of a second, so they alternate to keep the average true.
         let time = |frame: u64| (100.0 * frame as f64 / self.frames_per_second).round();
         let frame = Frame {
@@ -73,11 +78,11 @@ impl Animation {
             top: rows.start as u16,
             width: columns.len() as u16,
             height: rows.len() as u16,
-            buffer: self.delta.as_slice().into(),
+            buffer: compressed.into(),
             ..Frame::default()
         };
         (self.shown, self.frames) = (pixels, self.frames + 1);
-        self.encoder.write_frame(&frame).map_err(failure)
+        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(failure)
     }
 
     /// An animation with no frame leaves no file.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use torlife::analysis::{Analysis, Analyzer, RanOut, Table};
 use torlife::{Destination, Error, ErrorKind, Input, Limits, Result, Warning};
 
-use crate::options::{INPUT_HELP, Resources};
+use crate::options::{AnalysisResources, INPUT_HELP};
 use crate::world::WorldOptions;
 use crate::{Context, batch, values};
 
@@ -31,7 +31,7 @@ pub struct Arguments {
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
-    resources: Resources,
+    resources: AnalysisResources,
 }
 
 struct Report {

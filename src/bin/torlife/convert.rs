@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use torlife::{Destination, Error, ErrorKind, Format, Input, Limits, Result, Warning, Writer};
 
-use crate::options::{FormatName, INPUT_HELP, Resources, StyleOptions};
+use crate::options::{AnalysisResources, FormatName, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
 use crate::{Context, batch, usage, values};
 
@@ -41,7 +41,7 @@ pub struct Arguments {
     #[command(flatten)]
     style: StyleOptions,
     #[command(flatten)]
-    resources: Resources,
+    resources: AnalysisResources,
 }
 
 /// What there is to say of one conversion.

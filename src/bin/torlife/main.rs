@@ -44,7 +44,9 @@ struct Arguments {
     quiet: bool,
 }
 
+// Building every subcommand's options would be a tenth of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Simulate a pattern, and write its curve, its cells or pictures
     Run(Box<run::Arguments>),

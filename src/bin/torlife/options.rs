@@ -73,10 +73,28 @@ pub struct Resources {
     /// Cap on the live cells of a file, and the area of a soup, picture or plaintext
     #[arg(long, value_name = "N", default_value = "2^30", value_parser = values::count)]
     max_cells: u64,
+}
+
+// The same, for a command that may analyze a pattern. A doc comment would become its help.
+#[derive(Args)]
+#[command(next_help_heading = "Speed and limits")]
+pub struct AnalysisResources {
+    #[command(flatten)]
+    resources: Resources,
 
     /// Cap on the work of an analysis, in steps of 64x64 cells; a large input gets more [default: 4e7]
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_work: Option<u64>,
+}
+
+impl AnalysisResources {
+    pub fn limits(&self, context: &Context) -> Limits {
+        self.max_work.into_iter().fold(self.resources.limits(context), Limits::with_max_work)
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.resources.engine()
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -93,7 +111,7 @@ impl Resources {
             .with_max_threads(self.threads.unwrap_or(0).into())
             .with_max_cells(self.max_cells)
             .with_cancel_flag(context.signals.cancel.clone());
-        let limits = self.max_work.into_iter().fold(limits, Limits::with_max_work);
+
         self.max_memory.into_iter().fold(limits, Limits::with_max_memory)
     }
 

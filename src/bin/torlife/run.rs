@@ -11,7 +11,7 @@ use torlife::run::{Column, DEFAULT_GENERATIONS, Outcome, Outputs, Run, Stage, St
 use torlife::{Destination, Input, Result, Schedule};
 
 use crate::console::Console;
-use crate::options::{FormatName, INPUT_HELP, Resources, StyleOptions};
+use crate::options::{AnalysisResources, FormatName, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
 use crate::{Context, values};
 
@@ -128,7 +128,7 @@ pub struct Arguments {
     log_y: bool,
 
     #[command(flatten)]
-    resources: Resources,
+    resources: AnalysisResources,
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {

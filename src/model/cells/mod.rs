@@ -157,10 +157,11 @@ impl CellSet {
 
     fn insert_block(&mut self, key: Cell, block: Block) {
         if block.iter().any(|&bits| bits != 0) {
-            for (own, bits) in self.blocks.entry(key).or_default().iter_mut().zip(block) {
-                self.population += u64::from((bits & !*own).count_ones());
-                *own |= bits;
-            }
+            let own = self.blocks.entry(key).or_default();
+            let added =
+                (0..BLOCK_HEIGHT).map(|row| u64::from((block[row] & !own[row]).count_ones()));
+            self.population += added.sum::<u64>();
+            (0..BLOCK_HEIGHT).for_each(|row| own[row] |= block[row]);
         }
     }
 
