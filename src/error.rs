@@ -46,7 +46,8 @@ pub enum ErrorKind {
     Usage,
     /// One of the [`Limits`](crate::Limits), or the range of a number, was reached.
     Limit,
-    /// The work was cancelled through [`Limits::with_cancel_flag`](crate::Limits::with_cancel_flag).
+    /// The work was cancelled through
+    /// [`Limits::with_cancel_flag`](crate::Limits::with_cancel_flag).
     Cancelled,
 }
 

@@ -31,7 +31,8 @@
 //! | Work through a collection on every core | [`batch`] |
 //! | Cap memory, work and threads, or cancel | [`Limits`] |
 //!
-//! Nothing here prints or exits: faults are [`Error`]s, and what is merely doubtful is a [`Warning`].
+//! Nothing here prints or exits: faults are [`Error`]s, and what is merely doubtful is a
+//! [`Warning`].
 //!
 //! # Depending on it
 //!

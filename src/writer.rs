@@ -6,7 +6,7 @@ use std::io::Write;
 use crate::analysis::Analyzer;
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
-use crate::format::{self, Format, Output};
+use crate::format::{self, BufferedOutput, Format};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::render::{self, Camera, Style};
@@ -104,7 +104,7 @@ impl Writer {
     }
 
     fn encode(&self, pattern: &Pattern, mut output: impl Write) -> Result<()> {
-        let mut output = Output::with_capacity(1 << 16, &mut output);
+        let mut output = BufferedOutput::with_capacity(1 << 16, &mut output);
         let limits = &self.limits;
         match self.format {
             Format::Rle => format::write_rle(pattern, limits, &mut output)?,

@@ -65,7 +65,8 @@ impl Species {
         if code.is_empty() {
             return Self { apgcode: None, name: Some("unidentified"), count };
         }
-        // A still life is its shape. Under another rule, the rest may share only one phase with Life's.
+        // A still life is its shape. Under another rule, the rest may share only one phase with
+        // Life's.
         let is_familiar =
             rule.is_life() || code.starts_with("xs") || ["xp2_7", "xq4_153"].contains(&code);
         let name =

@@ -91,8 +91,8 @@ impl Decomposer {
         }
     }
 
-    /// A last resort, for parts that need each other from afar, as a gun and the eater of its stream
-    /// do. All that is back in its place after `period` is taken as one object.
+    /// A last resort, for parts that need each other from afar, as a gun and the eater of its
+    /// stream do. All that is back in its place after `period` is taken as one object.
     pub(super) fn decompose_coarsely(
         &mut self,
         cells: &CellSet,

@@ -94,8 +94,8 @@ fn true_period(simulator: &Simulator, now: CellSet, period: u64) -> Result<Optio
     }
 }
 
-/// The distinct surroundings, without those of quick oscillators: a pulsar in a puffer's first debris
-/// says nothing of the puffer.
+/// The distinct surroundings, without those of quick oscillators: a pulsar in a puffer's first
+/// debris says nothing of the puffer.
 fn active_surroundings(cells: &CellSet, simulator: &Simulator) -> Result<HashSet<u64>> {
     // Each cell is listed, and its surroundings are looked up ten times and kept.
     simulator.world.limits.check_copies("the growing pattern", 16 * cells.population(), 4)?;

@@ -19,8 +19,8 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    /// The orbit of `cells`, whose box starts at the origin, if they recur within `most` generations.
-    /// `simulator` is one for the plane.
+    /// The orbit of `cells`, whose box starts at the origin, if they recur within `most`
+    /// generations. `simulator` is one for the plane.
     pub fn find(cells: CellSet, simulator: &Simulator, most: u64) -> Result<Option<Self>> {
         let world = &simulator.world;
         let mut simulation = simulator.start(&cells.clone().into())?;

@@ -98,7 +98,8 @@ struct Labelling<'a> {
 impl Labelling<'_> {
     fn step(&mut self) {
         let world = &self.simulator.world;
-        // Nearly every cell sees one group only, and needs no more than its neighbourhood and that label.
+        // Nearly every cell sees one group only, and needs no more than its neighbourhood and that
+        // label.
         let mut seen: HashMap<Cell, (Neighbourhood, Option<u32>)> = HashMap::default();
         seen.reserve(5 * self.labels.len());
         let extent = world.grid.extent();

@@ -10,8 +10,8 @@
 //! + + + + +        . . O . .
 //! ```
 //!
-//! Each candidate looks at its own neighbourhood and asks the rule. Looking, unlike being counted by
-//! one's neighbours, stays right where a seam reflects. Under B0 every cell is a candidate.
+//! Each candidate looks at its own neighbourhood and asks the rule. Looking, unlike being counted
+//! by one's neighbours, stays right where a seam reflects. Under B0 every cell is a candidate.
 
 use std::sync::Arc;
 

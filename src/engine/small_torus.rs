@@ -1,9 +1,9 @@
 //! A torus that fits in one word a row.
 //!
 //! On 20x20 the tile engine would spend most of its time on the seam. Here a row wraps by rotation.
-//! The rows are dealt to the four lanes of some vectors, in strips, so that the rows above and below
-//! are in the vectors before and after. The last strip goes on round the torus, and its repeated
-//! rows are not counted. With ten rows:
+//! The rows are dealt to the four lanes of some vectors, in strips, so that the rows above and
+//! below are in the vectors before and after. The last strip goes on round the torus, and its
+//! repeated rows are not counted. With ten rows:
 //!
 //! ```text
 //! (above)   9  2  5  8

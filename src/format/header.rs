@@ -107,8 +107,8 @@ fn field(input: &str) -> &str {
     input[..next_key.map_or(input.len(), |(at, _)| at)].trim_end_matches(is_break)
 }
 
-/// Whether a header can state this text as its rule, and give it back whole. A bracket could start a
-/// forum's code tag.
+/// Whether a header can state this text as its rule, and give it back whole. A bracket could start
+/// a forum's code tag.
 pub(super) fn can_state(text: &str) -> bool {
     !text.contains('[') && Text::new(text).next().is_some_and(|line| rule(line.text) == text)
 }

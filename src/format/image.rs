@@ -1,4 +1,5 @@
-//! Pictures as patterns: one pixel a cell, or one of torlife's own PNGs by the legend that it holds.
+//! Pictures as patterns: one pixel a cell, or one of torlife's own PNGs by the legend that it
+//! holds.
 
 use std::io::{Cursor, Write};
 
@@ -6,7 +7,7 @@ use image::{DynamicImage, GenericImageView, ImageError, ImageFormat, ImageReader
 
 use super::draft::{Draft, Found};
 use super::text::Text;
-use super::{Output, header, rle};
+use super::{BufferedOutput, header, rle};
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
@@ -35,7 +36,7 @@ impl Legend {
         let mut text =
             format!("1 {x} {y} {columns} {rows} {scale} {red} {green} {blue}\n").into_bytes();
         let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
-        let mut output = Output::new(&mut text);
+        let mut output = BufferedOutput::new(&mut text);
         rle::write(&metadata, &Limits::default(), &mut output)?;
         output.flush()?;
         drop(output);

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, only_coordinates};
-use super::{Output, metadata, plaintext};
+use super::{BufferedOutput, metadata, plaintext};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::Word;
@@ -55,7 +55,11 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// Blocks are at most 64 cells wide and skip long gaps, so the size follows the live cells.
-pub(crate) fn write_105(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write_105(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
     const LONGEST_GAP: u64 = 8;
     let cells = pattern.cells(limits)?;
     // The cells, a copy that may straddle twice as many blocks, and a list of its words.
@@ -97,7 +101,11 @@ fn rule_line(pattern: &Pattern) -> String {
     }
 }
 
-pub(crate) fn write_106(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write_106(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
     let words = pattern.cells.words(limits)?;
     writeln!(output, "#Life 1.06")?;
     let mut buffer = itoa::Buffer::new();

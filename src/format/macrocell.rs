@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 
 use super::draft::Draft;
 use super::text::{Line, Text, after, spaces};
-use super::{Output, metadata};
+use super::{BufferedOutput, metadata};
 use crate::HashMap;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -154,7 +154,11 @@ fn branch(
     Ok((store.leaf(leaf), level))
 }
 
-pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
     let mut store = Store::default();
     let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
     writeln!(output, "[M2] (torlife)\n#R {}", pattern.rule_line)?;
@@ -175,7 +179,7 @@ pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
 /// The lines written so far, by number.
 struct NodeWriter<'a, 'b> {
     store: &'a Store,
-    output: &'a mut Output<'b>,
+    output: &'a mut BufferedOutput<'b>,
     nodes: HashMap<Node, usize>,
     bitmaps: HashMap<[u8; 8], usize>,
 }

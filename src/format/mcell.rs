@@ -1,4 +1,5 @@
-//! Mirek's Cellebration (`.mcl`), which is read only: `#KEY value` lines, with RLE in those of `#L`.
+//! Mirek's Cellebration (`.mcl`), which is read only: `#KEY value` lines, with RLE in those of
+//! `#L`.
 
 use super::draft::Draft;
 use super::metadata;

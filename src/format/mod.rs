@@ -39,7 +39,7 @@ use crate::model::pattern::Pattern;
 use crate::warning::{Warning, WarningKind};
 
 /// What the text formats write to.
-pub(crate) type Output<'a> = BufWriter<&'a mut dyn Write>;
+pub(crate) type BufferedOutput<'a> = BufWriter<&'a mut dyn Write>;
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,7 +58,8 @@ pub enum Format {
     Macrocell,
     /// Catagolue's name for a still life, oscillator or spaceship. Holds only its shape.
     Apgcode,
-    /// A picture in some [`Style`](crate::render::Style). Holds everything, unless it is zoomed out.
+    /// A picture in some [`Style`](crate::render::Style). Holds everything, unless it is zoomed
+    /// out.
     Png,
 }
 

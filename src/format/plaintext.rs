@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 
 use super::draft::Draft;
 use super::text::{Line, Text};
-use super::{Output, metadata};
+use super::{BufferedOutput, metadata};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::try_for_each_span;
@@ -85,7 +85,11 @@ pub(super) fn keeps_position(pattern: &Pattern) -> bool {
     pattern.unplaced.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
 }
 
-pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
     let mut frame = pattern.bounds().unwrap_or(Rect::centred(1, 1));
     if keeps_position(pattern) {
         frame.min = Cell::default();
@@ -99,7 +103,7 @@ pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
     // The pen is counted from the frame's corner, and every row is filled to the frame's width.
     let width = frame.width() as u64;
     let mut pen = (0, 0);
-    let mut move_to = |output: &mut Output<'_>, (x, y): (u64, u64), length: u64| {
+    let mut move_to = |output: &mut BufferedOutput<'_>, (x, y): (u64, u64), length: u64| {
         while pen.1 < y {
             repeat(b'.', width - pen.0, output)?;
             output.write_all(b"\n")?;
@@ -119,7 +123,7 @@ pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
     Ok(move_to(output, (0, frame.height() as u64), 0)?)
 }
 
-fn repeat(symbol: u8, count: u64, output: &mut Output<'_>) -> io::Result<()> {
+fn repeat(symbol: u8, count: u64, output: &mut BufferedOutput<'_>) -> io::Result<()> {
     match usize::try_from(count) {
         Ok(count @ ..=64) => output.write_all(&[symbol; 64][..count]),
         _ => io::copy(&mut io::repeat(symbol).take(count), output).map(drop),

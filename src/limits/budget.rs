@@ -22,7 +22,7 @@ const CELLS_OF_A_SOUP: u128 = 1 << 20;
 /// nothing. The default cap, and as much again to be sure of it, are then worth one more limit.
 const GENERATIONS_PER_LIMIT: u64 = 1 << 21;
 
-/// Filling memory costs work too: a step for this many bytes, as measured in copying cells.
+/// Copying cells is work too: a step for each block, which takes about this many bytes.
 const BYTES_PER_STEP: u128 = 128;
 
 /// Clones draw on one account. The default never runs out.

@@ -64,7 +64,8 @@ impl Camera {
             }
             View::Fit => (Motion::Fit { same_size: false }, with_margin(first.bounds(), style)),
             View::Follow => {
-                // On a torus the pattern may lie across the seam, so it is seen from one of its cells.
+                // On a torus the pattern may lie across the seam, so it is seen from one of its
+                // cells.
                 let from = first
                     .cells(&limits.without_cell_cap())
                     .ok()

@@ -15,12 +15,13 @@
 //! Writer::new(Format::Png).style(style.clone()).save(&pulsar, "pulsar.png")?;
 //! assert_eq!(Pattern::open("pulsar.png")?, pulsar);
 //!
-//! Run::new(pulsar).one_period(100).outputs(Outputs::new().gif("pulsar.gif").style(style)).execute()?;
+//! let animation = Outputs::new().gif("pulsar.gif").style(style);
+//! Run::new(pulsar).one_period(100).outputs(animation).execute()?;
 //! # Ok::<(), torlife::Error>(())
 //! ```
 //!
-//! With the feature `plot`, a `Plot` draws curves. Drawing costs the live cells plus the pixels, and
-//! never the area.
+//! With the feature `plot`, a `Plot` draws curves. Drawing costs the live cells plus the pixels,
+//! and never the area.
 
 mod animation;
 mod camera;

@@ -175,7 +175,8 @@ impl Pattern {
     /// use torlife::{Cell, Limits, Pattern};
     ///
     /// let glider: Pattern = "bo$2bo$3o!".parse()?;
-    /// assert_eq!(glider.coarse_grained(Cell::new(0, 0), 2, (2, 2), &Limits::default())?, [1, 1, 2, 1]);
+    /// let blocks = glider.coarse_grained(Cell::new(0, 0), 2, (2, 2), &Limits::default())?;
+    /// assert_eq!(blocks, [1, 1, 2, 1]);
     /// # Ok::<(), torlife::Error>(())
     /// ```
     pub fn coarse_grained(

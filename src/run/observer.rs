@@ -23,7 +23,8 @@ use crate::simulation::{Schedule, Simulation};
 ///
 /// impl Observer for UntilExtinct {
 ///     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
-///         Ok(if sample.population() == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+///         let is_extinct = sample.population() == 0;
+///         Ok(if is_extinct { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
 ///     }
 /// }
 ///

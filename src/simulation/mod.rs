@@ -77,7 +77,8 @@ pub struct Simulation {
     engine: Box<dyn Stepper>,
     world: Arc<World>,
     budget: Budget,
-    /// How it was set up, and its pattern without the cells. A simulation of bare cells has neither.
+    /// How it was set up, and its pattern without the cells. A simulation of bare cells has
+    /// neither.
     origin: Option<Box<(SimulationBuilder, Pattern)>>,
     generation: u64,
     /// The generation that the whole job is known to reach.

@@ -1,8 +1,8 @@
 //! Noticing that a pattern has come back, perhaps in another place.
 //!
 //! This is Brent's method. One earlier state, the *landmark*, is kept, and each new state is
-//! compared with it. A landmark from before the cycle never comes back, so it is replaced at growing
-//! intervals, until one lies on the cycle and is kept for longer than the period.
+//! compared with it. A landmark from before the cycle never comes back, so it is replaced at
+//! growing intervals, until one lies on the cycle and is kept for longer than the period.
 //!
 //! States are compared cell for cell, so a match is never a coincidence, and the population spares
 //! nearly every comparison.

@@ -156,7 +156,8 @@ impl<'a> Ensemble<'a> {
         Ok(self.receipt(Shard::WHOLE, was_complete))
     }
 
-    /// Runs part `index` of `count`, counting from 0, and writes one file in `folder` for [`merge`].
+    /// Runs part `index` of `count`, counting from 0, and writes one file in `folder` for
+    /// [`merge`].
     pub fn run_shard(self, folder: impl AsRef<Path>, index: u64, count: u64) -> Result<Receipt> {
         self.run_part(&Folder::new(folder.as_ref()), Shard::new(index, count)?)
     }

@@ -1,4 +1,5 @@
-//! The shard file: a header, then one batch a line. Each line is a CRC-32 in hex, a space, and JSON.
+//! The shard file: a header, then one batch a line. Each line is a CRC-32 in hex, a space, and
+//! JSON.
 //!
 //! It grows under the name `.partial`, and is renamed when its last batch is on the disk. After a
 //! kill, every line that checks out is kept.

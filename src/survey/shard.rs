@@ -45,7 +45,7 @@ impl Shard {
             std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok()?.parse::<u64>().ok()
         };
         let (task, count) = variable("ID").zip(variable("COUNT")).ok_or_else(|| {
-            Error::usage("SLURM_ARRAY_TASK_ID and SLURM_ARRAY_TASK_COUNT are not set; submit this as a job array")
+            Error::usage("SLURM_ARRAY_TASK_ID or _COUNT is not set; submit this as a job array")
         })?;
         let array = match begun {
             Some(begun) if count < begun.count => begun,

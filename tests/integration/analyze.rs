@@ -140,7 +140,8 @@ fn a_steady_population_is_not_enough() {
     assert_eq!((&both["lifespan"], &both["period"]), (&eaten["lifespan"], &json!(60)));
 }
 
-/// Two pentadecathlons bounce a glider in 60 generations. Here it has 600 cells further to go each way.
+/// Two pentadecathlons bounce a glider in 60 generations. Here it has 600 cells further to go each
+/// way.
 #[test]
 fn a_glider_between_distant_reflectors_is_part_of_an_oscillator() {
     let shuttle = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o599$627bo4bo$625b2ob4ob2o$627bo4bo!";

@@ -148,7 +148,8 @@ fn a_near_miss_is_told_from_a_collision_at_any_distance() {
     assert!(outcomes.contains(&true) && outcomes.contains(&false));
 }
 
-/// The tails of two eaters and the belly spark of a passing spaceship each give one parent to a birth.
+/// The tails of two eaters and the belly spark of a passing spaceship each give one parent to a
+/// birth.
 #[test]
 fn three_objects_may_interact_where_no_two_do() {
     let left = drawn("OO O .OOO ...O");

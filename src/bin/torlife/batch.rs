@@ -4,8 +4,8 @@ use torlife::{Error, ErrorKind, Limits, Result};
 
 use crate::console::Console;
 
-/// Does `work` for each job, and gives each result to `report` in order. A failed job is listed, and
-/// makes the whole an error at the end; an error from `report` ends the batch.
+/// Does `work` for each job, and gives each result to `report` in order. A failed job is listed,
+/// and makes the whole an error at the end; an error from `report` ends the batch.
 pub fn run<Job: Sync, T: Send>(
     jobs: &[Job],
     limits: &Limits,

@@ -4,8 +4,8 @@
 //! leap*. The node holds nine overlapping nodes of the level below. Their futures make four more,
 //! whose futures make the answer.
 //!
-//! Each of those steps waits for memory, and the next depends on it. So the recursion is over batches
-//! of nodes of one level, which go through each step together and wait for it only once.
+//! Each of those steps waits for memory, and the next depends on it. So the recursion is over
+//! batches of nodes of one level, which go through each step together and wait for it only once.
 
 use std::sync::Arc;
 

@@ -25,8 +25,9 @@
 //! ```
 //!
 //! Each level up doubles the leap for thirteen look-ups, so a pattern that repeats itself in space
-//! and time reaches generation 2^60 at once. Chaos repeats nothing, and is far slower than on tiles.
-//! The recursion is in `memo`, its base case in `base`, and `curves` adds the populations on the way.
+//! and time reaches generation 2^60 at once. Chaos repeats nothing, and is far slower than on
+//! tiles. The recursion is in `memo`, its base case in `base`, and `curves` adds the populations on
+//! the way.
 //!
 //! Leaps double in length as they succeed. One that runs out of memory is given up, everything but
 //! the present is collected, and a shorter one is tried; so the cells are always those of a whole

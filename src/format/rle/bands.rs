@@ -1,7 +1,7 @@
 //! Reading a long body as bands of rows, side by side.
 //!
-//! This is only a short cut. At anything unusual, a fault included, it gives up, and leaves the whole
-//! body to the ordinary reader.
+//! This is only a short cut. At anything unusual, a fault included, it gives up, and leaves the
+//! whole body to the ordinary reader.
 
 use super::Body;
 use crate::format::draft::Draft;

@@ -139,8 +139,8 @@ impl<'a> Body<'a> {
     }
 
     /// Takes runs of up to nine `b` or `o` for as long as they end within the word being filled,
-    /// and tells how many bytes that was. A soup is nearly all such runs, in an order that no branch
-    /// predictor can learn, so each byte is handled without a branch on what it is.
+    /// and tells how many bytes that was. A soup is nearly all such runs, in an order that no
+    /// branch predictor can learn, so each byte is handled without a branch on what it is.
     #[inline]
     fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
         let mut bits = self.bits;

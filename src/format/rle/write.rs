@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::error::Result;
-use crate::format::{Output, metadata};
+use crate::format::{BufferedOutput, metadata};
 use crate::limits::Limits;
 use crate::model::cells::{Span, Word, try_for_each_span};
 use crate::model::geometry::{Cell, Rect};
@@ -11,7 +11,11 @@ use crate::model::pattern::{Pattern, Unplaced};
 
 const LINE_LENGTH: usize = 70;
 
-pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>) -> Result<()> {
+pub(crate) fn write(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
     let words = pattern.cells.words(limits)?;
     let bounds = pattern.bounds();
     let corner = bounds.map_or(Cell::default(), |bounds| bounds.min);
@@ -33,7 +37,7 @@ pub(crate) fn write(pattern: &Pattern, limits: &Limits, output: &mut Output<'_>)
 fn write_body(
     words: impl Iterator<Item = Word>,
     corner: Cell,
-    output: &mut Output<'_>,
+    output: &mut BufferedOutput<'_>,
 ) -> io::Result<()> {
     let mut line = LineBuffer { bytes: [0; 128], length: 0, output };
     let mut pen = corner;
@@ -56,7 +60,7 @@ fn write_body(
 struct LineBuffer<'a, 'b> {
     bytes: [u8; 128],
     length: usize,
-    output: &'a mut Output<'b>,
+    output: &'a mut BufferedOutput<'b>,
 }
 
 impl LineBuffer<'_, '_> {

@@ -108,8 +108,8 @@ impl CellSet {
     }
 }
 
-/// Visits each whole span of live cells in `words`, which are in reading order. A span may go on from
-/// the last bit of one word to any bit of the next.
+/// Visits each whole span of live cells in `words`, which are in reading order. A span may go on
+/// from the last bit of one word to any bit of the next.
 #[inline(always)]
 pub(crate) fn try_for_each_span<E>(
     words: impl Iterator<Item = Word>,

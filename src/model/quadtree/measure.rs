@@ -84,7 +84,8 @@ impl Store {
         }
     }
 
-    /// Whether `test` holds for the coordinates of every live cell. It stops at the first that fails.
+    /// Whether `test` holds for the coordinates of every live cell. It stops at the first that
+    /// fails.
     pub fn all_cells(&self, square: Square, test: &impl Fn(i128, i128) -> bool) -> bool {
         let Square { node, corner: (left, top), .. } = square;
         if node.is_leaf() {

@@ -203,7 +203,8 @@ impl Plot {
             if let [only] = shown[..] {
                 chart.draw_series([Circle::new(only, 3 * unit, colour.filled())])?;
             }
-            // A thick path's sharp corners would spike beyond the data, so each segment stands alone.
+            // A thick path's sharp corners would spike beyond the data, so each segment stands
+            // alone.
             let stroke = colour.stroke_width(unit + unit / 2);
             let pieces =
                 if unit == 1 { vec![shown] } else { shown.windows(2).map(<[_]>::to_vec).collect() };

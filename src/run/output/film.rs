@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Folder, GO_ON, Output};
+use super::{GO_ON, NumberedFolder, Output};
 use crate::error::Result;
 use crate::file::OutputFile;
 use crate::model::cells::CellSet;
@@ -17,7 +17,7 @@ use crate::warning::Warning;
 const LONGEST_TRACED_STRIDE: u64 = 256;
 
 pub(in crate::run) struct Film {
-    pub frames: Option<Folder>,
+    pub frames: Option<NumberedFolder>,
     pub animation: Option<Animation>,
     pub camera: Camera,
     pub first: u64,

@@ -10,7 +10,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::file::{Destination, identity};
 use crate::warning::{Warning, WarningKind};
 
-pub(in crate::run) struct Folder {
+pub(in crate::run) struct NumberedFolder {
     path: PathBuf,
     extension: &'static str,
     digits: usize,
@@ -23,7 +23,7 @@ pub(in crate::run) struct Folder {
     keeps_first: bool,
 }
 
-impl Folder {
+impl NumberedFolder {
     /// The generation of a file that is named as a folder's with this extension are.
     pub fn generation_of(file: &Path, extension: &str) -> Option<u64> {
         let name = file.file_name()?.to_str()?.strip_prefix("gen-")?;

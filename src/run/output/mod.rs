@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 pub use curve::Column;
 pub(super) use curve::CurveCsv;
 pub(super) use film::Film;
-pub(super) use folder::Folder;
+pub(super) use folder::NumberedFolder;
 pub(super) use patterns::{FinalPattern, Snapshots};
 #[cfg(feature = "plot")]
 pub(super) use plot::PopulationPlot;

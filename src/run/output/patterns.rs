@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Folder, GO_ON, Output};
+use super::{GO_ON, NumberedFolder, Output};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::run::observer::{Need, Observer, Sample};
@@ -50,14 +50,14 @@ impl Output for FinalPattern {
 
 pub(in crate::run) struct Snapshots {
     writer: Writer,
-    folder: Folder,
+    folder: NumberedFolder,
     stride: u64,
     /// The last snapshot's, which speaks for them all.
     loss: Option<Warning>,
 }
 
 impl Snapshots {
-    pub fn new(writer: Writer, folder: Folder, stride: u64) -> Self {
+    pub fn new(writer: Writer, folder: NumberedFolder, stride: u64) -> Self {
         Self { writer, folder, stride, loss: None }
     }
 }

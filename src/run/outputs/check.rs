@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use super::Outputs;
 use crate::error::{Error, Result};
 use crate::file::{Destination, check_folder, identity};
-use crate::run::output::Folder;
+use crate::run::output::NumberedFolder;
 use crate::simulation::Schedule;
 
 /// A GIF's delay is in hundredths of a second, and must fit in 16 bits.
 const SLOWEST_GIF: f64 = 0.01;
 
 impl Outputs {
-    /// Finds every fault that can be found without the pattern, and changes nothing. A run does this
-    /// itself; a caller can do it sooner, before it reads a long input.
+    /// Finds every fault that can be found without the pattern, and changes nothing. A run does
+    /// this itself; a caller can do it sooner, before it reads a long input.
     pub fn check(&self) -> Result<()> {
         self.check_settings()?;
         self.check_clashes()?;
@@ -52,7 +52,7 @@ impl Outputs {
         let mut taken = Vec::new();
         for file in self.files().filter_map(Destination::identity) {
             let is_claimed_by = |(folder, extension): &(PathBuf, &str)| {
-                let is_numbered = Folder::generation_of(&file, extension).is_some();
+                let is_numbered = NumberedFolder::generation_of(&file, extension).is_some();
                 folder.starts_with(&file) || is_numbered && file.parent() == Some(folder)
             };
             if taken.contains(&file) || !file.is_dir() && folders.iter().any(is_claimed_by) {

@@ -15,7 +15,8 @@ use crate::render::Plot;
 use crate::render::Style;
 use crate::simulation::Schedule;
 
-/// The files that a [`Run`](super::Run) writes. They stream, so memory does not grow with its length.
+/// The files that a [`Run`](super::Run) writes. They stream, so memory does not grow with its
+/// length.
 #[derive(Clone, Debug)]
 pub struct Outputs {
     pattern: Option<Destination>,

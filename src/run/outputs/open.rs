@@ -9,7 +9,9 @@ use super::Outputs;
 use crate::error::Result;
 use crate::format::Format;
 use crate::render::{Animation, Camera};
-use crate::run::output::{CurveCsv, Film, FinalPattern, Folder, Output, Snapshots};
+#[cfg(feature = "plot")]
+use crate::run::output::PopulationPlot;
+use crate::run::output::{CurveCsv, Film, FinalPattern, NumberedFolder, Output, Snapshots};
 use crate::run::plan::Plan;
 use crate::warning::{Warning, WarningKind};
 use crate::writer::Writer;
@@ -19,11 +21,10 @@ const FASTEST_GIF: f64 = 50.0;
 
 impl Outputs {
     pub(in crate::run) fn open<'a>(&self, plan: &mut Plan) -> Result<Vec<Box<dyn Output + 'a>>> {
-        let pattern = self
-            .pattern
-            .as_ref()
-            .map(|file| Ok::<_, crate::Error>((self.writer(self.format_of(file)?, plan)?, file)));
-        let pattern = pattern.transpose()?;
+        let pattern = match &self.pattern {
+            Some(file) => Some((self.writer(self.format_of(file)?, plan)?, file)),
+            None => None,
+        };
         let snapshots =
             self.snapshots.as_deref().map(|path| self.snapshot_folder(path, plan)).transpose()?;
         let frames =
@@ -35,7 +36,7 @@ impl Outputs {
         frames
             .iter()
             .chain(snapshots.iter().map(|(_, folder)| folder))
-            .try_for_each(Folder::create)?;
+            .try_for_each(NumberedFolder::create)?;
         let mut outputs: Vec<Box<dyn Output>> = Vec::new();
         if let Some((writer, folder)) = snapshots {
             outputs.push(Box::new(Snapshots::new(writer, folder, self.frame_stride)));
@@ -46,19 +47,14 @@ impl Outputs {
         }
         #[cfg(feature = "plot")]
         if let Some((file, plot)) = &self.plot {
-            let plot = plot.clone();
-            outputs.push(Box::new(crate::run::output::PopulationPlot::create(
-                file,
-                plot,
-                self.samples,
-            )?));
+            outputs.push(Box::new(PopulationPlot::create(file, plot.clone(), self.samples)?));
         }
         if let Some((writer, file)) = pattern {
             outputs.push(Box::new(FinalPattern::create(writer, file)?));
         }
         if let Some(camera) = plan.camera.take() {
             let mut film = self.film(camera, frames, plan)?;
-            film.frames.iter_mut().try_for_each(Folder::delete_strays)?;
+            film.frames.iter_mut().try_for_each(NumberedFolder::delete_strays)?;
             outputs.insert(0, Box::new(film));
         }
         Ok(outputs)
@@ -80,21 +76,29 @@ impl Outputs {
         Ok(writer)
     }
 
-    fn snapshot_folder(&self, path: &Path, plan: &Plan) -> Result<(Writer, Folder)> {
+    fn snapshot_folder(&self, path: &Path, plan: &Plan) -> Result<(Writer, NumberedFolder)> {
         let format = self.format.unwrap_or_default();
         let generations = plan.pattern.generation..=plan.last_generation();
-        Ok((self.writer(format, plan)?, Folder::inspect(path, format.extension(), generations)?))
+        Ok((
+            self.writer(format, plan)?,
+            NumberedFolder::inspect(path, format.extension(), generations)?,
+        ))
     }
 
-    fn frame_folder(&self, path: &Path, plan: &Plan) -> Result<Folder> {
+    fn frame_folder(&self, path: &Path, plan: &Plan) -> Result<NumberedFolder> {
         let last = plan.last_generation() - plan.displacement.map_or(0, |_| self.frame_stride);
-        let mut folder = Folder::inspect(path, "png", plan.pattern.generation..=last)?;
+        let mut folder = NumberedFolder::inspect(path, "png", plan.pattern.generation..=last)?;
         self.input.iter().try_for_each(|input| folder.spare(input))?;
         folder.exclude_strays(self.frame_stride, self.replace_frames)?;
         Ok(folder)
     }
 
-    fn film(&self, camera: Camera, frames: Option<Folder>, plan: &mut Plan) -> Result<Film> {
+    fn film(
+        &self,
+        camera: Camera,
+        frames: Option<NumberedFolder>,
+        plan: &mut Plan,
+    ) -> Result<Film> {
         if self.gif.is_some() && self.frames_per_second > FASTEST_GIF {
             let message = format!("a GIF plays at most {FASTEST_GIF} frames a second");
             plan.warnings.push(Warning::new(WarningKind::FrameRate, message));

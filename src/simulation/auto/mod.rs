@@ -2,8 +2,8 @@
 //!
 //! It starts on tiles, or on HashLife if the input is a tree, and tries HashLife whenever its
 //! `trial_budget` allows. HashLife keeps its memo between trials, so that warming up is not lost.
-//! When either engine reaches a limit, the other is given a chance. No clock is read, so a job takes
-//! the same turns on every machine.
+//! When either engine reaches a limit, the other is given a chance. No clock is read, so a job
+//! takes the same turns on every machine.
 
 mod trial_budget;
 
@@ -17,7 +17,8 @@ use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
 use trial_budget::{MOVING_A_CELL, TrialBudget};
 
-/// On a grid that HashLife can only treat as the plane, a trial needs this many generations of room.
+/// On a grid that HashLife can only treat as the plane, a trial needs this many generations of
+/// room.
 const LEAST_ROOM: u64 = 256;
 
 #[derive(Clone)]

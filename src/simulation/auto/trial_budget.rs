@@ -1,10 +1,10 @@
-//! When HashLife deserves a trial, and when it has failed one. All amounts are work, in steps of one
-//! tile.
+//! When HashLife deserves a trial, and when it has failed one. All amounts are work, in steps of
+//! one tile.
 //!
 //! A trial starts with a grant of work. HashLife is credited with what its generations would have
 //! cost on tiles and charged with what they do cost, and the trial lasts while it has credit: on a
-//! gun, for ever. The work wasted in failed trials must stay a small part of the job, so chaos costs
-//! little more than it would on tiles alone.
+//! gun, for ever. The work wasted in failed trials must stay a small part of the job, so chaos
+//! costs little more than it would on tiles alone.
 
 /// A step was measured at about 70 ns, on a soup.
 const MILLISECOND: f64 = 14_000.0;
