@@ -5,22 +5,37 @@ use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
-pub(super) static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+/// The address space that glibc reserves for each new thread that allocates.
+const ARENA: u64 = 64 << 20;
+
+/// One for each core, unless their arenas would take more than an eighth of the address space.
+pub(super) static THREADS: LazyLock<usize> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let [address_space, _] = process_limits();
+    (address_space / (8 * ARENA)).clamp(1, cores as u64) as usize
+});
 
 /// The least of RAM and every limit on this process's memory.
 pub(super) static MEMORY: LazyLock<u64> = LazyLock::new(|| {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let limits = [system.total_memory()].into_iter().filter(|&ram| ram > 0);
-    #[cfg(unix)]
-    let limits = limits.chain(
-        [rlimit::Resource::AS, rlimit::Resource::DATA].iter().flat_map(|limit| limit.get_soft()),
-    );
+    let ram = Some(system.total_memory()).filter(|&ram| ram > 0);
+    let [address_space, data] = process_limits();
+    // A program is likely to have a thread of its own, such as one that waits for signals.
+    let limits = [address_space - ARENA.min(address_space / 2), data].into_iter().chain(ram);
     #[cfg(target_os = "linux")]
     let limits = limits.chain(cgroups::limits());
     limits.min().unwrap_or(u64::MAX)
 });
+
+/// `ulimit -v` and `ulimit -d`, in bytes.
+fn process_limits() -> [u64; 2] {
+    #[cfg(unix)]
+    return [rlimit::Resource::AS, rlimit::Resource::DATA]
+        .map(|limit| limit.get_soft().unwrap_or(u64::MAX));
+    #[cfg(not(unix))]
+    [u64::MAX; 2]
+}
 
 /// sysinfo sees neither `memory.high` nor a limit below the root, which is where Slurm sets one.
 #[cfg(target_os = "linux")]

@@ -91,10 +91,10 @@ impl Limits {
     pub(crate) fn threads(&self) -> usize {
         match self.max_threads {
             1 => 1,
-            0 => *machine::CORES,
+            0 => *machine::THREADS,
             // Unit tests divide work in ways that their machine may have no cores for.
             most @ ..=3 if cfg!(test) => most,
-            most => most.min(*machine::CORES),
+            most => most.min(*machine::THREADS),
         }
     }
 
@@ -176,5 +176,5 @@ impl Limits {
 
 #[test]
 fn a_cap_on_threads_is_only_an_upper_bound() {
-    assert_eq!(Limits::default().with_max_threads(1 << 20).threads(), *machine::CORES);
+    assert_eq!(Limits::default().with_max_threads(1 << 20).threads(), *machine::THREADS);
 }

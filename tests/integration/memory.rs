@@ -67,12 +67,29 @@ fn a_memo_that_is_too_small_ends_the_run() {
 
 #[test]
 fn the_systems_limits_set_the_default() {
-    for limit in ["-d", "-v"] {
+    // Of the address space, 64 MiB are left to the thread that waits for signals.
+    for limit in ["-d 204800", "-v 270336"] {
         let output = Scratch::new()
-            .shell(&format!("ulimit {limit} 204800; torlife convert --soup .5 --size 30000"));
+            .shell(&format!("ulimit {limit}; torlife convert --soup .5 --size 30000"));
         assert!(
             output.status.code() == Some(3) && text(&output.stderr).contains("limit of 100.0 MiB"),
             "{limit}"
+        );
+    }
+}
+
+/// Each thread that allocates takes address space that it never fills.
+#[test]
+fn threads_do_not_use_up_a_small_address_space() {
+    let scratch = Scratch::new();
+    scratch.ok("convert --soup .5 --seed 1 --size 2600 -o a.rle");
+    for mebibytes in [140, 210, 280] {
+        let command = "torlife run a.rle -g 8 --engine hashlife -o a.mc";
+        let output = scratch.shell(&format!("ulimit -v {}; {command}", mebibytes << 10));
+        assert!(
+            matches!(output.status.code(), Some(0 | 3)),
+            "{mebibytes}: {}",
+            text(&output.stderr)
         );
     }
 }
