@@ -63,7 +63,7 @@ impl AnyCircuit {
         }
     }
 
-    /// The work of applying it, as a multiple of Life's. These were measured on a soup.
+    /// The work of applying it, as a rough multiple of Life's on a soup, rounded up.
     pub fn cost(&self) -> u64 {
         match self {
             Self::Life(_) => 1,
