@@ -18,7 +18,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::file::identity;
+use crate::file::{identity, is_gzip};
 use crate::format::Input;
 use crate::limits::Limits;
 use crate::warning::{Warning, WarningKind};
@@ -82,6 +82,5 @@ pub fn output_paths<'a>(
 
 /// A path without its extension, nor the one before `.gz`.
 fn stem(path: &Path) -> PathBuf {
-    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    if is_gzip { path.with_extension("").with_extension("") } else { path.with_extension("") }
+    if is_gzip(path) { path.with_extension("").with_extension("") } else { path.with_extension("") }
 }

@@ -109,7 +109,10 @@ impl Search<'_> {
                 record(generation, population);
                 self.history.push(population);
             }
-            if let Some(recurrence) = finder.recurrence(now, simulation.engine(), &world.grid)? {
+            if let Some(landmark) = finder.landmark()
+                && let Some(recurrence) =
+                    landmark.recurrence(now, simulation.engine(), &world.grid)?
+            {
                 return Ok(Some(recurrence));
             }
             if now == horizon || now == second_thoughts && !self.history.may_repeat_since(cap) {
@@ -122,7 +125,7 @@ impl Search<'_> {
             let stops = [finder.next_landmark(), second_thoughts, horizon];
             let stop = stops.into_iter().filter(|&stop| stop > now).min().unwrap_or(horizon);
             simulation.advance_until(
-                finder.population().unwrap_or(0),
+                finder.landmark().map_or(0, |landmark| landmark.cells.population()),
                 stop - now,
                 Some(&mut curve),
             )?;

@@ -42,8 +42,7 @@ impl Destination {
     }
 
     pub(super) fn is_gzip(&self) -> bool {
-        let Self::Path(path) = self else { return false };
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+        matches!(self, Self::Path(path) if is_gzip(path))
     }
 
     /// The extension in lower case, looking past `.gz`.
@@ -127,4 +126,13 @@ pub(super) fn follow_links(path: &Path) -> Option<PathBuf> {
         }
     }
     None
+}
+
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Makes a folder, and those above it, if need be.
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))
 }

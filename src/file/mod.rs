@@ -4,5 +4,5 @@ mod destination;
 mod staged;
 
 pub use destination::Destination;
-pub(crate) use destination::{check_folder, identity};
+pub(crate) use destination::{check_folder, create_folder, identity, is_gzip};
 pub(crate) use staged::{OutputFile, sync_folder};

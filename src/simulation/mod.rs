@@ -276,7 +276,9 @@ impl Simulation {
             && (self.engine.leaps() || self.generation.is_multiple_of(CYCLE_STRIDE));
         let (true, Repetition::Sought(finder)) = (is_due, &mut self.repetition) else { return };
         let World { grid, limits, .. } = &*self.world;
-        if let Ok(Some(recurrence)) = finder.recurrence(self.generation, &*self.engine, grid) {
+        if let Some(landmark) = finder.landmark()
+            && let Ok(Some(recurrence)) = landmark.recurrence(self.generation, &*self.engine, grid)
+        {
             self.repetition = Repetition::Every(recurrence.period);
         } else if self.generation >= finder.next_landmark() {
             // Skipping is only a short cut, so it is not worth more than a little of the memory.

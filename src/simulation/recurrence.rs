@@ -82,21 +82,8 @@ impl RecurrenceFinder {
         Self { landmark: None, next: first, interval, last }
     }
 
-    #[inline]
-    pub fn recurrence(
-        &self,
-        generation: u64,
-        engine: &dyn Stepper,
-        grid: &Topology,
-    ) -> Result<Option<Recurrence>> {
-        self.landmark
-            .as_ref()
-            .map_or(Ok(None), |landmark| landmark.recurrence(generation, engine, grid))
-    }
-
-    /// The population that a recurrence would have.
-    pub fn population(&self) -> Option<u128> {
-        self.landmark.as_ref().map(|landmark| landmark.cells.population())
+    pub fn landmark(&self) -> Option<&Landmark> {
+        self.landmark.as_ref()
     }
 
     /// The generation from which it wants a new landmark.

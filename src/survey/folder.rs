@@ -10,7 +10,7 @@ use super::job::Job;
 use super::journal::{Header, ShardReader};
 use super::shard::Shard;
 use crate::error::{Error, Remedy, Result};
-use crate::file::{OutputFile, sync_folder};
+use crate::file::{OutputFile, create_folder, sync_folder};
 
 const MANIFEST: &str = "manifest.json";
 pub(super) const RUNS: &str = "runs.csv";
@@ -95,8 +95,7 @@ impl Folder {
 
     /// Makes the folder this job's. Another's files are an error, unless it may `replace` them.
     pub fn claim(&self, job: &Job, replace: bool) -> Result<()> {
-        fs::create_dir_all(&self.0)
-            .map_err(|error| Error::from(error).in_file(self.0.display()))?;
+        create_folder(&self.0)?;
         let shards = self
             .shard_files()?
             .into_iter()

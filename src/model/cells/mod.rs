@@ -11,11 +11,11 @@ use std::fmt;
 pub(crate) use canvas::Canvas;
 pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_each_span};
 
-use crate::error::Result;
-use crate::limits::Limits;
 use words::words_of;
 
 use crate::HashMap;
+use crate::error::Result;
+use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 
 const BLOCK_HEIGHT: usize = 8;

@@ -69,7 +69,7 @@ impl Rect {
 
 impl CellSet {
     pub(crate) fn from_words(words: impl Iterator<Item = Word>) -> Self {
-        let mut set = Self::with_room_for(words.size_hint().0 / 2);
+        let mut set = Self::new();
         words.for_each(|word| set.insert_word(word));
         set
     }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Remedy, Result};
-use crate::file::{Destination, identity};
+use crate::file::{Destination, create_folder, identity};
 use crate::warning::{Warning, WarningKind};
 
 pub(in crate::run) struct NumberedFolder {
@@ -103,8 +103,7 @@ impl NumberedFolder {
 
     /// Makes the folder if need be, and checks that its first file can be written.
     pub fn create(&self) -> Result<()> {
-        fs::create_dir_all(&self.path)
-            .map_err(|error| Error::from(error).in_file(self.path.display()))?;
+        create_folder(&self.path)?;
         Destination::from(self.file(*self.generations.start())).check()
     }
 
