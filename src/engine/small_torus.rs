@@ -18,9 +18,9 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x16;
+use fearless_simd::{u16x16, u64x4};
 
-use super::circuit::{AnyCircuit, Circuit, Row, Vector, specialise};
+use super::circuit::{AnyCircuit, Circuit, Row, specialise};
 use super::{Changes, Curve, Stepper, World};
 use crate::error::Result;
 use crate::model::cells::{CellSet, low_bits};
@@ -101,7 +101,7 @@ impl Rows {
                 Some(&rows) => wrapped(simd, rows, *width),
                 None => bottom,
             };
-            circuit.apply::<S, 1>(
+            circuit.apply::<S, _, 1>(
                 simd,
                 #[inline(always)]
                 |at| [above, middle, below][at],
@@ -130,8 +130,8 @@ fn row_of(vectors: &[[u64; 4]], y: usize) -> u64 {
 
 /// Four rows, each with its two ends as neighbours.
 #[inline(always)]
-fn wrapped<S: Simd>(simd: S, rows: [u64; 4], width: u32) -> Row<S> {
-    let centre = Vector::load_array(simd, rows);
+fn wrapped<S: Simd>(simd: S, rows: [u64; 4], width: u32) -> Row<u64x4<S>> {
+    let centre = u64x4::load_array(simd, rows);
     Row {
         west: centre << 1 | centre >> (width - 1),
         centre,

@@ -122,6 +122,19 @@ impl Rect {
         self.contains(other.min) && self.contains(other.max)
     }
 
+    pub(crate) fn overlaps(&self, other: Rect) -> bool {
+        self.min.x <= other.max.x
+            && other.min.x <= self.max.x
+            && self.min.y <= other.max.y
+            && other.min.y <= self.max.y
+    }
+
+    /// This rectangle `dx` to the right and `dy` down, if coordinates go so far.
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Option<Rect> {
+        let moved = |cell: Cell| Some(Cell::new(cell.x.checked_add(dx)?, cell.y.checked_add(dy)?));
+        Some(Rect { min: moved(self.min)?, max: moved(self.max)? })
+    }
+
     pub(crate) fn union(self, other: Rect) -> Rect {
         Rect {
             min: Cell::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),

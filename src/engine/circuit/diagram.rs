@@ -6,15 +6,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Row, Vector, choose};
+use super::{Circuit, Row, Stored, choose};
 use crate::model::rule::{Neighbourhood, Rule};
 
-/// Few enough rows that every gate's results stay in the first-level cache.
-const BATCH: usize = 8;
+/// The most rows that a circuit is given at once.
+const BATCH: usize = 4;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Wire([[u64; 4]; BATCH]);
+type Wire = [Stored; BATCH];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Gate {
@@ -50,9 +48,14 @@ impl Diagram {
         let mut best = rest.into_iter().fold(first, |best, diagram| {
             if diagram.gates.len() < best.gates.len() { diagram } else { best }
         });
-        best.wires = vec![Wire([[!0; 4]; BATCH]); best.gates.len() + 2];
-        best.wires[0] = Wire::default();
+        best.wires = vec![[Stored::filled(true); BATCH]; best.gates.len() + 2];
+        best.wires[0] = [Stored::filled(false); BATCH];
         best
+    }
+
+    /// The diagram for cells that are reflected in the main diagonal.
+    pub fn transpose(&mut self) {
+        self.gates.iter_mut().for_each(|gate| gate.cell = gate.cell % 3 * 3 + gate.cell / 3);
     }
 
     /// The wire that carries the answer when the cells not in `unknown` are as in `known`.
@@ -73,35 +76,28 @@ impl Diagram {
 
 impl Circuit for Diagram {
     #[inline(always)]
-    fn apply<S: Simd, const N: usize>(
+    fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         simd: S,
-        row: impl Fn(usize) -> Row<S>,
-        mut emit: impl FnMut(usize, Vector<S>),
+        row: impl Fn(usize) -> Row<V>,
+        mut emit: impl FnMut(usize, V),
     ) {
-        let count = N.min(BATCH);
-        for start in (0..N).step_by(BATCH) {
-            let mut columns = [[Vector::splat(simd, 0); BATCH + 2]; 3];
-            let [wests, centres, easts] = &mut columns;
-            for at in 0..count + 2 {
-                let Row { west, centre, east } = row(start + at);
-                (wests[at], centres[at], easts[at]) = (west, centre, east);
+        let mut cells = [row(0).centre; 3 * (BATCH + 2)];
+        for at in 0..N + 2 {
+            let Row { west, centre, east } = row(at);
+            cells[3 * at..][..3].copy_from_slice(&[west, centre, east]);
+        }
+        for (index, gate) in self.gates.iter().enumerate() {
+            let cells = &cells[gate.cell..][..3 * N - 2];
+            let (earlier, later) = self.wires.split_at_mut(index + 2);
+            let (if_dead, if_alive) = (&earlier[gate.if_dead], &earlier[gate.if_alive]);
+            for at in 0..N {
+                let (dead, alive) = (if_dead[at].load(simd), if_alive[at].load(simd));
+                later[0][at].store(choose(cells[3 * at], alive, dead));
             }
-            for (index, gate) in self.gates.iter().enumerate() {
-                let cells = &columns[gate.cell % 3][gate.cell / 3..][..count];
-                let (earlier, later) = self.wires.split_at_mut(index + 2);
-                let (if_dead, if_alive) = (&earlier[gate.if_dead].0, &earlier[gate.if_alive].0);
-                for at in 0..count {
-                    let (dead, alive) = (
-                        Vector::load_array(simd, if_dead[at]),
-                        Vector::load_array(simd, if_alive[at]),
-                    );
-                    later[0].0[at] = choose(cells[at], alive, dead).to_array();
-                }
-            }
-            for at in 0..count {
-                emit(start + at, Vector::load_array(simd, self.wires[self.output].0[at]));
-            }
+        }
+        for at in 0..N {
+            emit(at, self.wires[self.output][at].load(simd));
         }
     }
 }

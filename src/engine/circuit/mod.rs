@@ -1,4 +1,4 @@
-//! Rules as Boolean circuits, which decide 256 cells with each gate.
+//! Rules as Boolean circuits, which decide a whole vector of cells with each gate.
 //!
 //! Every bit of a vector is a cell of its own. A circuit is handed a stack of vectors in which the
 //! cell above a bit is the same bit of the vector before, and the cell below it that of the vector
@@ -10,37 +10,28 @@
 mod adders;
 mod diagram;
 
-use fearless_simd::{Simd, u64x4};
+use fearless_simd::prelude::*;
 
 use crate::model::rule::Rule;
 use adders::{Life, Totalistic};
 use diagram::Diagram;
 
-pub(crate) type Vector<S> = u64x4<S>;
-
-/// 256 cells, each with the cells to its left and right.
+/// A vector of cells, with the cells to the left and right of each.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<S: Simd> {
-    pub west: Vector<S>,
-    pub centre: Vector<S>,
-    pub east: Vector<S>,
-}
-
-impl<S: Simd> Row<S> {
-    /// From words of 64 cells, and the words to their left and right.
-    #[inline(always)]
-    pub fn between(left: Vector<S>, centre: Vector<S>, right: Vector<S>) -> Self {
-        Self { west: (centre + centre) | left >> 63, centre, east: centre >> 1 | right << 63 }
-    }
+pub(crate) struct Row<V> {
+    pub west: V,
+    pub centre: V,
+    pub east: V,
 }
 
 pub(crate) trait Circuit {
     /// Reads `row(0)` to `row(N + 1)`, and calls `emit(n, next)` with the future of `row(n + 1)`.
-    fn apply<S: Simd, const N: usize>(
+    /// `N` is at most 4.
+    fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         simd: S,
-        row: impl Fn(usize) -> Row<S>,
-        emit: impl FnMut(usize, Vector<S>),
+        row: impl Fn(usize) -> Row<V>,
+        emit: impl FnMut(usize, V),
     );
 }
 
@@ -48,7 +39,7 @@ pub(crate) trait Circuit {
 #[derive(Clone)]
 pub(crate) enum AnyCircuit {
     Life(Life),
-    Totalistic(Totalistic),
+    Totalistic(Box<Totalistic>),
     Diagram(Diagram),
 }
 
@@ -58,9 +49,17 @@ impl AnyCircuit {
             return Self::Life(Life);
         }
         match rule.totalistic() {
-            Some(answers) => Self::Totalistic(Totalistic::new(answers)),
+            Some(answers) => Self::Totalistic(Box::new(Totalistic::new(answers))),
             None => Self::Diagram(Diagram::new(rule)),
         }
+    }
+
+    /// The circuit for an engine that hands it columns in place of rows.
+    pub fn transposed(mut self) -> Self {
+        if let Self::Diagram(diagram) = &mut self {
+            diagram.transpose();
+        }
+        self
     }
 
     /// The work of applying it, as a rough multiple of Life's on a soup, rounded up.
@@ -78,7 +77,10 @@ macro_rules! specialise {
     ($level:expr, $any:expr, |$simd:ident, $circuit:ident| $body:expr) => {{
         match $any {
             AnyCircuit::Life($circuit) => fearless_simd::dispatch!($level, $simd => $body),
-            AnyCircuit::Totalistic($circuit) => fearless_simd::dispatch!($level, $simd => $body),
+            AnyCircuit::Totalistic(boxed) => {
+                let $circuit = &mut **boxed;
+                fearless_simd::dispatch!($level, $simd => $body)
+            }
             AnyCircuit::Diagram($circuit) => fearless_simd::dispatch!($level, $simd => $body),
         }
     }};
@@ -87,6 +89,55 @@ pub(crate) use specialise;
 
 /// Takes each bit from `then` where `condition` is set, and from `otherwise` elsewhere.
 #[inline(always)]
-fn choose<S: Simd>(condition: Vector<S>, then: Vector<S>, otherwise: Vector<S>) -> Vector<S> {
+fn choose<S: Simd, V: SimdInt<S>>(condition: V, then: V, otherwise: V) -> V {
     otherwise ^ (condition & (then ^ otherwise))
+}
+
+/// Room for a vector of any width.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Stored([u8; 64]);
+
+impl Stored {
+    fn filled(bit: bool) -> Self {
+        Self([u8::from(bit).wrapping_neg(); 64])
+    }
+
+    #[inline(always)]
+    fn load<S: Simd, V: SimdInt<S>>(&self, simd: S) -> V {
+        V::from_bytes(V::ByteVector::from_slice(simd, &self.0[..V::ByteVector::LEN]))
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, V: SimdInt<S>>(&mut self, vector: V) {
+        vector.to_bytes().store_slice(&mut self.0[..V::ByteVector::LEN]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, u64x2};
+
+    use super::*;
+
+    #[test]
+    fn every_neighbourhood_gets_the_rules_answer_in_both_rows_of_a_pair() {
+        for rule in ["B3/S23", "B0368/S1258", "B2-a/S12k"].map(|rule| rule.parse::<Rule>().unwrap())
+        {
+            let mut any = AnyCircuit::new(&rule);
+            specialise!(Level::baseline(), &mut any, |simd, circuit| {
+                for cells in 0..1u16 << 12 {
+                    let cell = |at: usize| u64x2::splat(simd, u64::from(cells >> (11 - at) & 1));
+                    let row = |y| Row {
+                        west: cell(3 * y),
+                        centre: cell(3 * y + 1),
+                        east: cell(3 * y + 2),
+                    };
+                    circuit.apply::<_, _, 2>(simd, row, |y, next| {
+                        assert_eq!(next[0] & 1 == 1, rule.lives(cells >> (3 - 3 * y) & 511));
+                    });
+                }
+            });
+        }
+    }
 }

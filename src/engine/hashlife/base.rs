@@ -5,9 +5,9 @@
 //! middle 16x16.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u16x8, u16x16, u32x8};
+use fearless_simd::{u8x32, u16x8, u16x16, u32x8, u64x4};
 
-use crate::engine::circuit::{Circuit, Row, Vector};
+use crate::engine::circuit::{Circuit, Row};
 use crate::model::quadtree::Leaf;
 
 pub(super) const GENERATIONS: usize = 8;
@@ -26,15 +26,15 @@ pub(super) fn advance<S: Simd>(
 ) -> Leaf {
     let [north, south] =
         [side_by_side(simd, leaves[0], leaves[1]), side_by_side(simd, leaves[2], leaves[3])];
-    let mut cells = [Vector::splat(simd, 0); 4];
+    let mut cells = [u64x4::splat(simd, 0); 4];
     for at in 0..4 {
         cells[at] = north[at].combine(south[at]).bitcast();
     }
     for generation in 0..generations {
         let above = cells[3].bitcast::<u32x8<S>>().rotate_elements_right::<1>().bitcast();
         let below = cells[0].bitcast::<u32x8<S>>().rotate_elements_left::<1>().bitcast();
-        let stack: [Vector<S>; 6] = [above, cells[0], cells[1], cells[2], cells[3], below];
-        circuit.apply::<S, 4>(
+        let stack: [u64x4<S>; 6] = [above, cells[0], cells[1], cells[2], cells[3], below];
+        circuit.apply::<S, _, 4>(
             simd,
             #[inline(always)]
             |at| Row { west: stack[at] + stack[at], centre: stack[at], east: stack[at] >> 1 },

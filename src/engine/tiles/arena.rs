@@ -1,35 +1,53 @@
 //! The tiles that exist, who their neighbours are, and which are awake.
 
-use super::bitmap::{Around, Bitmap, ITSELF};
+use fearless_simd::{Level, dispatch};
+
+use super::agenda::{Agenda, Around, Differences, ITSELF, chosen_tiles};
+use super::bitmap::{Bitmap, RowOrColumn, SIDE};
 use super::layout::{Layout, OFF_GRID};
 use super::seam::{self, Strip};
 use crate::HashMap;
 use crate::model::cells::set_bits;
 use crate::model::geometry::{Cell, NEIGHBOURHOOD};
 
-/// What the kernel needs to know of a tile, beside its cells.
+/// What a sweep needs to know of a tile, beside its cells.
 #[derive(Clone, Default)]
 pub(super) struct Links {
     /// The indices of the tile and its neighbours. An absent one is tile 0, which stays empty.
     pub around: [u32; 9],
     /// Those that exist and are on the grid.
-    pub present: Around,
-    /// Those on the grid that do not exist, and the tile itself if ghosts show it.
+    present: Around,
+    /// Those on the grid that do not exist, and the tile itself if its changes are to be reported:
+    /// always if ghosts show it, and otherwise once.
     pub watched: Around,
     pub mask: u8,
+}
+
+impl Links {
+    #[inline(always)]
+    pub fn is_disturbed_by(&self, differences: Differences) -> bool {
+        differences.touched() & self.watched != 0
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Arena {
     pub layout: Layout,
+    pub simd: Level,
     pub indices: HashMap<Cell, u32>,
     pub keys: Vec<Cell>,
     pub links: Vec<Links>,
     strips: Vec<Vec<Strip>>,
+    /// A bit for each tile that is on the grid.
+    pub on_grid: Vec<u64>,
+    /// Which of the two bitmaps, populations and agendas is the present.
+    pub parity: usize,
     /// The even generation of every tile, and the odd.
     pub bitmaps: [Vec<Bitmap>; 2],
-    /// A bit for each tile that the next generation must visit.
-    pub awake: Vec<u64>,
+    pub populations: [u64; 2],
+    pub agendas: [Agenda; 2],
+    /// The watched tiles that have changed, which includes every new one that came to life.
+    pub stirred: Vec<Cell>,
     vacant: Vec<u32>,
     most_tiles: usize,
     /// Whether a tile was refused for lack of memory. The cells are still right, but cannot go on.
@@ -37,22 +55,29 @@ pub(super) struct Arena {
 }
 
 impl Arena {
-    /// Two bitmaps, with the key, the links and an entry of the map.
-    const BYTES_PER_TILE: usize = 2 * size_of::<Bitmap>() + 160;
+    /// Two bitmaps, with the key, the links, the rows that are due and an entry of the map.
+    const BYTES_PER_TILE: usize = 2 * size_of::<Bitmap>() + 176;
 
-    pub fn new(layout: Layout) -> Self {
-        Self {
+    pub fn new(layout: Layout, simd: Level) -> Self {
+        let mut arena = Self {
             layout,
+            simd,
             indices: HashMap::default(),
-            keys: vec![Cell::default()],
-            links: vec![Links::default()],
-            strips: vec![Vec::new()],
-            bitmaps: [vec![Bitmap::default()], vec![Bitmap::default()]],
-            awake: vec![0],
+            keys: Vec::new(),
+            links: Vec::new(),
+            strips: Vec::new(),
+            on_grid: Vec::new(),
+            parity: 0,
+            bitmaps: Default::default(),
+            populations: [0; 2],
+            agendas: Default::default(),
+            stirred: Vec::new(),
             vacant: Vec::new(),
             most_tiles: 0,
             overflowed: false,
-        }
+        };
+        arena.add_slot();
+        arena
     }
 
     pub fn set_limit(&mut self, bytes: u64) {
@@ -62,7 +87,12 @@ impl Arena {
     /// The index of a tile, which is made if need be and there is room.
     #[inline]
     pub fn tile(&mut self, key: Cell) -> Option<usize> {
-        self.indices.get(&key).copied().or_else(|| self.create(key)).map(|index| index as usize)
+        self.existing(key).or_else(|| self.create(key))
+    }
+
+    #[inline]
+    pub fn existing(&self, key: Cell) -> Option<usize> {
+        self.indices.get(&key).map(|&index| index as usize)
     }
 
     /// Makes room for `tiles` in all, as far as the limit goes.
@@ -75,27 +105,28 @@ impl Arena {
         (self.bitmaps[0].capacity() * Self::BYTES_PER_TILE) as u128
     }
 
-    fn create(&mut self, key: Cell) -> Option<u32> {
+    fn add_slot(&mut self) -> u32 {
+        if self.keys.len() == self.bitmaps[0].capacity() {
+            self.reserve(2 * self.keys.len() + 8);
+        }
+        self.keys.push(Cell::default());
+        self.links.push(Links::default());
+        self.strips.push(Vec::new());
+        self.bitmaps.iter_mut().for_each(|bitmaps| bitmaps.push(Bitmap::BLANK));
+        self.agendas.iter_mut().for_each(|agenda| agenda.make_room_for(self.keys.len()));
+        self.on_grid.resize(self.keys.len().div_ceil(64), 0);
+        self.keys.len() as u32 - 1
+    }
+
+    fn create(&mut self, key: Cell) -> Option<usize> {
         if self.indices.len() + 1 >= self.most_tiles {
             self.overflowed = true;
             return None;
         }
-        let index = self.vacant.pop().unwrap_or_else(|| {
-            if self.keys.len() == self.bitmaps[0].capacity() {
-                self.reserve(2 * self.keys.len() + 8);
-            }
-            self.keys.push(key);
-            self.links.push(Links::default());
-            self.strips.push(Vec::new());
-            self.bitmaps.iter_mut().for_each(|bitmaps| bitmaps.push(Bitmap::default()));
-            self.awake.resize(self.keys.len().div_ceil(64), 0);
-            self.keys.len() as u32 - 1
-        });
+        let index = self.vacant.pop().unwrap_or_else(|| self.add_slot());
         self.indices.insert(key, index);
         let mask = self.layout.mask_of(key);
-        let strips = if mask == OFF_GRID { Vec::new() } else { seam::strips(&self.layout, key) };
-        let mut links =
-            Links { mask, watched: if strips.is_empty() { 0 } else { ITSELF }, ..Links::default() };
+        let mut links = Links { mask, watched: ITSELF, ..Links::default() };
         for (place, step) in NEIGHBOURHOOD.into_iter().enumerate() {
             let beside = self.layout.beside(key, step);
             let on_grid = Around::from(self.layout.keys.contains(beside)) << place;
@@ -107,8 +138,13 @@ impl Arena {
             links.present |= on_grid;
             self.relink(other, 8 - place, index, mask != OFF_GRID);
         }
-        let at = index as usize;
-        (self.keys[at], self.links[at], self.strips[at]) = (key, links, strips);
+        let index = index as usize;
+        self.keys[index] = key;
+        self.links[index] = links;
+        self.strips[index] =
+            if mask == OFF_GRID { Vec::new() } else { seam::strips(&self.layout, key) };
+        self.on_grid[index / 64] |= u64::from(mask != OFF_GRID) << (index % 64);
+        self.agendas.iter_mut().for_each(|agenda| agenda.due[index] = 0);
         Some(index)
     }
 
@@ -120,72 +156,104 @@ impl Arena {
         links.watched ^= Around::from(on_grid) << place;
     }
 
-    pub fn wake(&mut self, index: usize) {
-        self.awake[index / 64] |= 1 << (index % 64);
-    }
-
-    pub fn awake_tiles(&self) -> impl Iterator<Item = usize> + '_ {
-        self.awake
-            .iter()
-            .enumerate()
-            .flat_map(|(word, &bits)| set_bits(bits).map(move |bit| 64 * word + bit))
-    }
-
-    /// Every tile with a cell on the grid, in memory order.
-    pub fn tiles_on_grid(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.links.len()).filter(|&index| self.links[index].present & ITSELF != 0)
-    }
-
-    /// Wakes the tiles in `touched` round a tile, making those that do not exist.
-    #[inline(always)]
-    pub fn wake_around(&mut self, index: usize, touched: Around) {
-        let Links { around, present, watched, .. } = self.links[index];
-        for place in set_bits((touched & present).into()) {
-            self.wake(around[place] as usize);
-        }
-        for place in set_bits((touched & watched & !ITSELF).into()) {
-            let key = self.layout.beside(self.keys[index], NEIGHBOURHOOD[place]);
-            if let Some(neighbour) = self.tile(key) {
-                self.wake(neighbour);
-            }
-        }
-    }
-
-    /// Copies a tile's edge to the ghosts that show it, and wakes whoever sees a ghost change.
-    #[inline(always)]
-    pub fn refresh_ghosts(&mut self, index: usize, parity: usize) {
-        for at in 0..self.strips[index].len() {
-            let strip = self.strips[index][at];
-            let bits = strip.read(&self.bitmaps[parity][index]);
-            let target = match bits {
-                0 => self.indices.get(&strip.target).map(|&target| target as usize),
-                _ => self.tile(strip.target),
-            };
-            if let Some(target) = target
-                && strip.write(&mut self.bitmaps[parity][target], bits)
-            {
-                self.wake_around(target, strip.touches);
-            }
-        }
-    }
-
     /// Frees the tiles that are asleep and empty in both generations. To their neighbours they
     /// look like tile 0 already.
     pub fn free_blank_tiles(&mut self) {
         for index in 1..self.links.len() {
             let Links { around, mask, .. } = self.links[index];
             let in_use = around[4] != 0;
-            let asleep = self.awake[index / 64] >> (index % 64) & 1 == 0;
+            let asleep = !self.agenda().is_awake(index);
             if in_use && asleep && self.bitmaps.iter().all(|bitmaps| bitmaps[index].is_blank()) {
+                // It may have died since it was last counted.
+                self.recount(index);
                 for (place, other) in
                     around.into_iter().enumerate().filter(|&(_, other)| other != 0)
                 {
                     self.relink(other, 8 - place, 0, mask != OFF_GRID);
                 }
                 self.links[index] = Links::default();
+                self.on_grid[index / 64] &= !(1 << (index % 64));
                 self.indices.remove(&self.keys[index]);
                 self.vacant.push(index as u32);
             }
         }
+    }
+
+    /// What the next generation must visit.
+    pub fn agenda(&self) -> &Agenda {
+        &self.agendas[self.parity]
+    }
+
+    /// Makes the generation that was just swept the present.
+    pub fn turn(&mut self) {
+        self.agendas[self.parity].awake.fill(0);
+        self.parity ^= 1;
+        // A sweep wakes its neighbours without asking whether they are absent or off the grid.
+        let awake = self.agendas[self.parity].awake.iter_mut();
+        awake.zip(&self.on_grid).for_each(|(awake, on_grid)| *awake &= on_grid);
+    }
+
+    pub fn wake_all(&mut self) {
+        chosen_tiles(&self.on_grid).for_each(|index| self.agendas[self.parity].wake(index, !0));
+    }
+
+    /// Has the next change in a tile reported in `stirred`.
+    pub fn watch(&mut self, index: usize) {
+        self.links[index].watched |= ITSELF;
+    }
+
+    /// Does what a tile's `differences` call for: wakes the rows that see them, makes the tiles
+    /// that those are in, and tells whoever watches.
+    pub fn settle(&mut self, index: usize, differences: Differences) {
+        self.wake_around(index, differences);
+        if self.links[index].watched & ITSELF != 0 && differences.anywhere != 0 {
+            self.stirred.push(self.keys[index]);
+            if self.strips[index].is_empty() {
+                self.links[index].watched &= !ITSELF;
+            }
+            self.refresh_ghosts(index, differences);
+        }
+    }
+
+    /// The same for a tile in which cells were put from outside.
+    pub fn settle_new_cells(&mut self, index: usize) {
+        self.recount(index);
+        let mut cells = Differences::default();
+        dispatch!(self.simd, simd => for bitmaps in &self.bitmaps {
+            cells.leftmost |= bitmaps[index].line(simd, RowOrColumn::Column(0));
+            cells.anywhere |= bitmaps[index].inhabited_rows(simd, self.mask(index));
+            cells.rightmost |= bitmaps[index].line(simd, RowOrColumn::Column(SIDE - 1));
+        });
+        self.settle(index, cells);
+    }
+
+    fn wake_around(&mut self, index: usize, differences: Differences) {
+        let Links { around, present, watched, .. } = self.links[index];
+        for place in set_bits((differences.touched() & (present | watched & !ITSELF)).into()) {
+            let neighbour = match around[place] {
+                0 => self.tile(self.layout.beside(self.keys[index], NEIGHBOURHOOD[place])),
+                known => Some(known as usize),
+            };
+            if let Some(neighbour) = neighbour {
+                self.agendas[self.parity].wake(neighbour, differences.seen_from(place));
+            }
+        }
+    }
+
+    /// Copies a tile's edge to the ghosts that show it, and wakes whoever sees a ghost change.
+    fn refresh_ghosts(&mut self, index: usize, differences: Differences) {
+        dispatch!(self.simd, simd => for at in 0..self.strips[index].len() {
+            let strip = self.strips[index][at];
+            if !strip.may_show(differences) {
+                continue;
+            }
+            let bits = strip.read(simd, &self.bitmaps[self.parity][index]);
+            let target = if bits == 0 { self.existing(strip.target) } else { self.tile(strip.target) };
+            if let Some(target) = target
+                && let Some(ghosts) = strip.write(simd, &mut self.bitmaps[self.parity][target], bits)
+            {
+                self.wake_around(target, ghosts);
+            }
+        });
     }
 }

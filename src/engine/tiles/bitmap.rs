@@ -1,17 +1,31 @@
 //! The cells of one tile in one generation.
+//!
+//! A row's 64 cells are dealt to four *planes*, as cards are to four players:
+//!
+//! ```text
+//! column    0 1 2 3 4 5 6 7 8 ... 63
+//! plane     0 1 2 3 0 1 2 3 0 ...  3
+//! its bit   0 0 0 0 1 1 1 1 2 ... 15
+//! ```
+//!
+//! Each plane has a `u16` for each row, from the top. So a cell's neighbour to the side is the same
+//! bit in the next plane, and the one below is the same bit in the next `u16`.
 
-pub(super) const WIDTH: usize = 64;
-pub(super) const HEIGHT: usize = 4 * VECTORS;
-pub(super) const VECTORS: usize = 16;
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
 
-/// Bit `x` of a word is column `x`. Row `y` is lane `y / VECTORS` of vector `y % VECTORS`, so the
-/// rows above and below it are in the same lane of the vectors before and after.
-#[derive(Clone, Default)]
-#[repr(C, align(32))]
+pub(super) const SIDE: usize = 64;
+pub(super) const PLANES: usize = 4;
+
+/// A choice among a tile's rows: bit `y` for row `y`.
+pub(super) type Rows = u64;
+
+#[derive(Clone)]
+#[repr(C, align(64))]
 pub(super) struct Bitmap {
-    pub vectors: [[u64; 4]; VECTORS],
-    /// The live cells, ghosts aside.
-    pub population: u32,
+    pub planes: [[u16; SIDE]; PLANES],
+    /// The live cells of each row, ghosts aside, when it was last counted.
+    pub populations: [u16; SIDE],
 }
 
 /// A row or a column of a tile.
@@ -22,65 +36,148 @@ pub(super) enum RowOrColumn {
 }
 
 impl Bitmap {
+    pub const BLANK: Self = Self { planes: [[0; SIDE]; PLANES], populations: [0; SIDE] };
+
+    /// Bit `x` is column `x`.
+    #[inline(always)]
     pub fn row(&self, y: usize) -> u64 {
-        self.vectors[y % VECTORS][y / VECTORS]
+        gathered(|plane| self.planes[plane][y])
     }
 
-    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
-        &mut self.vectors[y % VECTORS][y / VECTORS]
+    /// Every row, within `mask`.
+    #[inline(always)]
+    pub fn rows(&self, mask: &Self) -> [u64; SIDE] {
+        let mut rows = [0; SIDE];
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = gathered(|plane| self.planes[plane][y] & mask.planes[plane][y]);
+        }
+        rows
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.population == 0 && self.vectors == [[0; 4]; VECTORS]
+    /// Inverts the cells of a row that are set in `bits`.
+    #[inline(always)]
+    pub fn toggle_row(&mut self, y: usize, bits: u64) {
+        let hands = DEALING.into_iter().fold(bits, swap_bits);
+        (0..PLANES).for_each(|plane| self.planes[plane][y] ^= (hands >> (16 * plane)) as u16);
     }
 
     /// The cells of a line, from the left or the top.
     #[inline(always)]
-    pub fn line(&self, line: RowOrColumn) -> u64 {
+    pub fn line<S: Simd>(&self, simd: S, line: RowOrColumn) -> u64 {
         let x = match line {
             RowOrColumn::Row(y) => return self.row(y),
             RowOrColumn::Column(x) => x,
         };
-        let mut lanes = [0; 4];
-        for (at, vector) in self.vectors.iter().enumerate() {
-            for (lane, word) in lanes.iter_mut().zip(vector) {
-                *lane |= (word >> x & 1) << at;
-            }
+        let mut bits = 0;
+        for top in [0, 32] {
+            let rows = u16x32::from_slice(simd, &self.planes[x % PLANES][top..top + 32]);
+            bits |= highest_bits(rows << (15 - x / PLANES) as u32) << top;
         }
-        (0..4).fold(0, |bits, lane| bits | lanes[lane] << (lane * VECTORS))
+        bits
     }
 
     /// Inverts the cells of a line that are set in `bits`.
     #[inline(always)]
-    pub fn toggle(&mut self, line: RowOrColumn, bits: u64) {
+    pub fn toggle<S: Simd>(&mut self, simd: S, line: RowOrColumn, bits: u64) {
         let x = match line {
-            RowOrColumn::Row(y) => return *self.row_mut(y) ^= bits,
+            RowOrColumn::Row(y) => return self.toggle_row(y, bits),
             RowOrColumn::Column(x) => x,
         };
-        let lanes: [u64; 4] = std::array::from_fn(|lane| bits >> (lane * VECTORS));
-        for (at, vector) in self.vectors.iter_mut().enumerate() {
-            for (word, lane) in vector.iter_mut().zip(lanes) {
-                *word ^= (lane >> at & 1) << x;
-            }
+        for top in [0, 32] {
+            let rows = &mut self.planes[x % PLANES][top..top + 32];
+            let chosen = fearless_simd::mask16x32::from_bitmask(simd, bits >> top);
+            let flips = chosen.to_vector().cast_unsigned() & 1 << (x / PLANES);
+            (u16x32::from_slice(simd, rows) ^ flips).store_slice(rows);
         }
+    }
+
+    /// Whether it has neither cells nor ghosts.
+    pub fn is_blank(&self) -> bool {
+        self.planes == Self::BLANK.planes
+    }
+
+    /// The rows with a live cell within `mask`.
+    #[inline(always)]
+    pub fn inhabited_rows<S: Simd>(&self, simd: S, mask: &Self) -> Rows {
+        let mut inhabited = 0;
+        for top in [0, 32] {
+            let mut any = u16x32::splat(simd, 0);
+            for (plane, mask) in self.planes.iter().zip(&mask.planes) {
+                any |= u16x32::from_slice(simd, &plane[top..top + 32])
+                    & u16x32::from_slice(simd, &mask[top..top + 32]);
+            }
+            inhabited |= nonzero(any) << top;
+        }
+        inhabited
+    }
+
+    /// The columns with a live cell within `mask`.
+    #[inline(always)]
+    pub fn inhabited_columns(&self, mask: &Self) -> u64 {
+        gathered(|plane| {
+            let rows = self.planes[plane].iter().zip(&mask.planes[plane]);
+            rows.fold(0, |any, (row, mask)| any | row & mask)
+        })
+    }
+
+    /// Brings the populations up to date, and tells how much they grew.
+    #[inline(always)]
+    pub fn recount(&mut self, mask: &Self) -> i64 {
+        let mut growth = 0i16;
+        for y in 0..SIDE {
+            let hands = (0..PLANES).map(|plane| self.planes[plane][y] & mask.planes[plane][y]);
+            let population = hands.map(|hand| hand.count_ones() as u16).sum::<u16>();
+            growth += population as i16 - self.populations[y] as i16;
+            self.populations[y] = population;
+        }
+        growth.into()
     }
 }
 
-/// A choice among a tile and its eight neighbours: bit `n` for place `n` in reading order.
-pub(super) type Around = u16;
+/// Four exchanges of bits that turn a row into its four hands, side by side: the bits of a mask
+/// change places with those so far above them. Undone in reverse, they gather the hands again.
+const DEALING: [(u64, u32); 4] = [
+    (0x0a0a_0a0a_0a0a_0a0a, 3),
+    (0x00cc_00cc_00cc_00cc, 6),
+    (0x0000_f0f0_0000_f0f0, 12),
+    (0x0000_0000_ff00_ff00, 24),
+];
 
-pub(super) const ITSELF: Around = 0o020;
-pub(super) const CORNERS: Around = 0o505;
-
-/// The tiles that can see some cells, given those cells' top row, their bottom row, and all of
-/// their rows laid over each other.
+/// The row that has these hands.
 #[inline(always)]
-pub(super) fn touched_by(top: u64, all: u64, bottom: u64) -> Around {
-    let across = |row: u64| (row & 1 | u64::from(row != 0) << 1 | row >> 63 << 2) as Around;
-    across(top) | across(all) << 3 | across(bottom) << 6
+fn gathered(hand: impl Fn(usize) -> u16) -> u64 {
+    let hands = (0..PLANES).fold(0, |hands, plane| hands | u64::from(hand(plane)) << (16 * plane));
+    DEALING.into_iter().rev().fold(hands, swap_bits)
 }
 
-/// The tiles that can see the cells `bits` of row `y`.
-pub(super) fn touched_by_row(y: usize, bits: u64) -> Around {
-    touched_by(if y == 0 { bits } else { 0 }, bits, if y == HEIGHT - 1 { bits } else { 0 })
+#[inline(always)]
+fn swap_bits(word: u64, (mask, distance): (u64, u32)) -> u64 {
+    let unequal = (word ^ word >> distance) & mask;
+    word ^ unequal ^ unequal << distance
+}
+
+/// The highest bit of each lane.
+#[inline(always)]
+pub(super) fn highest_bits<S: Simd, V: SimdInt<S, Element = u16>>(lanes: V) -> u64 {
+    lanes.cast_signed().simd_lt(0).to_bitmask()
+}
+
+/// A bit for each lane that is not 0.
+#[inline(always)]
+pub(super) fn nonzero<S: Simd, V: SimdInt<S, Element = u16>>(lanes: V) -> u64 {
+    lanes.simd_eq(0).to_bitmask() ^ (u64::MAX >> (64 - V::LEN))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_dealt_to_the_planes_in_turn() {
+        for x in 0..SIDE {
+            let mut bitmap = Bitmap::BLANK;
+            bitmap.toggle_row(7, 1 << x);
+            assert_eq!((bitmap.planes[x % PLANES][7], bitmap.row(7)), (1 << (x / PLANES), 1 << x));
+        }
+    }
 }

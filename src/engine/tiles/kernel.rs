@@ -1,180 +1,198 @@
-//! The hot loop: one generation of the tiles that are awake.
+//! The hot loop: one generation of the rows of one tile that are due.
+//!
+//! A vector holds one plane of a *band* of 16 rows, or of 32 under AVX-512. Loaded one `u16`
+//! earlier or later, it holds the cells above or below. So a band and all its neighbours are six
+//! columns of three vectors, and only the outer two need a shift:
+//!
+//! ```text
+//!             plane 3,                                          plane 0,
+//!             a bit up    plane 0   plane 1   plane 2   plane 3   a bit down
+//! a row up       +           +         +         +         +         +
+//! the band       +           O         O         O         O         +
+//! a row down     +           +         +         +         +         +
+//! ```
+//!
+//! A [`Circuit`] takes that for six rows, and gives the four planes' futures.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
 
-use super::arena::Links;
-use super::bitmap::{Around, Bitmap, CORNERS, ITSELF, VECTORS, touched_by};
-use super::layout::{Masks, WHOLE};
-use crate::engine::circuit::{AnyCircuit, Circuit, Row, Vector};
-use crate::model::cells::set_bits;
+use super::agenda::Differences;
+use super::bitmap::{Bitmap, PLANES, Rows, SIDE, highest_bits, nonzero};
+use crate::engine::circuit::{Circuit, Row};
 
-/// A share of one generation: a range of tiles to write, and every tile to read.
-pub(super) struct Share<'a> {
-    pub links: &'a [Links],
-    pub masks: &'a Masks,
-    pub now: &'a [Bitmap],
-    /// The index of the first tile of the range, a multiple of 64.
-    pub first: usize,
-    /// A bit for each tile of the range. The sweep leaves those of the tiles that changed.
-    pub awake: &'a mut [u64],
+/// A vector with a lane for each row of a band.
+pub(super) trait Band<S: Simd>:
+    SimdInt<S, Element = u16, ByteVector: SimdIntWiden<S, Widened = Self>>
+{
+}
+
+impl<S: Simd> Band<S> for fearless_simd::u16x16<S> {}
+impl<S: Simd> Band<S> for fearless_simd::u16x32<S> {}
+
+/// A tile on its way to the next generation.
+pub(super) struct Step<'a, V> {
+    /// The present of the tile and its neighbours, in reading order.
+    pub around: [&'a Bitmap; 9],
+    /// The cells that are on the grid, unless all are.
+    pub mask: Option<&'a Bitmap>,
     /// Holds the generation before last, and receives the next.
-    pub next: &'a mut [Bitmap],
+    pub target: &'a mut Bitmap,
+    /// If populations are wanted: how much each lane's have grown, modulo 2^16.
+    pub growth: Option<&'a mut V>,
 }
 
-impl Share<'_> {
-    /// Cuts the range into `parts` with about as many awake tiles in each.
-    pub fn divide(mut self, parts: usize) -> Vec<Self> {
-        let mut remaining: u32 = self.awake.iter().map(|bits| bits.count_ones()).sum();
-        let mut shares = Vec::with_capacity(parts);
-        for parts_left in (2..=parts as u32).rev() {
-            let leave = remaining - remaining / parts_left;
-            let mut words = 0;
-            while remaining > leave {
-                remaining -= self.awake[words].count_ones();
-                words += 1;
-            }
-            let (awake, later_awake) = self.awake.split_at_mut(words);
-            let (next, later_next) = self.next.split_at_mut(self.next.len().min(64 * words));
-            shares.push(Share { awake, next, ..self });
-            self = Share {
-                first: self.first + 64 * words,
-                awake: later_awake,
-                next: later_next,
-                ..self
-            };
-        }
-        shares.push(self);
-        shares
+impl<V> Step<'_, V> {
+    /// Overwrites each band with a row that is `due`, and tells where that made a difference.
+    #[inline(always)]
+    pub fn take<S: Simd>(mut self, simd: S, circuit: &mut impl Circuit, due: Rows) -> Differences
+    where
+        V: Band<S>,
+    {
+        // With no loop, each band is compiled for its own place.
+        self.band::<S, 0>(simd, circuit, due)
+            | self.band::<S, 16>(simd, circuit, due)
+            | self.band::<S, 32>(simd, circuit, due)
+            | self.band::<S, 48>(simd, circuit, due)
     }
-}
 
-/// One thread's circuit, and what its sweep found.
-#[derive(Clone)]
-#[repr(align(128))]
-pub(super) struct Worker {
-    pub circuit: AnyCircuit,
-    pub findings: Findings,
-}
+    #[inline(always)]
+    fn band<S: Simd, const TOP: usize>(
+        &mut self,
+        simd: S,
+        circuit: &mut impl Circuit,
+        due: Rows,
+    ) -> Differences
+    where
+        V: Band<S>,
+    {
+        if !TOP.is_multiple_of(V::LEN) || due >> TOP << (64 - V::LEN) == 0 {
+            return Differences::default();
+        }
+        let mut next = [V::splat(simd, 0); PLANES];
+        circuit.apply::<S, V, PLANES>(
+            simd,
+            #[inline(always)]
+            |at| column(simd, self.around, TOP, at),
+            #[inline(always)]
+            |plane, cells| next[plane] = cells,
+        );
 
-#[derive(Clone, Default)]
-pub(super) struct Findings {
-    /// The population of the next generation, less that of the generation it overwrote.
-    pub growth: i64,
-    /// A bit for each tile of the arena that a neighbour has woken.
-    pub woken: Vec<u64>,
-    /// Tiles whose change reaches a seam, or a neighbour that does not exist yet.
-    pub unsettled: Vec<(u32, Around)>,
-}
-
-#[inline(always)]
-pub(super) fn sweep<S: Simd>(
-    simd: S,
-    circuit: &mut impl Circuit,
-    share: Share<'_>,
-    findings: &mut Findings,
-) {
-    let Share { links, masks, now, first, awake, next } = share;
-    let woken = &mut findings.woken[..];
-    let mut growth = 0;
-    for (word, bits) in awake.iter_mut().enumerate() {
-        let mut restless = 0;
-        for offset in set_bits(*bits).map(|bit| 64 * word + bit) {
-            let tile = &links[first + offset];
-            let target = &mut next[offset];
-            let around = tile.around.map(|index| &now[index as usize]);
-            growth -= i64::from(target.population);
-            let touched = if tile.mask == WHOLE {
-                step(simd, circuit, around, None, target)
-            } else {
-                step(simd, circuit, around, Some(&masks[usize::from(tile.mask)]), target)
-            };
-            growth += i64::from(target.population);
-            let waking = touched & tile.present;
-            restless |= u64::from(touched >> 4 & 1) << (offset % 64);
-            if waking & !ITSELF != 0 {
-                wake([1, 3, 5, 7], tile, waking, woken);
-                if waking & CORNERS != 0 {
-                    wake([0, 2, 6, 8], tile, waking, woken);
-                }
-            }
-            if touched & tile.watched != 0 {
-                findings.unsettled.push(((first + offset) as u32, touched));
+        let mut differences = next;
+        for plane in 0..PLANES {
+            differences[plane] ^= load::<S, V>(simd, &self.target.planes[plane], TOP);
+        }
+        let mut stored = next;
+        if let Some(mask) = self.mask {
+            for plane in 0..PLANES {
+                let mask: V = load(simd, &mask.planes[plane], TOP);
+                stored[plane] ^= differences[plane] & !mask;
+                next[plane] &= mask;
+                differences[plane] &= mask;
             }
         }
-        *bits = restless;
-    }
-    findings.growth = growth;
-}
+        for (plane, cells) in self.target.planes.iter_mut().zip(stored) {
+            cells.store_slice(&mut plane[TOP..TOP + V::LEN]);
+        }
 
-#[inline(always)]
-fn wake(places: [usize; 4], tile: &Links, waking: Around, woken: &mut [u64]) {
-    for place in places {
-        let index = tile.around[place];
-        woken[index as usize / 64] |= u64::from(waking >> place & 1) << (index % 64);
-    }
-}
-
-/// Overwrites `target` within `mask`, and tells which tiles can see a difference.
-#[inline(always)]
-fn step<S: Simd>(
-    simd: S,
-    circuit: &mut impl Circuit,
-    around: [&Bitmap; 9],
-    mask: Option<&Bitmap>,
-    target: &mut Bitmap,
-) -> Around {
-    let zero = Vector::splat(simd, 0);
-    let (mut top, mut all, mut bottom) = (zero, zero, zero);
-    let mut counts = u8x32::splat(simd, 0);
-    circuit.apply::<S, VECTORS>(
-        simd,
-        #[inline(always)]
-        |at| {
-            Row::between(
-                load(simd, around, 0, at),
-                load(simd, around, 1, at),
-                load(simd, around, 2, at),
-            )
-        },
-        #[inline(always)]
-        |at, mut cells| {
-            let old = Vector::load_array(simd, target.vectors[at]);
-            let mut difference = old ^ cells;
-            if let Some(mask) = mask {
-                let mask = Vector::load_array(simd, mask.vectors[at]);
-                (cells, difference) = (cells & mask, difference & mask);
+        if let Some(growth) = &mut self.growth {
+            let mut bytes = V::ByteVector::splat(simd, 0);
+            for cells in next {
+                bytes += cells.to_bytes().count_ones();
             }
-            target.vectors[at] = (old ^ difference).to_array();
-            counts += cells.to_bytes().count_ones();
-            all |= difference;
-            bottom = difference;
-            if at == 0 {
-                top = difference;
-            }
-        },
-    );
-    target.population = sum_bytes(counts);
-    touched_by(top[0], all[0] | all[1] | all[2] | all[3], bottom[3])
+            let populations = bytes.pairwise_widening_add();
+            **growth += populations - load::<S, V>(simd, &self.target.populations, TOP);
+            populations.store_slice(&mut self.target.populations[TOP..TOP + V::LEN]);
+        }
+
+        let [first, second, third, last] = differences;
+        Differences {
+            leftmost: highest_bits(first << 15) << TOP,
+            anywhere: nonzero(first | second | third | last) << TOP,
+            rightmost: highest_bits(last) << TOP,
+        }
+    }
 }
 
-/// Vector `at - 1` of the middle tile of a column of three. The one before the first is the last
-/// moved down a lane, with a row from the tile above; the one after the last is the reverse.
+/// Column `at` of the six in the drawing.
 #[inline(always)]
-fn load<S: Simd>(simd: S, around: [&Bitmap; 9], column: usize, at: usize) -> Vector<S> {
-    let [above, middle, below] =
-        [&around[column].vectors, &around[column + 3].vectors, &around[column + 6].vectors];
+fn column<S: Simd, V: Band<S>>(simd: S, around: [&Bitmap; 9], top: usize, at: usize) -> Row<V> {
+    let mut cells: [V; 3] = stack(simd, around, 1, (at + PLANES - 1) % PLANES, top);
     if at == 0 {
-        Vector::load_array(simd, above[VECTORS - 1])
-            .slide::<3>(Vector::load_array(simd, middle[VECTORS - 1]))
-    } else if at > VECTORS {
-        Vector::load_array(simd, middle[0]).slide::<1>(Vector::load_array(simd, below[0]))
-    } else {
-        Vector::load_array(simd, middle[at - 1])
+        let left: [V; 3] = stack(simd, around, 0, PLANES - 1, top);
+        for row in 0..3 {
+            cells[row] = (cells[row] + cells[row]) | left[row] >> 15;
+        }
+    } else if at > PLANES {
+        let right: [V; 3] = stack(simd, around, 2, 0, top);
+        for row in 0..3 {
+            cells[row] = cells[row] >> 1 | right[row] << 15;
+        }
     }
+    Row { west: cells[0], centre: cells[1], east: cells[2] }
+}
+
+/// One plane of a band of the left, middle or right tile: a row up, as it is, and a row down. At
+/// the tile's top and bottom, one lane comes from the tile beyond.
+#[inline(always)]
+fn stack<S: Simd, V: Band<S>>(
+    simd: S,
+    around: [&Bitmap; 9],
+    across: usize,
+    plane: usize,
+    top: usize,
+) -> [V; 3] {
+    let above = &around[across].planes[plane];
+    let own = &around[across + 3].planes[plane];
+    let below = &around[across + 6].planes[plane];
+    let last = SIDE - V::LEN;
+    let band: V = load(simd, own, top);
+    let up = match (top, V::LEN) {
+        (0, 16) => load::<S, V>(simd, above, last).slide::<15>(band),
+        (0, _) => load::<S, V>(simd, above, last).slide::<31>(band),
+        _ => load(simd, own, top - 1),
+    };
+    let down = match top == last {
+        true => band.slide::<1>(load::<S, V>(simd, below, 0)),
+        false => load(simd, own, top + 1),
+    };
+    [up, band, down]
 }
 
 #[inline(always)]
-fn sum_bytes<S: Simd>(bytes: u8x32<S>) -> u32 {
-    bytes.pairwise_widening_add().reduce_sum().into()
+fn load<S: Simd, V: Band<S>>(simd: S, rows: &[u16; SIDE], top: usize) -> V {
+    V::from_slice(simd, &rows[top..top + V::LEN])
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, u16x16, u16x32};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::engine::circuit::{AnyCircuit, specialise};
+
+    /// The engine's own tests hold the narrow bands to the definition. Few machines have the wide.
+    #[test]
+    fn wide_bands_give_what_narrow_ones_do() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let [target, mask, tiles @ ..]: [Bitmap; 11] = std::array::from_fn(|_| {
+            let mut bitmap = Bitmap::BLANK;
+            (0..SIDE).for_each(|y| bitmap.toggle_row(y, random.next_u64()));
+            bitmap
+        });
+        for (rule, mask) in [("B3/S23", None), ("B36/S125", Some(&mask)), ("B2a/S1e", None)] {
+            let (mut narrow, mut wide) = (target.clone(), target.clone());
+            let mut any = AnyCircuit::new(&rule.parse().unwrap());
+            specialise!(Level::baseline(), &mut any, |simd, circuit| {
+                let (mut few, mut many) = (u16x16::splat(simd, 0), u16x32::splat(simd, 0));
+                let around = tiles.each_ref();
+                let first = Step { around, mask, target: &mut narrow, growth: Some(&mut few) };
+                let second = Step { around, mask, target: &mut wide, growth: Some(&mut many) };
+                assert_eq!(first.take(simd, circuit, !0), second.take(simd, circuit, !0));
+                assert_eq!(few.reduce_sum(), many.reduce_sum());
+            });
+            assert_eq!((narrow.planes, narrow.populations), (wide.planes, wide.populations));
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! Tiles start at the grid's top-left corner, so only the last column and the last row can be cut
 //! short. A tile is named by its column and row, as a [`Cell`] is.
 
-use super::bitmap::{Bitmap, HEIGHT, WIDTH};
+use super::bitmap::{Bitmap, SIDE};
 use crate::model::cells::low_bits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::Topology;
@@ -37,20 +37,20 @@ impl Layout {
         let ((first, _), (last, (x, y))) = (locate(origin, extent.min), locate(origin, extent.max));
         let last_size = (x + 1, y + 1);
         let mask = |columns: usize, rows: usize| {
-            let mut mask = Bitmap::default();
-            (0..rows).for_each(|y| *mask.row_mut(y) = low_bits(columns as u64));
+            let mut mask = Bitmap::BLANK;
+            (0..rows).for_each(|y| mask.toggle_row(y, low_bits(columns as u64)));
             mask
         };
         Self {
             grid: grid.clone(),
             origin,
             keys: Rect { min: first, max: last },
-            joins_whole_tiles: grid.wraps_plainly() && last_size == (WIDTH, HEIGHT),
+            joins_whole_tiles: grid.wraps_plainly() && last_size == (SIDE, SIDE),
             last_size,
             masks: [
-                mask(WIDTH, HEIGHT),
-                mask(x + 1, HEIGHT),
-                mask(WIDTH, y + 1),
+                mask(SIDE, SIDE),
+                mask(x + 1, SIDE),
+                mask(SIDE, y + 1),
                 mask(x + 1, y + 1),
                 mask(0, 0),
             ],
@@ -62,8 +62,13 @@ impl Layout {
         locate(self.origin, cell)
     }
 
+    /// The tiles that hold some cells.
+    pub fn keys_of(&self, cells: Rect) -> Rect {
+        Rect { min: self.locate(cells.min).0, max: self.locate(cells.max).0 }
+    }
+
     pub fn corner(&self, key: Cell) -> Cell {
-        self.origin.offset(key.x * WIDTH as i64, key.y * HEIGHT as i64)
+        self.origin.offset(key.x * SIDE as i64, key.y * SIDE as i64)
     }
 
     pub fn beside(&self, key: Cell, (dx, dy): (i64, i64)) -> Cell {
@@ -82,15 +87,15 @@ impl Layout {
         if !self.keys.contains(key) {
             return OFF_GRID;
         }
-        let narrow = key.x == self.keys.max.x && self.last_size.0 < WIDTH;
-        let short = key.y == self.keys.max.y && self.last_size.1 < HEIGHT;
+        let narrow = key.x == self.keys.max.x && self.last_size.0 < SIDE;
+        let short = key.y == self.keys.max.y && self.last_size.1 < SIDE;
         u8::from(narrow) | u8::from(short) << 1
     }
 }
 
 fn locate(origin: Cell, cell: Cell) -> (Cell, (usize, usize)) {
     let (x, y) = (cell.x - origin.x, cell.y - origin.y);
-    let (width, height) = (WIDTH as i64, HEIGHT as i64);
-    let within = (x.rem_euclid(width) as usize, y.rem_euclid(height) as usize);
-    (Cell::new(x.div_euclid(width), y.div_euclid(height)), within)
+    let side = SIDE as i64;
+    let within = (x.rem_euclid(side) as usize, y.rem_euclid(side) as usize);
+    (Cell::new(x.div_euclid(side), y.div_euclid(side)), within)
 }

@@ -4,7 +4,10 @@
 //! or in a tile that is never stepped. When a tile on the rim changes, its edge is copied to the
 //! ghosts that show it. The kernel needs to know nothing of surfaces, and only the rim pays.
 
-use super::bitmap::{Around, Bitmap, HEIGHT, RowOrColumn, WIDTH, touched_by_row};
+use fearless_simd::Simd;
+
+use super::agenda::Differences;
+use super::bitmap::{Bitmap, RowOrColumn, SIDE};
 use super::layout::Layout;
 use crate::model::cells::low_bits;
 use crate::model::geometry::{Cell, Rect};
@@ -18,25 +21,40 @@ pub(super) struct Strip {
     reversed: bool,
     /// The tile that holds the ghosts.
     pub target: Cell,
-    /// The tiles round the target that can see them.
-    pub touches: Around,
 }
 
 impl Strip {
+    /// Whether any of these differences can be in the cells that it shows.
+    #[inline(always)]
+    pub fn may_show(&self, differences: Differences) -> bool {
+        match self.from.0 {
+            RowOrColumn::Row(y) => differences.anywhere >> y & 1 == 1,
+            RowOrColumn::Column(0) => differences.leftmost != 0,
+            RowOrColumn::Column(63) => differences.rightmost != 0,
+            RowOrColumn::Column(_) => true,
+        }
+    }
+
     /// The ghosts' values, in their places on their line.
     #[inline(always)]
-    pub fn read(&self, source: &Bitmap) -> u64 {
-        let bits = source.line(self.from.0) >> self.from.1 & low_bits(self.length as u64);
+    pub fn read<S: Simd>(&self, simd: S, source: &Bitmap) -> u64 {
+        let bits = source.line(simd, self.from.0) >> self.from.1 & low_bits(self.length as u64);
         (if self.reversed { bits.reverse_bits() >> (64 - self.length) } else { bits }) << self.to.1
     }
 
-    /// Sets the ghosts, and tells whether any changed.
+    /// Sets the ghosts, and tells which changed, if any.
     #[inline(always)]
-    pub fn write(&self, target: &mut Bitmap, bits: u64) -> bool {
-        let difference =
-            (target.line(self.to.0) ^ bits) & low_bits(self.length as u64) << self.to.1;
-        target.toggle(self.to.0, difference);
-        difference != 0
+    pub fn write<S: Simd>(&self, simd: S, target: &mut Bitmap, bits: u64) -> Option<Differences> {
+        let (line, start) = self.to;
+        let changed = (target.line(simd, line) ^ bits) & low_bits(self.length as u64) << start;
+        if changed == 0 {
+            return None;
+        }
+        target.toggle(simd, line, changed);
+        Some(match line {
+            RowOrColumn::Row(y) => Differences::in_row(y, changed),
+            RowOrColumn::Column(x) => Differences::in_column(x, changed),
+        })
     }
 
     /// Takes in a strip of one cell, if it comes next on both lines.
@@ -49,7 +67,6 @@ impl Strip {
         if follows {
             self.from.1 = self.from.1.min(next.from.1);
             (self.length, self.reversed) = (self.length + 1, backwards);
-            self.touches |= next.touches;
         }
         follows
     }
@@ -62,7 +79,7 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     }
     let extent = layout.grid.extent();
     let corner = layout.corner(key);
-    let last = corner.offset(WIDTH as i64 - 1, HEIGHT as i64 - 1);
+    let last = corner.offset(SIDE as i64 - 1, SIDE as i64 - 1);
     let tile =
         Rect { min: corner, max: Cell::new(last.x.min(extent.max.x), last.y.min(extent.max.y)) };
     let rows = [extent.min.y, extent.max.y]
@@ -100,7 +117,6 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
             length: 1,
             reversed: false,
             target,
-            touches: touched_by_row(y, 1 << x),
         };
         if !strips.last_mut().is_some_and(|strip| strip.extend(&single)) {
             strips.push(single);

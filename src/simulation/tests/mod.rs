@@ -1,5 +1,7 @@
 //! Every engine, instruction set and thread count against the definition.
 
+mod flights;
+
 use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
