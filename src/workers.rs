@@ -55,7 +55,8 @@ impl Clone for LazyPool {
     }
 }
 
-/// Does the jobs all at once, within [`WorkerPool::keep_awake`]. A panic in one is passed on.
+/// Does the jobs all at once, which for more than one must be within [`WorkerPool::keep_awake`]. The
+/// first is done on this thread. A panic in any is passed on.
 pub(crate) fn side_by_side<Job: Send>(
     mut jobs: impl Iterator<Item = Job>,
     work: impl Fn(Job) + Sync,
@@ -70,6 +71,10 @@ pub(crate) fn side_by_side<Job: Send>(
     }
 
     let own = jobs.next();
+    let mut jobs = jobs.peekable();
+    if jobs.peek().is_none() {
+        return own.into_iter().for_each(work);
+    }
     let unfinished = AtomicUsize::new(0);
     rayon::in_place_scope(|scope| {
         for job in jobs {

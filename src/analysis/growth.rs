@@ -41,7 +41,11 @@ fn keeps_growing(
         return Ok(false);
     }
     let mut engine = HashLife::new(&cells, &simulator.world)?;
-    engine.expect(Outlook { work: MOST_WORK.min(simulator.budget.left()), ..Outlook::OPEN });
+    engine.expect(Outlook {
+        work: MOST_WORK.min(simulator.budget.left()),
+        is_budgeted: true,
+        ..Outlook::OPEN
+    });
     let mut done = 0;
     let mut periods = 16;
     while u128::from(done / period) < 4 * width {

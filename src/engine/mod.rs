@@ -70,11 +70,15 @@ pub(crate) struct Outlook {
     pub work: u64,
     /// The size above which a memo is to be collected between leaps, however much it is in use.
     pub memo_bytes: u64,
+    /// Whether a verdict may hang on the work, which must then not vary by a single step. Threads
+    /// that share a memo sometimes do a thing twice.
+    pub is_budgeted: bool,
 }
 
 impl Outlook {
     /// Nothing is known, and nothing is capped.
-    pub const OPEN: Self = Self { generations: 0, work: u64::MAX, memo_bytes: u64::MAX };
+    pub const OPEN: Self =
+        Self { generations: 0, work: u64::MAX, memo_bytes: u64::MAX, is_budgeted: false };
 }
 
 /// A pattern in motion. Its caller keeps it away from the ends of the range of coordinates.

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u64x4};
 
-use super::circuit::{AnyCircuit, Circuit, Row, specialise};
+use super::circuit::{AnyCircuit, Circuit, Digest, Row, specialise};
 use super::{Changes, Curve, Stepper, World};
 use crate::error::Result;
 use crate::model::cells::{CellSet, low_bits};
@@ -86,19 +86,19 @@ impl SmallTorus {
 
 impl Rows {
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, circuit: &mut impl Circuit) {
+    fn step<S: Simd, C: Circuit>(&mut self, simd: S, circuit: &mut C) {
         std::mem::swap(&mut self.now, &mut self.before);
         let Self { now, before, width, .. } = self;
         let lanes = before.as_flattened();
         let gather = |[a, b, c, d]: [usize; 4]| [lanes[a], lanes[b], lanes[c], lanes[d]];
-        let bottom = wrapped(simd, gather(self.beyond[1]), *width);
+        let bottom = wrapped::<S, C>(simd, gather(self.beyond[1]), *width);
         let mask = low_bits((*width).into());
-        let mut above = wrapped(simd, gather(self.beyond[0]), *width);
-        let mut middle = wrapped(simd, before[0], *width);
+        let mut above = wrapped::<S, C>(simd, gather(self.beyond[0]), *width);
+        let mut middle = wrapped::<S, C>(simd, before[0], *width);
         let mut counts = u16x16::splat(simd, 0);
         for (at, next) in now.iter_mut().enumerate() {
             let below = match before.get(at + 1) {
-                Some(&rows) => wrapped(simd, rows, *width),
+                Some(&rows) => wrapped::<S, C>(simd, rows, *width),
                 None => bottom,
             };
             circuit.apply::<S, _, 1>(
@@ -130,13 +130,13 @@ fn row_of(vectors: &[[u64; 4]], y: usize) -> u64 {
 
 /// Four rows, each with its two ends as neighbours.
 #[inline(always)]
-fn wrapped<S: Simd>(simd: S, rows: [u64; 4], width: u32) -> Row<u64x4<S>> {
+fn wrapped<S: Simd, C: Circuit>(simd: S, rows: [u64; 4], width: u32) -> Digest<u64x4<S>> {
     let centre = u64x4::load_array(simd, rows);
-    Row {
+    C::digest(Row {
         west: centre << 1 | centre >> (width - 1),
         centre,
         east: centre >> 1 | centre << (width - 1),
-    }
+    })
 }
 
 impl Stepper for SmallTorus {

@@ -46,6 +46,10 @@ impl Budget {
         Self(Some(Arc::new(Account { max_work, left: left.into() })))
     }
 
+    pub fn is_limited(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn left(&self) -> u64 {
         self.0.as_ref().map_or(u64::MAX, |account| account.left.load(Ordering::Relaxed))
     }

@@ -242,6 +242,7 @@ impl Simulation {
             generations: remaining,
             work: self.budget.left(),
             memo_bytes: self.budget.memo_bytes(),
+            is_budgeted: self.budget.is_limited(),
         });
         let work_before = self.engine.work();
         let done = advance(&mut *self.engine)?;

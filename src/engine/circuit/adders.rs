@@ -3,15 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Row, Stored, choose};
-
-/// B3/S23, in 16.5 gates a cell.
-///
-/// Rows are decided two at a time, since both add up the same two rows and differ only in the
-/// third. The gates came from a search over circuits that began with a plain adder, so they are
-/// easier to check than to explain: a test tries all 512 neighbourhoods.
-#[derive(Clone)]
-pub(crate) struct Life;
+use super::{Circuit, Digest, Row, Stored};
 
 /// The sum of three cells side by side.
 #[derive(Clone, Copy)]
@@ -23,14 +15,34 @@ struct Triple<V> {
     mixed: V,
 }
 
-impl Life {
+impl<V> Triple<V> {
+    /// All but the twos, which follow from the rest.
     #[inline(always)]
-    fn sum<S: Simd, V: SimdInt<S>>(Row { west, centre, east }: Row<V>) -> Triple<V> {
-        let ones = west ^ (centre ^ east);
-        let mixed = (west ^ centre) | (centre ^ east);
-        Triple { centre, ones, twos: ones ^ mixed, mixed }
+    fn digest<S: Simd>(Row { west, centre, east }: Row<V>) -> Digest<V>
+    where
+        V: SimdInt<S>,
+    {
+        [centre, west ^ (centre ^ east), (west ^ centre) | (centre ^ east)]
     }
 
+    #[inline(always)]
+    fn new<S: Simd>([centre, ones, mixed]: Digest<V>) -> Self
+    where
+        V: SimdInt<S>,
+    {
+        Self { centre, ones, twos: ones ^ mixed, mixed }
+    }
+}
+
+/// B3/S23, in 16.5 gates a cell.
+///
+/// Rows are decided two at a time, since both add up the same two rows and differ only in the
+/// third. The gates came from a search over circuits that began with a plain adder, so they are
+/// easier to check than to explain: a test tries all 512 neighbourhoods.
+#[derive(Clone)]
+pub(crate) struct Life;
+
+impl Life {
     /// The future of the `own` row, which lies between the others.
     #[inline(always)]
     fn decide<S: Simd, V: SimdInt<S>>(outer: Triple<V>, own: Triple<V>, partner: Triple<V>) -> V {
@@ -45,19 +57,24 @@ impl Life {
 
 impl Circuit for Life {
     #[inline(always)]
+    fn digest<S: Simd, V: SimdInt<S>>(row: Row<V>) -> Digest<V> {
+        Triple::digest(row)
+    }
+
+    #[inline(always)]
     fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         _: S,
-        row: impl Fn(usize) -> Row<V>,
+        row: impl Fn(usize) -> Digest<V>,
         mut emit: impl FnMut(usize, V),
     ) {
-        let (mut above, mut upper) = (Self::sum(row(0)), Self::sum(row(1)));
+        let (mut above, mut upper) = (Triple::new(row(0)), Triple::new(row(1)));
         for pair in 0..N.div_ceil(2) {
             let at = 2 * pair;
-            let lower = Self::sum(row(at + 2));
+            let lower = Triple::new(row(at + 2));
             emit(at, Self::decide(above, upper, lower));
             if at + 1 < N {
-                let below = Self::sum(row(at + 3));
+                let below = Triple::new(row(at + 3));
                 emit(at + 1, Self::decide(below, lower, upper));
                 (above, upper) = (lower, below);
             }
@@ -65,90 +82,80 @@ impl Circuit for Life {
     }
 }
 
-/// Any rule in B/S notation: the whole count picks one of nine answers.
+/// Any rule in B/S notation, as a polynomial in the cell and the bits of the count of all nine.
+///
+/// AND multiplies and XOR adds, so each term costs two gates, where a choice would cost three.
 #[derive(Clone)]
 pub(crate) struct Totalistic {
-    /// For each count, all ones if a dead cell is born, and all ones if a live cell's fate differs.
-    answers: [(Stored, Stored); 9],
-}
-
-/// A count from 0 to 3 for each cell.
-#[derive(Clone, Copy)]
-struct Sum<V> {
-    ones: V,
-    twos: V,
-}
-
-#[inline(always)]
-fn half_add<S: Simd, V: SimdInt<S>>(a: V, b: V) -> Sum<V> {
-    Sum { ones: a ^ b, twos: a & b }
-}
-
-/// Adds a third bit to the sum of two.
-#[inline(always)]
-fn add<S: Simd, V: SimdInt<S>>(pair: Sum<V>, c: V) -> Sum<V> {
-    Sum { ones: pair.ones ^ c, twos: pair.twos | (pair.ones & c) }
+    /// For each product of the count's higher bits (none, twos, fours, both, eights), what it is
+    /// multiplied by: a constant, and one of the sums in [`Self::decide`].
+    factors: [(Stored<1>, usize); 5],
 }
 
 impl Totalistic {
     pub fn new([born, survives]: [[bool; 9]; 2]) -> Self {
-        let spread = |bit: bool| Stored::filled(bit);
-        Self {
-            answers: std::array::from_fn(|at| (spread(born[at]), spread(born[at] != survives[at]))),
-        }
-    }
-
-    /// The fate of each cell if it has `count` neighbours.
-    #[inline(always)]
-    fn answer<S: Simd, V: SimdInt<S>>(&self, simd: S, cell: V, count: usize) -> V {
-        let (born, differs) = &self.answers[count];
-        cell & differs.load::<S, V>(simd) ^ born.load::<S, V>(simd)
+        // The lowest bit of a case, or of a term, is the cell. The others are the count.
+        let lives = |case: usize| match (case / 2, case % 2) {
+            (count, 0) => born[count.min(8)],
+            (count, _) => survives[count.saturating_sub(1)],
+        };
+        // A term is there if the rule says yes in an odd number of the cases that it contains.
+        let has = |term: usize| {
+            (0..=term).filter(|case| case & !term == 0).fold(false, |sum, case| sum ^ lives(case))
+        };
+        let factor = |first: usize| {
+            let sum = (0..3).map(|bit| usize::from(has(first + 1 + bit)) << bit).sum();
+            (Stored::filled(has(first)), sum)
+        };
+        Self { factors: [0, 4, 8, 12, 16].map(factor) }
     }
 
     /// The fate of each cell, from the lowest bit of its count and four bits worth two.
     #[inline(always)]
     fn decide<S: Simd, V: SimdInt<S>>(&self, simd: S, cell: V, odd: V, [a, b, c, d]: [V; 4]) -> V {
-        let (left, right) = (half_add(a, b), half_add(c, d));
-        let twos = half_add(left.ones, right.ones);
-        let fours = left.twos ^ right.twos ^ twos.twos;
-        let mut by_half = [cell; 4];
-        for (half, fate) in by_half.iter_mut().enumerate() {
-            *fate = choose(
-                odd,
-                self.answer(simd, cell, 2 * half + 1),
-                self.answer(simd, cell, 2 * half),
-            );
+        let twos = (a ^ b) ^ (c ^ d);
+        let fours = (a & b) ^ (c & d) ^ ((a ^ b) & (c ^ d));
+        let eights = (a & b) & (c & d);
+        let both = cell & odd;
+        let sums = [
+            Stored::<1>::filled(false).load(simd, 0),
+            cell,
+            odd,
+            cell ^ odd,
+            both,
+            both ^ cell,
+            both ^ odd,
+            both ^ cell ^ odd,
+        ];
+        let mut factors = [cell; 5];
+        for (factor, (constant, sum)) in factors.iter_mut().zip(&self.factors) {
+            *factor = sums[sum % 8] ^ constant.load::<S, V>(simd, 0);
         }
-        let under_four = choose(twos.ones, by_half[1], by_half[0]);
-        let over_three = choose(twos.ones, by_half[3], by_half[2]);
-        choose(
-            left.twos & right.twos,
-            self.answer(simd, cell, 8),
-            choose(fours, over_three, under_four),
-        )
+        let [of_none, of_twos, of_fours, of_both, of_eights] = factors;
+        of_none ^ (twos & of_twos) ^ (fours & (of_fours ^ (twos & of_both))) ^ (eights & of_eights)
     }
 }
 
 impl Circuit for Totalistic {
     #[inline(always)]
+    fn digest<S: Simd, V: SimdInt<S>>(row: Row<V>) -> Digest<V> {
+        Triple::digest(row)
+    }
+
+    #[inline(always)]
     fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         simd: S,
-        row: impl Fn(usize) -> Row<V>,
+        row: impl Fn(usize) -> Digest<V>,
         mut emit: impl FnMut(usize, V),
     ) {
-        let (top, first) = (row(0), row(1));
-        let mut above = add(half_add(top.west, top.east), top.centre);
-        let (mut cell, mut beside) = (first.centre, half_add(first.west, first.east));
-        let mut level = add(beside, cell);
+        let (mut above, mut own) = (Triple::new(row(0)), Triple::new(row(1)));
         for at in 0..N {
-            let next = row(at + 2);
-            let next_beside = half_add(next.west, next.east);
-            let below = add(next_beside, next.centre);
-            let low = add(half_add(above.ones, beside.ones), below.ones);
-            let twos = [above.twos, beside.twos, below.twos, low.twos];
-            emit(at, self.decide(simd, cell, low.ones, twos));
-            (above, level, cell, beside) = (level, below, next.centre, next_beside);
+            let below = Triple::new(row(at + 2));
+            let odd = above.ones ^ own.ones ^ below.ones;
+            let carry = (own.ones & below.ones) | (above.ones & (own.ones ^ below.ones));
+            emit(at, self.decide(simd, own.centre, odd, [above.twos, carry, own.twos, below.twos]));
+            (above, own) = (own, below);
         }
     }
 }

@@ -6,13 +6,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Row, Stored, choose};
+use super::{Circuit, Digest, Row, Stored};
 use crate::model::rule::{Neighbourhood, Rule};
 
 /// The most rows that a circuit is given at once.
 const BATCH: usize = 4;
 
-type Wire = [Stored; BATCH];
+type Wire = Stored<BATCH>;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Gate {
@@ -48,8 +48,8 @@ impl Diagram {
         let mut best = rest.into_iter().fold(first, |best, diagram| {
             if diagram.gates.len() < best.gates.len() { diagram } else { best }
         });
-        best.wires = vec![[Stored::filled(true); BATCH]; best.gates.len() + 2];
-        best.wires[0] = [Stored::filled(false); BATCH];
+        best.wires = vec![Wire::filled(true); best.gates.len() + 2];
+        best.wires[0] = Wire::filled(false);
         best
     }
 
@@ -76,28 +76,37 @@ impl Diagram {
 
 impl Circuit for Diagram {
     #[inline(always)]
+    fn digest<S: Simd, V: SimdInt<S>>(Row { west, centre, east }: Row<V>) -> Digest<V> {
+        [west, centre, east]
+    }
+
+    #[inline(always)]
     fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         simd: S,
-        row: impl Fn(usize) -> Row<V>,
+        row: impl Fn(usize) -> Digest<V>,
         mut emit: impl FnMut(usize, V),
     ) {
-        let mut cells = [row(0).centre; 3 * (BATCH + 2)];
-        for at in 0..N + 2 {
-            let Row { west, centre, east } = row(at);
-            cells[3 * at..][..3].copy_from_slice(&[west, centre, east]);
+        let mut rows = [row(0); BATCH + 2];
+        for (at, slot) in rows.iter_mut().enumerate().take(N + 2).skip(1) {
+            *slot = row(at);
         }
+        let cells = rows.as_flattened();
+        let wires = &mut self.wires[..self.gates.len() + 2];
         for (index, gate) in self.gates.iter().enumerate() {
             let cells = &cells[gate.cell..][..3 * N - 2];
-            let (earlier, later) = self.wires.split_at_mut(index + 2);
-            let (if_dead, if_alive) = (&earlier[gate.if_dead], &earlier[gate.if_alive]);
+            let (if_dead, if_alive) = (&wires[gate.if_dead], &wires[gate.if_alive]);
+            let mut chosen = [cells[0]; N];
             for at in 0..N {
-                let (dead, alive) = (if_dead[at].load(simd), if_alive[at].load(simd));
-                later[0][at].store(choose(cells[3 * at], alive, dead));
+                let (dead, alive): (V, V) = (if_dead.load(simd, at), if_alive.load(simd, at));
+                chosen[at] = dead ^ (cells[3 * at] & (dead ^ alive));
+            }
+            for (at, cells) in chosen.into_iter().enumerate() {
+                wires[index + 2].store(at, cells);
             }
         }
         for at in 0..N {
-            emit(at, self.wires[self.output][at].load(simd));
+            emit(at, wires[self.output].load(simd, at));
         }
     }
 }

@@ -24,13 +24,20 @@ pub(crate) struct Row<V> {
     pub east: V,
 }
 
+/// What a circuit keeps of a row. Each bit depends only on the same bit of the row's vectors, so an
+/// engine may as well move a digest as the cells that it came from.
+pub(crate) type Digest<V> = [V; 3];
+
 pub(crate) trait Circuit {
+    /// The work on one row alone, which then serves three.
+    fn digest<S: Simd, V: SimdInt<S>>(row: Row<V>) -> Digest<V>;
+
     /// Reads `row(0)` to `row(N + 1)`, and calls `emit(n, next)` with the future of `row(n + 1)`.
     /// `N` is at most 4.
     fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
         &mut self,
         simd: S,
-        row: impl Fn(usize) -> Row<V>,
+        row: impl Fn(usize) -> Digest<V>,
         emit: impl FnMut(usize, V),
     );
 }
@@ -87,30 +94,26 @@ macro_rules! specialise {
 }
 pub(crate) use specialise;
 
-/// Takes each bit from `then` where `condition` is set, and from `otherwise` elsewhere.
-#[inline(always)]
-fn choose<S: Simd, V: SimdInt<S>>(condition: V, then: V, otherwise: V) -> V {
-    otherwise ^ (condition & (then ^ otherwise))
-}
-
-/// Room for a vector of any width.
+/// Room for some vectors of any width.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Stored([u8; 64]);
+struct Stored<const VECTORS: usize>([[u8; 64]; VECTORS]);
 
-impl Stored {
+impl<const VECTORS: usize> Stored<VECTORS> {
     fn filled(bit: bool) -> Self {
-        Self([u8::from(bit).wrapping_neg(); 64])
+        Self([[u8::from(bit).wrapping_neg(); 64]; VECTORS])
     }
 
     #[inline(always)]
-    fn load<S: Simd, V: SimdInt<S>>(&self, simd: S) -> V {
-        V::from_bytes(V::ByteVector::from_slice(simd, &self.0[..V::ByteVector::LEN]))
+    fn load<S: Simd, V: SimdInt<S>>(&self, simd: S, at: usize) -> V {
+        let bytes = &self.0.as_flattened()[at * V::ByteVector::LEN..][..V::ByteVector::LEN];
+        V::from_bytes(V::ByteVector::from_slice(simd, bytes))
     }
 
     #[inline(always)]
-    fn store<S: Simd, V: SimdInt<S>>(&mut self, vector: V) {
-        vector.to_bytes().store_slice(&mut self.0[..V::ByteVector::LEN]);
+    fn store<S: Simd, V: SimdInt<S>>(&mut self, at: usize, vector: V) {
+        let bytes = &mut self.0.as_flattened_mut()[at * V::ByteVector::LEN..];
+        vector.to_bytes().store_slice(&mut bytes[..V::ByteVector::LEN]);
     }
 }
 
@@ -120,24 +123,26 @@ mod tests {
 
     use super::*;
 
+    fn check<S: Simd, C: Circuit>(simd: S, circuit: &mut C, rule: &Rule) {
+        for cells in 0..1u16 << 12 {
+            let cell = |at: usize| u64x2::splat(simd, u64::from(cells >> (11 - at) & 1));
+            let row = |at| Row { west: cell(at), centre: cell(at + 1), east: cell(at + 2) };
+            circuit.apply::<S, _, 2>(
+                simd,
+                |y| C::digest(row(3 * y)),
+                |y, next| {
+                    assert_eq!(next[0] & 1 == 1, rule.lives(cells >> (3 - 3 * y) & 511));
+                },
+            );
+        }
+    }
+
     #[test]
     fn every_neighbourhood_gets_the_rules_answer_in_both_rows_of_a_pair() {
         for rule in ["B3/S23", "B0368/S1258", "B2-a/S12k"].map(|rule| rule.parse::<Rule>().unwrap())
         {
             let mut any = AnyCircuit::new(&rule);
-            specialise!(Level::baseline(), &mut any, |simd, circuit| {
-                for cells in 0..1u16 << 12 {
-                    let cell = |at: usize| u64x2::splat(simd, u64::from(cells >> (11 - at) & 1));
-                    let row = |y| Row {
-                        west: cell(3 * y),
-                        centre: cell(3 * y + 1),
-                        east: cell(3 * y + 2),
-                    };
-                    circuit.apply::<_, _, 2>(simd, row, |y, next| {
-                        assert_eq!(next[0] & 1 == 1, rule.lives(cells >> (3 - 3 * y) & 511));
-                    });
-                }
-            });
+            specialise!(Level::baseline(), &mut any, |simd, circuit| check(simd, circuit, &rule));
         }
     }
 }

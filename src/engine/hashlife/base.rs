@@ -17,15 +17,15 @@ pub(super) type Populations = [u32; 4 * GENERATIONS];
 
 /// The middle of four leaves, `generations` later.
 #[inline(always)]
-pub(super) fn advance<S: Simd>(
+pub(super) fn advance<S: Simd, C: Circuit>(
     simd: S,
-    circuit: &mut impl Circuit,
-    leaves: [&Leaf; 4],
+    circuit: &mut C,
+    leaves: &[Leaf; 4],
     generations: usize,
     mut populations: Option<&mut Populations>,
 ) -> Leaf {
     let [north, south] =
-        [side_by_side(simd, leaves[0], leaves[1]), side_by_side(simd, leaves[2], leaves[3])];
+        [side_by_side(simd, &leaves[0], &leaves[1]), side_by_side(simd, &leaves[2], &leaves[3])];
     let mut cells = [u64x4::splat(simd, 0); 4];
     for at in 0..4 {
         cells[at] = north[at].combine(south[at]).bitcast();
@@ -37,7 +37,13 @@ pub(super) fn advance<S: Simd>(
         circuit.apply::<S, _, 4>(
             simd,
             #[inline(always)]
-            |at| Row { west: stack[at] + stack[at], centre: stack[at], east: stack[at] >> 1 },
+            |at| {
+                C::digest(Row {
+                    west: stack[at] + stack[at],
+                    centre: stack[at],
+                    east: stack[at] >> 1,
+                })
+            },
             #[inline(always)]
             |at, next| cells[at] = next,
         );

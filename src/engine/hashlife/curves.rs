@@ -7,7 +7,8 @@
 //! a higher node just adds up its four parts.
 
 use super::base;
-use super::memo::{BASE_LEVEL, Halt, Memo, Nine, four_of};
+use super::recursion::{BASE_LEVEL, Nine, Worker, four_of};
+use super::team::Halt;
 use crate::HashMap;
 use crate::model::quadtree::{LeapCache, Node, four_at};
 
@@ -46,37 +47,38 @@ impl Curves {
         (curves + self.high.allocation_size()) as u64
     }
 
-    /// The middle of a node of at least [`LEVEL`] after [`LEAP`] generations, and its curve.
-    pub fn leap(
-        &mut self,
-        memo: &mut Memo,
-        node: Node,
-        level: u32,
-    ) -> Result<(Node, &[u64; LEAP]), Halt> {
-        let (result, total) = self.total(memo, node, level)?;
-        Ok((result, &self.totals[total]))
+    /// The populations that [`Self::total`] gave the number of.
+    pub fn populations(&self, total: usize) -> &[u64; LEAP] {
+        &self.totals[total]
     }
 
-    fn total(&mut self, memo: &mut Memo, node: Node, level: u32) -> Result<(Node, usize), Halt> {
+    /// The middle of a node of at least [`LEVEL`] after [`LEAP`] generations, and the number of
+    /// its curve.
+    pub fn total(
+        &mut self,
+        worker: &mut Worker<'_, '_, '_>,
+        node: Node,
+        level: u32,
+    ) -> Result<(Node, usize), Halt> {
         if node.is_empty() {
             return Ok((node, 0));
         }
         if let Some(&known) = self.high.get(&node) {
             return Ok(known);
         }
-        memo.spend(work_of_future(LEAP / 2), || self.bytes())?;
+        worker.spend(work_of_future(LEAP / 2), || self.bytes())?;
         let known = if level == LEVEL {
-            let (result, start) = self.quadrant_curves(memo, node, level)?;
+            let (result, start) = self.quadrant_curves(worker, node, level)?;
             let curves = &self.quadrants[start..][..4 * LEAP];
             let total = std::array::from_fn(|at| {
                 (0..4).map(|part| u64::from(curves[part * LEAP + at])).sum()
             });
             (result, self.keep_total(total))
         } else {
-            let nine = memo.nine_middles(node, level);
+            let nine = worker.nine_middles(node, level)?;
             let mut parts = Vec::with_capacity(4);
-            let result = second_half(memo, &nine, |memo, part| {
-                let (result, total) = self.total(memo, part, level - 1)?;
+            let result = second_half(worker, &nine, |worker, part| {
+                let (result, total) = self.total(worker, part, level - 1)?;
                 parts.extend(Some(total).filter(|&total| total != 0));
                 Ok(result)
             })?;
@@ -109,37 +111,37 @@ impl Curves {
     #[inline(always)]
     fn quadrant_curves(
         &mut self,
-        memo: &mut Memo,
+        worker: &mut Worker<'_, '_, '_>,
         node: Node,
         level: u32,
     ) -> Result<(Node, usize), Halt> {
-        match *memo.store.cache(node) {
+        match worker.store.cache(node) {
             LeapCache { result, curves: unit @ 1.. } => Ok((result, unit as usize * UNIT)),
             _ if node.is_empty() => Ok((node, 0)),
-            _ => self.work_out_curves(memo, node, level),
+            _ => self.work_out_curves(worker, node, level),
         }
     }
 
     fn work_out_curves(
         &mut self,
-        memo: &mut Memo,
+        worker: &mut Worker<'_, '_, '_>,
         node: Node,
         level: u32,
     ) -> Result<(Node, usize), Halt> {
-        memo.spend(work_of_future(1 << (level - 2)), || self.bytes())?;
+        worker.spend(work_of_future(1 << (level - 2)), || self.bytes())?;
         let result = if level == BASE_LEVEL {
             let mut populations = [0; UNIT];
-            let result = memo.base_case(node, base::GENERATIONS, Some(&mut populations));
+            let result = worker.base_case(node, base::GENERATIONS, Some(&mut populations))?;
             self.quadrants.extend_from_slice(&populations);
             result
         } else {
-            let (mut nine, mut early) = (memo.nine(node), [[0; 3]; 3]);
+            let (mut nine, mut early) = (worker.nine(node)?, [[0; 3]; 3]);
             for (part, start) in nine.as_flattened_mut().iter_mut().zip(early.as_flattened_mut()) {
-                (*part, *start) = self.quadrant_curves(memo, *part, level - 1)?;
+                (*part, *start) = self.quadrant_curves(worker, *part, level - 1)?;
             }
             let (mut late, mut found) = ([0; 4], 0);
-            let result = second_half(memo, &nine, |memo, part| {
-                let (result, start) = self.quadrant_curves(memo, part, level - 1)?;
+            let result = second_half(worker, &nine, |worker, part| {
+                let (result, start) = self.quadrant_curves(worker, part, level - 1)?;
                 late[found] = start;
                 found += 1;
                 Ok(result)
@@ -148,7 +150,7 @@ impl Curves {
             result
         };
         let start = self.quadrants.len() - (4 << (level - 2));
-        *memo.store.cache(node) = LeapCache { result, curves: (start / UNIT) as u32 };
+        worker.store.set_cache(node, LeapCache { result, curves: (start / UNIT) as u32 });
         Ok((result, start))
     }
 
@@ -174,13 +176,13 @@ impl Curves {
 /// Joins nine middles into four nodes, and joins what `future` makes of those.
 #[inline(always)]
 fn second_half(
-    memo: &mut Memo,
+    worker: &mut Worker<'_, '_, '_>,
     nine: &Nine,
-    mut future: impl FnMut(&mut Memo, Node) -> Result<Node, Halt>,
+    mut future: impl FnMut(&mut Worker<'_, '_, '_>, Node) -> Result<Node, Halt>,
 ) -> Result<Node, Halt> {
-    let mut four = memo.store.join_all(four_of(nine));
+    let mut four = worker.store.join_all(four_of(nine))?;
     for part in &mut four {
-        *part = future(memo, *part)?;
+        *part = future(worker, *part)?;
     }
-    Ok(memo.store.join(four))
+    Ok(worker.store.join(four)?)
 }

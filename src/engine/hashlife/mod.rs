@@ -26,8 +26,8 @@
 //!
 //! Each level up doubles the leap for thirteen look-ups, so a pattern that repeats itself in space
 //! and time reaches generation 2^60 at once. Chaos repeats nothing, and is far slower than on
-//! tiles. The recursion is in `memo`, its base case in `base`, and `curves` adds the populations on
-//! the way.
+//! tiles. The `recursion` fills the `memo`, with a `team` of threads when that is large. Its base
+//! case is in `base`, and `curves` adds the populations on the way.
 //!
 //! Leaps double in length as they succeed. One that runs out of memory is given up, everything but
 //! the present is collected, and a shorter one is tried; so the cells are always those of a whole
@@ -40,6 +40,8 @@ mod base;
 mod collector;
 mod curves;
 mod memo;
+mod recursion;
+mod team;
 mod tiling;
 
 use std::sync::Arc;
@@ -54,7 +56,8 @@ use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{Node, Populations, Square, Store, Tree};
 use collector::Collector;
 use curves::Curves;
-use memo::{Halt, Memo};
+use memo::Memo;
+use team::Halt;
 use tiling::Tiling;
 
 /// Curves are summed in 64 bits, and a population grows less than 2^19-fold in one leap.
@@ -167,7 +170,7 @@ impl HashLife {
                 }
                 Err(Halt::OutOfWork) => return Ok(0),
                 Err(Halt::Cancelled) => self.memo.world.limits.check_cancel()?,
-                Err(Halt::OutOfMemory) => {
+                Err(Halt::OutOfMemory | Halt::Full) => {
                     self.collect();
                     let is_hopeless = just_collected && generations == 1;
                     if is_hopeless
@@ -204,18 +207,20 @@ impl HashLife {
         let (start, copies) = self.padded(u128::from(reach).next_power_of_two().ilog2() + 2);
         let room = self.most_bytes().saturating_sub(self.populations.bytes() as u64);
         if let Some(curve) = curve {
-            self.memo.most_bytes = room;
-            let (result, totals) = self.curves.leap(&mut self.memo, start.node, start.level)?;
-            curve.extend(
-                totals[..generations as usize].iter().map(|&total| u128::from(total) >> copies),
-            );
+            self.memo.terms.most_bytes = room;
+            let (result, total) = self
+                .memo
+                .work_on(1, |worker| self.curves.total(worker, start.node, start.level))?;
+            let totals = &self.curves.populations(total)[..generations as usize];
+            curve.extend(totals.iter().map(|&total| u128::from(total) >> copies));
             if generations == reach {
                 return Ok(self.unpadded(start, result));
             }
         }
-        self.memo.most_bytes = room.saturating_sub(self.curves.bytes());
+        self.memo.terms.most_bytes = room.saturating_sub(self.curves.bytes());
         let mut root = [start.node];
-        self.memo.advance(&mut root, start.level, generations)?;
+        let threads = if self.outlook.is_budgeted { 1 } else { self.memo.world.limits.threads() };
+        self.memo.work_on(threads, |worker| worker.advance(&mut root, start.level, generations))?;
         Ok(self.unpadded(start, root[0]))
     }
 
@@ -293,7 +298,7 @@ impl Stepper for HashLife {
             self.collect();
         }
         // A single generation is soon over, as it is on any engine.
-        self.memo.can_be_cancelled = most > 1;
+        self.memo.terms.can_be_cancelled = most > 1;
         self.leap_within_limits(most.min(self.room()?), curve)
     }
 
@@ -351,7 +356,7 @@ impl Stepper for HashLife {
 
     fn expect(&mut self, outlook: Outlook) {
         self.outlook = outlook;
-        self.memo.most_work = self.memo.work.saturating_add(outlook.work);
+        self.memo.terms.most_work = self.memo.work.saturating_add(outlook.work);
     }
 
     fn equals(&self, other: &CellSet) -> bool {

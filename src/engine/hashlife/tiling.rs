@@ -1,6 +1,6 @@
 //! A torus whose sides are powers of two, as the plane covered with copies of it.
 
-use super::memo::BASE_LEVEL;
+use super::recursion::BASE_LEVEL;
 use crate::HashMap;
 use crate::model::cells::low_bits;
 use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Square, Store};

@@ -44,7 +44,8 @@ impl Differences {
     /// The tiles that can see them.
     #[inline(always)]
     pub fn touched(self) -> Around {
-        (0..9).fold(0, |touched, place| touched | Around::from(self.seen_from(place) != 0) << place)
+        let down = |rows: Rows| rows & 1 | u64::from(rows != 0) << 3 | rows >> 63 << 6;
+        (down(self.leftmost) | down(self.anywhere) << 1 | down(self.rightmost) << 2) as Around
     }
 
     #[inline(always)]
@@ -66,24 +67,30 @@ impl BitOr for Differences {
     }
 }
 
+pub(super) type Page = [Rows; 64];
+
 #[derive(Clone, Default)]
 pub(super) struct Agenda {
-    /// For each tile, the rows that can change.
-    pub due: Vec<Rows>,
+    /// For each tile, the rows that can change. There is a page for each word of `awake`.
+    pub due: Vec<Page>,
     /// A bit for each tile that has any, so that those asleep are passed over 64 at a time.
     pub awake: Vec<u64>,
 }
 
 impl Agenda {
     pub fn make_room_for(&mut self, tiles: usize) {
-        self.due.resize(tiles, 0);
+        self.due.resize(tiles.div_ceil(64), [0; 64]);
         self.awake.resize(tiles.div_ceil(64), 0);
     }
 
     #[inline(always)]
     pub fn wake(&mut self, index: usize, rows: Rows) {
-        self.due[index] |= rows;
+        self.due[index / 64][index % 64] |= rows;
         self.awake[index / 64] |= u64::from(rows != 0) << (index % 64);
+    }
+
+    pub fn rows_due(&self, index: usize) -> Rows {
+        self.due[index / 64][index % 64]
     }
 
     pub fn is_awake(&self, index: usize) -> bool {

@@ -23,13 +23,6 @@ pub(super) struct Links {
     pub mask: u8,
 }
 
-impl Links {
-    #[inline(always)]
-    pub fn is_disturbed_by(&self, differences: Differences) -> bool {
-        differences.touched() & self.watched != 0
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Arena {
     pub layout: Layout,
@@ -144,7 +137,7 @@ impl Arena {
         self.strips[index] =
             if mask == OFF_GRID { Vec::new() } else { seam::strips(&self.layout, key) };
         self.on_grid[index / 64] |= u64::from(mask != OFF_GRID) << (index % 64);
-        self.agendas.iter_mut().for_each(|agenda| agenda.due[index] = 0);
+        self.agendas.iter_mut().for_each(|agenda| agenda.due[index / 64][index % 64] = 0);
         Some(index)
     }
 
@@ -202,20 +195,17 @@ impl Arena {
         self.links[index].watched |= ITSELF;
     }
 
-    /// Does what a tile's `differences` call for: wakes the rows that see them, makes the tiles
-    /// that those are in, and tells whoever watches.
-    pub fn settle(&mut self, index: usize, differences: Differences) {
-        self.wake_around(index, differences);
-        if self.links[index].watched & ITSELF != 0 && differences.anywhere != 0 {
-            self.stirred.push(self.keys[index]);
-            if self.strips[index].is_empty() {
-                self.links[index].watched &= !ITSELF;
-            }
+    /// Tells whoever watches a tile that it has changed.
+    pub fn report(&mut self, index: usize, differences: Differences) {
+        self.stirred.push(self.keys[index]);
+        if self.strips[index].is_empty() {
+            self.links[index].watched &= !ITSELF;
+        } else {
             self.refresh_ghosts(index, differences);
         }
     }
 
-    /// The same for a tile in which cells were put from outside.
+    /// Counts the cells that were put in a tile from outside, and wakes or tells all who see them.
     pub fn settle_new_cells(&mut self, index: usize) {
         self.recount(index);
         let mut cells = Differences::default();
@@ -224,18 +214,25 @@ impl Arena {
             cells.anywhere |= bitmaps[index].inhabited_rows(simd, self.mask(index));
             cells.rightmost |= bitmaps[index].line(simd, RowOrColumn::Column(SIDE - 1));
         });
-        self.settle(index, cells);
+        if cells.anywhere != 0 {
+            self.wake_around(index, cells);
+            self.report(index, cells);
+        }
     }
 
-    fn wake_around(&mut self, index: usize, differences: Differences) {
-        let Links { around, present, watched, .. } = self.links[index];
-        for place in set_bits((differences.touched() & (present | watched & !ITSELF)).into()) {
-            let neighbour = match around[place] {
-                0 => self.tile(self.layout.beside(self.keys[index], NEIGHBOURHOOD[place])),
-                known => Some(known as usize),
-            };
-            if let Some(neighbour) = neighbour {
-                self.agendas[self.parity].wake(neighbour, differences.seen_from(place));
+    /// Wakes the rows that see `differences` round a tile, making the tiles that do not exist.
+    #[inline(always)]
+    pub fn wake_around(&mut self, index: usize, differences: Differences) {
+        let absent = differences.touched() & self.links[index].watched & !ITSELF;
+        for place in set_bits(absent.into()) {
+            self.tile(self.layout.beside(self.keys[index], NEIGHBOURHOOD[place]));
+        }
+        let Links { around, present, .. } = &self.links[index];
+        let waking = differences.touched() & present;
+        for place in 0..9 {
+            if waking >> place & 1 == 1 {
+                self.agendas[self.parity]
+                    .wake(around[place] as usize, differences.seen_from(place));
             }
         }
     }

@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 
 use super::agenda::Differences;
 use super::bitmap::{Bitmap, PLANES, Rows, SIDE, highest_bits, nonzero};
-use crate::engine::circuit::{Circuit, Row};
+use crate::engine::circuit::{Circuit, Digest, Row};
 
 /// A vector with a lane for each row of a band.
 pub(super) trait Band<S: Simd>:
@@ -31,8 +31,9 @@ impl<S: Simd> Band<S> for fearless_simd::u16x32<S> {}
 
 /// A tile on its way to the next generation.
 pub(super) struct Step<'a, V> {
-    /// The present of the tile and its neighbours, in reading order.
-    pub around: [&'a Bitmap; 9],
+    /// The present of every tile, and the indices of this one and its neighbours in reading order.
+    pub tiles: &'a [Bitmap],
+    pub around: &'a [u32; 9],
     /// The cells that are on the grid, unless all are.
     pub mask: Option<&'a Bitmap>,
     /// Holds the generation before last, and receives the next.
@@ -41,25 +42,32 @@ pub(super) struct Step<'a, V> {
     pub growth: Option<&'a mut V>,
 }
 
-impl<V> Step<'_, V> {
+impl<'a, V> Step<'a, V> {
     /// Overwrites each band with a row that is `due`, and tells where that made a difference.
     #[inline(always)]
     pub fn take<S: Simd>(mut self, simd: S, circuit: &mut impl Circuit, due: Rows) -> Differences
     where
         V: Band<S>,
     {
+        let beside = [self.tile(3), self.tile(4), self.tile(5)];
         // With no loop, each band is compiled for its own place.
-        self.band::<S, 0>(simd, circuit, due)
-            | self.band::<S, 16>(simd, circuit, due)
-            | self.band::<S, 32>(simd, circuit, due)
-            | self.band::<S, 48>(simd, circuit, due)
+        self.band::<S, _, 0>(simd, circuit, beside, due)
+            | self.band::<S, _, 16>(simd, circuit, beside, due)
+            | self.band::<S, _, 32>(simd, circuit, beside, due)
+            | self.band::<S, _, 48>(simd, circuit, beside, due)
     }
 
     #[inline(always)]
-    fn band<S: Simd, const TOP: usize>(
+    fn tile(&self, place: usize) -> &'a Bitmap {
+        &self.tiles[self.around[place] as usize]
+    }
+
+    #[inline(always)]
+    fn band<S: Simd, C: Circuit, const TOP: usize>(
         &mut self,
         simd: S,
-        circuit: &mut impl Circuit,
+        circuit: &mut C,
+        beside: [&Bitmap; 3],
         due: Rows,
     ) -> Differences
     where
@@ -68,11 +76,22 @@ impl<V> Step<'_, V> {
         if !TOP.is_multiple_of(V::LEN) || due >> TOP << (64 - V::LEN) == 0 {
             return Differences::default();
         }
+        // Only the top and bottom bands look beyond the tile's own row of tiles.
+        let above = if TOP == 0 { [self.tile(0), self.tile(1), self.tile(2)] } else { beside };
+        let below =
+            if TOP + V::LEN == SIDE { [self.tile(6), self.tile(7), self.tile(8)] } else { beside };
+        let around = [above, beside, below];
+        let mut columns = [[V::splat(simd, 0); 3]; PLANES + 2];
+        for plane in 0..PLANES {
+            columns[plane + 1] = C::digest(stack(simd, around, 1, plane, TOP));
+        }
+        columns[0] = shifted_right(C::digest(stack(simd, around, 0, 3, TOP)), columns[4]);
+        columns[5] = shifted_left(columns[1], C::digest(stack(simd, around, 2, 0, TOP)));
         let mut next = [V::splat(simd, 0); PLANES];
         circuit.apply::<S, V, PLANES>(
             simd,
             #[inline(always)]
-            |at| column(simd, self.around, TOP, at),
+            |column| columns[column],
             #[inline(always)]
             |plane, cells| next[plane] = cells,
         );
@@ -104,31 +123,31 @@ impl<V> Step<'_, V> {
             populations.store_slice(&mut self.target.populations[TOP..TOP + V::LEN]);
         }
 
-        let [first, second, third, last] = differences;
+        let [leftmost, second, third, rightmost] = differences;
         Differences {
-            leftmost: highest_bits(first << 15) << TOP,
-            anywhere: nonzero(first | second | third | last) << TOP,
-            rightmost: highest_bits(last) << TOP,
+            leftmost: highest_bits(leftmost << 15) << TOP,
+            anywhere: nonzero(leftmost | second | third | rightmost) << TOP,
+            rightmost: highest_bits(rightmost) << TOP,
         }
     }
 }
 
-/// Column `at` of the six in the drawing.
+/// The cells four columns to the left of `own`, of which the first is in the tile to the `left`.
 #[inline(always)]
-fn column<S: Simd, V: Band<S>>(simd: S, around: [&Bitmap; 9], top: usize, at: usize) -> Row<V> {
-    let mut cells: [V; 3] = stack(simd, around, 1, (at + PLANES - 1) % PLANES, top);
-    if at == 0 {
-        let left: [V; 3] = stack(simd, around, 0, PLANES - 1, top);
-        for row in 0..3 {
-            cells[row] = (cells[row] + cells[row]) | left[row] >> 15;
-        }
-    } else if at > PLANES {
-        let right: [V; 3] = stack(simd, around, 2, 0, top);
-        for row in 0..3 {
-            cells[row] = cells[row] >> 1 | right[row] << 15;
-        }
+fn shifted_right<S: Simd, V: Band<S>>(left: Digest<V>, mut own: Digest<V>) -> Digest<V> {
+    for (own, left) in own.iter_mut().zip(left) {
+        *own = (*own + *own) | left >> 15;
     }
-    Row { west: cells[0], centre: cells[1], east: cells[2] }
+    own
+}
+
+/// The same for those four columns to the right.
+#[inline(always)]
+fn shifted_left<S: Simd, V: Band<S>>(mut own: Digest<V>, right: Digest<V>) -> Digest<V> {
+    for (own, right) in own.iter_mut().zip(right) {
+        *own = *own >> 1 | right << 15;
+    }
+    own
 }
 
 /// One plane of a band of the left, middle or right tile: a row up, as it is, and a row down. At
@@ -136,14 +155,14 @@ fn column<S: Simd, V: Band<S>>(simd: S, around: [&Bitmap; 9], top: usize, at: us
 #[inline(always)]
 fn stack<S: Simd, V: Band<S>>(
     simd: S,
-    around: [&Bitmap; 9],
+    around: [[&Bitmap; 3]; 3],
     across: usize,
     plane: usize,
     top: usize,
-) -> [V; 3] {
-    let above = &around[across].planes[plane];
-    let own = &around[across + 3].planes[plane];
-    let below = &around[across + 6].planes[plane];
+) -> Row<V> {
+    let above = &around[0][across].planes[plane];
+    let own = &around[1][across].planes[plane];
+    let below = &around[2][across].planes[plane];
     let last = SIDE - V::LEN;
     let band: V = load(simd, own, top);
     let up = match (top, V::LEN) {
@@ -155,7 +174,7 @@ fn stack<S: Simd, V: Band<S>>(
         true => band.slide::<1>(load::<S, V>(simd, below, 0)),
         false => load(simd, own, top + 1),
     };
-    [up, band, down]
+    Row { west: up, centre: band, east: down }
 }
 
 #[inline(always)]
@@ -186,9 +205,11 @@ mod tests {
             let mut any = AnyCircuit::new(&rule.parse().unwrap());
             specialise!(Level::baseline(), &mut any, |simd, circuit| {
                 let (mut few, mut many) = (u16x16::splat(simd, 0), u16x32::splat(simd, 0));
-                let around = tiles.each_ref();
-                let first = Step { around, mask, target: &mut narrow, growth: Some(&mut few) };
-                let second = Step { around, mask, target: &mut wide, growth: Some(&mut many) };
+                let (tiles, around) = (&tiles[..], &[0, 1, 2, 3, 4, 5, 6, 7, 8]);
+                let first =
+                    Step { tiles, around, mask, target: &mut narrow, growth: Some(&mut few) };
+                let second =
+                    Step { tiles, around, mask, target: &mut wide, growth: Some(&mut many) };
                 assert_eq!(first.take(simd, circuit, !0), second.take(simd, circuit, !0));
                 assert_eq!(few.reduce_sum(), many.reduce_sum());
             });

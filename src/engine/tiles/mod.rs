@@ -219,8 +219,13 @@ impl Tiles {
             self.rows += findings.rows * self.world.circuit.cost();
             let population = &mut arena.populations[arena.parity];
             *population = population.wrapping_add_signed(findings.growth);
-            for (index, differences) in findings.unsettled.drain(..) {
-                arena.settle(index as usize, differences);
+            for (index, differences) in findings.spilling.drain(..) {
+                arena.wake_around(index as usize, differences);
+            }
+        }
+        for Worker { findings, .. } in &mut self.workers[..threads] {
+            for (index, differences) in findings.reported.drain(..) {
+                arena.report(index as usize, differences);
             }
         }
         // The generation before the first was never computed, so the second step may not assume

@@ -87,13 +87,14 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     let columns = [extent.min.x, extent.max.x]
         .map(|x| (Cell::new(x, tile.min.y), Cell::new(x, tile.max.y), true));
 
+    let corner_ghosts: Vec<(Cell, Cell)> = layout.grid.corner_ghosts().collect();
     let mut pairs: Vec<(Cell, Cell, bool)> = Vec::new();
     for (min, max, upright) in rows.into_iter().chain(columns).filter(|edge| tile.contains(edge.0))
     {
         for cell in (Rect { min, max }).cells() {
-            pairs.extend(
-                layout.grid.ghosts_of(cell).into_iter().map(|ghost| (ghost, cell, upright)),
-            );
+            let corners = corner_ghosts.iter().filter(|corner| corner.1 == cell);
+            let ghosts = layout.grid.ghosts_of(cell).chain(corners.map(|corner| corner.0));
+            ghosts.for_each(|ghost| pairs.push((ghost, cell, upright)));
         }
     }
     // A corner cell is on two edges. It joins the line that runs the way its ghost's line does.

@@ -1,11 +1,13 @@
 //! One thread's share of a generation: step each tile that is awake, and wake whoever sees it change.
 
+use std::mem::take;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u16x32};
 
-use super::agenda::Differences;
+use super::agenda::{Differences, ITSELF, Page};
 use super::arena::Links;
-use super::bitmap::{Bitmap, Rows};
+use super::bitmap::Bitmap;
 use super::kernel::{Band, Step};
 use super::layout::{Masks, WHOLE};
 use crate::engine::circuit::{AnyCircuit, Circuit};
@@ -24,10 +26,10 @@ pub(super) struct Share<'a> {
     pub first: usize,
     /// The tiles of the range that are awake, and their rows that are due.
     pub awake: &'a [u64],
-    pub due: &'a mut [Rows],
+    pub due: &'a mut [Page],
     /// The same for the generation after.
     pub next_awake: &'a mut [u64],
-    pub next_due: &'a mut [Rows],
+    pub next_due: &'a mut [Page],
     /// Holds the generation before last, and receives the next.
     pub next: &'a mut [Bitmap],
 }
@@ -46,8 +48,10 @@ pub(super) struct Findings {
     pub growth: i64,
     /// The rows that were due, and [`ROWS_PER_VISIT`] for each tile.
     pub rows: u64,
-    /// Tiles whose differences reach another share, or something that is watched.
-    pub unsettled: Vec<(u32, Differences)>,
+    /// Tiles whose differences reach a neighbour that is absent, or in another share.
+    pub spilling: Vec<(u32, Differences)>,
+    /// Watched tiles that changed.
+    pub reported: Vec<(u32, Differences)>,
 }
 
 impl Share<'_> {
@@ -73,9 +77,9 @@ impl Share<'_> {
     fn split_at(self, words: usize) -> (Self, Self) {
         let tiles = self.next.len().min(64 * words);
         let (awake, later_awake) = self.awake.split_at(words);
-        let (due, later_due) = self.due.split_at_mut(tiles);
+        let (due, later_due) = self.due.split_at_mut(words);
         let (next_awake, later_next_awake) = self.next_awake.split_at_mut(words);
-        let (next_due, later_next_due) = self.next_due.split_at_mut(tiles);
+        let (next_due, later_next_due) = self.next_due.split_at_mut(words);
         let (next, later_next) = self.next.split_at_mut(tiles);
         let later = Self {
             first: self.first + 64 * words,
@@ -108,26 +112,44 @@ impl Share<'_> {
     ) {
         let mut rows = 0;
         findings.growth = 0;
-        for (word, &bits) in self.awake.iter().enumerate().filter(|(_, bits)| **bits != 0) {
+        self.next_awake = &mut self.next_awake[..self.next_due.len()];
+        for (word, (&bits, page)) in self.awake.iter().zip(take(&mut self.due)).enumerate() {
+            if bits == 0 {
+                continue;
+            }
             // 64 tiles cannot add more than 2^14 cells to a lane.
             let mut growth = V::splat(simd, 0);
-            for offset in set_bits(bits).map(|bit| 64 * word + bit) {
-                let tile = &self.links[self.first + offset];
-                let due = std::mem::take(&mut self.due[offset]);
+            let mut restless = 0;
+            for bit in set_bits(bits) {
+                let index = self.first + 64 * word + bit;
+                let tile = &self.links[index];
+                let due = take(&mut page[bit]);
+                rows += ROWS_PER_VISIT + u64::from(due.count_ones());
                 let step = Step {
-                    around: tile.around.map(|index| &self.now[index as usize]),
+                    tiles: self.now,
+                    around: &tile.around,
                     mask: (tile.mask != WHOLE).then(|| &self.masks[usize::from(tile.mask)]),
-                    target: &mut self.next[offset],
+                    target: &mut self.next[64 * word + bit],
                     growth: self.counts.then_some(&mut growth),
                 };
                 let differences = step.take(simd, circuit, due);
-                rows += ROWS_PER_VISIT + u64::from(due.count_ones());
-                let is_settled = self.wake([1, 3, 4, 5, 7], tile, differences)
-                    & (!differences.reach_a_corner() || self.wake([0, 2, 6, 8], tile, differences));
-                if !is_settled || tile.watched != 0 && tile.is_disturbed_by(differences) {
-                    findings.unsettled.push(((self.first + offset) as u32, differences));
+                self.next_due[word][bit] |= differences.seen_from(4);
+                restless |= u64::from(differences.anywhere != 0) << bit;
+                let mut woke_all = self.wake([1, 3, 5, 7], tile, differences);
+                if differences.reach_a_corner() {
+                    woke_all &= self.wake([0, 2, 6, 8], tile, differences);
+                }
+                if tile.watched != 0 || !woke_all {
+                    let watched = tile.watched & differences.touched();
+                    if watched & !ITSELF != 0 || !woke_all {
+                        findings.spilling.push((index as u32, differences));
+                    }
+                    if watched & ITSELF != 0 {
+                        findings.reported.push((index as u32, differences));
+                    }
                 }
             }
+            self.next_awake[word] |= restless;
             let lanes = growth.as_slice().iter().map(|&lane| i32::from(lane as i16));
             findings.growth += i64::from(lanes.sum::<i32>());
         }
@@ -147,9 +169,9 @@ impl Share<'_> {
         for place in places {
             let offset = (tile.around[place] as usize).wrapping_sub(self.first);
             let rows = differences.seen_from(place);
-            match (self.next_due.get_mut(offset), self.next_awake.get_mut(offset / 64)) {
+            match (self.next_due.get_mut(offset / 64), self.next_awake.get_mut(offset / 64)) {
                 (Some(due), Some(awake)) => {
-                    *due |= rows;
+                    due[offset % 64] |= rows;
                     *awake |= u64::from(rows != 0) << (offset % 64);
                 }
                 _ => missed |= rows,

@@ -5,6 +5,7 @@ use nom::character::complete::{digit1, one_of, satisfy};
 use nom::combinator::{opt, value};
 use nom::{IResult, Parser};
 
+use super::short_runs::ShortRuns;
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::states::States;
@@ -49,34 +50,6 @@ fn numbered_state(input: &str) -> IResult<&str, Token<'_>> {
         .parse(input)
 }
 
-/// What a byte means to [`Body::read_short_runs`], as masks of all ones or none, and what it says
-/// of a run whose symbol comes next.
-#[derive(Clone, Copy)]
-struct Meaning {
-    is_run: u64,
-    is_live: u64,
-    /// 64 for a digit and 128 for anything unknown. A digit forbids both, and a symbol the latter.
-    is_other: u64,
-    forbids: u64,
-    length: u64,
-    ones: u64,
-}
-
-static MEANINGS: [Meaning; 256] = {
-    let unknown =
-        Meaning { is_run: 0, is_live: 0, is_other: 128, forbids: 128, length: 1, ones: 1 };
-    let mut meanings = [unknown; 256];
-    let mut length = 1;
-    while length <= 9 {
-        meanings[b'0' as usize + length as usize] =
-            Meaning { is_other: 64, forbids: 192, length, ones: (1 << length) - 1, ..unknown };
-        length += 1;
-    }
-    meanings[b'b' as usize] = Meaning { is_run: !0, is_other: 0, ..unknown };
-    meanings[b'o' as usize] = Meaning { is_run: !0, is_live: !0, is_other: 0, ..unknown };
-    meanings
-};
-
 pub(in crate::format) struct Body<'a> {
     origin: (i128, i128),
     has_header: bool,
@@ -117,7 +90,7 @@ impl<'a> Body<'a> {
     ) -> Result<Option<&'a str>> {
         loop {
             if self.count.is_none() {
-                line = &line[self.read_short_runs(line.as_bytes())..];
+                line = self.read_short_runs(line, text, draft)?;
             }
             if line.is_empty() {
                 return Ok(None);
@@ -138,27 +111,36 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Takes runs of up to nine `b` or `o` for as long as they end within the word being filled,
-    /// and tells how many bytes that was. A soup is nearly all such runs, in an order that no
-    /// branch predictor can learn, so each byte is handled without a branch on what it is.
+    /// Takes the runs of up to nine `b` or `o` at the start of a line, and gives the rest of it.
     #[inline]
-    fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
-        let mut bits = self.bits;
-        let mut used = self.used;
-        let mut taken = bytes.len();
-        let mut before = &MEANINGS[usize::from(b'b')];
-        for (at, &byte) in bytes.iter().enumerate() {
-            let meaning = &MEANINGS[usize::from(byte)];
-            let end = used + (before.length & meaning.is_run) + (before.forbids & meaning.is_other);
-            if end >= 64 {
-                taken = at;
-                break;
-            }
-            bits |= (before.ones & meaning.is_live) << used;
-            (used, before) = (end, meaning);
+    fn read_short_runs(
+        &mut self,
+        mut line: &'a str,
+        text: Text<'a>,
+        draft: &mut Draft<'_>,
+    ) -> Result<&'a str> {
+        while let Some(runs) = ShortRuns::at_start_of(line.as_bytes()) {
+            let added =
+                runs.try_for_each_piece(|cells, length| self.add_cells(cells, length, draft));
+            added.map_err(|error| text.locate(line, error))?;
+            line = &line[runs.len()..];
         }
-        (self.bits, self.used) = (bits, used);
-        taken - usize::from(before.is_run == 0)
+        Ok(line)
+    }
+
+    /// Adds fewer than 64 cells, of which `cells` are alive.
+    #[inline(always)]
+    fn add_cells(&mut self, cells: u64, length: u64, draft: &mut Draft<'_>) -> Result<()> {
+        let room = 64 - self.used;
+        self.bits |= cells << self.used;
+        if length < room {
+            self.used += length;
+        } else {
+            self.used = 64;
+            self.flush(draft)?;
+            (self.bits, self.used) = (cells >> room, length - room);
+        }
+        Ok(())
     }
 
     fn apply(&mut self, token: Token<'a>, start: &'a str, draft: &mut Draft<'_>) -> Result<()> {

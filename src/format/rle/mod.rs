@@ -3,6 +3,7 @@
 
 mod bands;
 mod body;
+mod short_runs;
 mod write;
 
 pub(super) use body::Body;

@@ -107,11 +107,16 @@ impl CellSet {
 
     /// The smallest rectangle that holds every cell.
     pub fn bounds(&self) -> Option<Rect> {
-        let boxes = self.blocks.iter().filter_map(|(key, block)| {
+        self.blocks.iter().fold(None, |bounds: Option<Rect>, (key, block)| {
             let corner = Cell::new(key.x << 6, key.y << 3);
-            Some(bounds_of_rows(block.iter().copied())?.map(|(x, y)| corner.offset(x, y)))
-        });
-        boxes.map(|[min, max]| Rect { min, max }).reduce(Rect::union)
+            let whole = Rect { min: corner, max: corner.offset(63, BLOCK_HEIGHT as i64 - 1) };
+            if bounds.is_some_and(|bounds| bounds.encloses(whole)) {
+                return bounds;
+            }
+            let [min, max] =
+                bounds_of_rows(block.iter().copied())?.map(|(x, y)| corner.offset(x, y));
+            Some(bounds.map_or(Rect { min, max }, |bounds| bounds.union(Rect { min, max })))
+        })
     }
 
     pub(crate) fn with_room_for(blocks: usize) -> Self {

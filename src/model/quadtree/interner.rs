@@ -1,18 +1,33 @@
-//! Giving equal items one index.
+//! Giving equal items one index, from any number of threads.
 //!
 //! HashLife spends nearly all its time here, waiting for memory. A general hash table costs three
 //! cache misses in a row for each look-up. This one costs two, the second of which also fetches a
 //! branch's `LeapCache`, and it can wait for several look-ups at once.
+//!
+//! Items are added through a [`View`], which sees the same memory as atomic words. A new item is
+//! written to an index that only its view may use, and becomes known when that index is put in a
+//! free slot. A table cannot grow while it is viewed.
 
 use std::hint::select_unpredictable;
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 use bytemuck::Pod;
 
 use super::slab::Slab;
 use crate::model::cells::set_bits;
+use crate::workers;
+
+/// The most look-ups that wait for memory together.
+pub(super) const MOST_AT_ONCE: usize = 64;
+
+/// Views that share a table take its spare indices this many at a time.
+const RATION: usize = if cfg!(test) { 2 * MOST_AT_ONCE } else { 2048 };
 
 /// The item of all zeros always has index 0.
-pub(super) trait Item: Pod {
+pub(super) trait Item: Pod + Send + Sync {
     fn hash(&self) -> u64;
 
     /// Whether the two are to have one index. It should have no branch in it.
@@ -29,8 +44,10 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
     fold(fold(a, 0x9e37_79b9_7f4a_7c15) ^ b, 0xd6e8_feb8_6659_fd93)
 }
 
+/// A table of items that are `WORDS` words long.
 #[derive(Clone, Debug)]
-pub(super) struct Interner<T: Item> {
+pub(super) struct Interner<T: Item, const WORDS: usize> {
+    /// Those below `count` are in use, but for some of all zeros that a view did not need.
     pub items: Slab<T>,
     count: usize,
     /// Open addressing with linear probing, at most half full. A slot is 0 if it is free. Otherwise
@@ -38,37 +55,164 @@ pub(super) struct Interner<T: Item> {
     slots: Slab<u32>,
 }
 
-impl<T: Item> Default for Interner<T> {
+impl<T: Item, const WORDS: usize> Default for Interner<T, WORDS> {
     fn default() -> Self {
         Self { items: Slab::zeroed(32), count: 1, slots: Slab::zeroed(64) }
     }
 }
 
-impl<T: Item> Interner<T> {
+impl<T: Item, const WORDS: usize> Interner<T, WORDS> {
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.items) + size_of_val(&*self.slots)
     }
 
     #[inline]
     pub fn intern(&mut self, item: T) -> u32 {
+        if self.count == self.items.len() {
+            self.grow(1);
+        }
+        let mut view = self.view(None);
+        let index = view.intern(item);
+        self.count = view.unused.start;
+        index
+    }
+
+    /// A view with all the room that there is, or else one whose clones share it by `next_ration`.
+    #[inline(always)]
+    pub fn view<'a>(&'a mut self, next_ration: Option<&'a mut AtomicUsize>) -> View<'a, T, WORDS> {
+        let next_ration = next_ration.map(|next| {
+            *next.get_mut() = self.count;
+            &*next
+        });
+        let unused = self.count..if next_ration.is_some() { self.count } else { self.items.len() };
+        let (items, slots) = (self.items.as_atomic(), self.slots.as_atomic());
+        View { items, slots, unused, next_ration, is_full: false, item: PhantomData }
+    }
+
+    /// Notes what its views did, and grows if they need it to. More than one of `threads` must be
+    /// kept awake by the caller.
+    pub fn take_back(&mut self, Usage { count, is_full }: Usage, threads: usize) {
+        self.count = count;
+        if is_full {
+            self.grow(threads);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, threads: usize) {
+        let room = 2 * self.items.len();
+        self.slots = Slab::zeroed(2 * room);
+        let full = std::mem::replace(&mut self.items, Slab::zeroed(room));
+        let count = self.count;
+        let share = count.div_ceil(threads);
+        let copies = self.items.chunks_mut(share).zip(full[..count].chunks(share));
+        workers::side_by_side(copies, |(copy, items)| copy[..items.len()].copy_from_slice(items));
+        drop(full);
+        let view = self.view(None);
+        let shares = (1..count).step_by(share).map(|first| first..count.min(first + share));
+        workers::side_by_side(shares, |indices| view.find_slots_for(indices, threads > 1));
+    }
+}
+
+/// A table has no room for more items until all its views are given back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Full;
+
+/// What the views of a table did to it.
+pub(super) struct Usage {
+    count: usize,
+    is_full: bool,
+}
+
+impl Usage {
+    pub fn of<'a, T: 'a, const WORDS: usize>(
+        views: impl Iterator<Item = &'a View<'a, T, WORDS>>,
+    ) -> Self {
+        views.fold(Self { count: 0, is_full: false }, |usage, view| Self {
+            count: usage.count.max(view.unused.start),
+            is_full: usage.is_full || view.is_full,
+        })
+    }
+}
+
+/// One thread's way into a table.
+#[derive(Clone)]
+pub(super) struct View<'a, T, const WORDS: usize> {
+    pub items: &'a [[AtomicU64; WORDS]],
+    slots: &'a [AtomicU32],
+    /// The indices that are this view's to give out.
+    unused: Range<usize>,
+    /// Where more come from, if there are other views.
+    next_ration: Option<&'a AtomicUsize>,
+    is_full: bool,
+    item: PhantomData<T>,
+}
+
+impl<T: Item, const WORDS: usize> View<'_, T, WORDS> {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> T {
+        let mut words = [0; WORDS];
+        for (word, shared) in words.iter_mut().zip(&self.items[index]) {
+            *word = shared.load(Relaxed);
+        }
+        bytemuck::cast_slice(&words)[0]
+    }
+
+    /// Reads some items for no other reason than to have them in the cache. In a loop as tight as
+    /// this, many reads are under way together.
+    #[inline(always)]
+    pub fn fetch(&self, indices: impl Iterator<Item = usize>) {
+        let items = self.items;
+        for index in indices {
+            items[index][0].load(Acquire);
+            items[index][WORDS - 1].load(Acquire);
+        }
+    }
+
+    #[inline(always)]
+    fn set(&self, index: usize, item: &T) {
+        for (shared, &word) in self.items[index].iter().zip(bytemuck::cast_slice(&[*item])) {
+            shared.store(word, Relaxed);
+        }
+    }
+
+    /// Makes sure of room for `count` more items, at most [`MOST_AT_ONCE`].
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize) -> Result<(), Full> {
+        if self.unused.len() >= count { Ok(()) } else { self.take_ration() }
+    }
+
+    #[cold]
+    fn take_ration(&mut self) -> Result<(), Full> {
+        let first = self.next_ration.map(|next| next.fetch_add(RATION, Relaxed));
+        let first = first.filter(|first| first + RATION <= self.items.len());
+        self.is_full |= first.is_none();
+        self.unused = first.map(|first| first..first + RATION).ok_or(Full)?;
+        Ok(())
+    }
+
+    /// Room must have been reserved.
+    #[inline]
+    pub fn intern(&mut self, item: T) -> u32 {
         self.find_or_add(item, item.hash())
     }
 
     /// Fetches each item's first two slots, then what they point to, with no branch between for the
-    /// processor to stumble on. Most look-ups end there. `count` is at most `N`, and that 64.
+    /// processor to stumble on. Most look-ups end there. Room must have been reserved for `count`,
+    /// which is at most `N`.
     #[inline(always)]
     pub fn intern_all<const N: usize>(
         &mut self,
         count: usize,
         wanted: impl Fn(usize) -> T,
     ) -> [u32; N] {
-        let (items, slots) = (&*self.items, &*self.slots);
+        let slots = self.slots;
         let mask = slots.len() - 1;
         let (mut hashes, mut probes, mut indices) = ([0; N], [[0; 2]; N], [0; N]);
         (0..count).for_each(|at| hashes[at] = wanted(at).hash());
         for at in 0..count {
             let first = hashes[at] as usize & mask;
-            probes[at] = [slots[(first + 1) & mask], slots[first]];
+            probes[at] = [slots[(first + 1) & mask].load(Acquire), slots[first].load(Acquire)];
         }
         for at in 0..count {
             for untagged in probes[at].map(|slot| slot ^ tag(hashes[at], mask)) {
@@ -76,10 +220,11 @@ impl<T: Item> Interner<T> {
                 indices[at] = select_unpredictable(is_tagged_alike, untagged, indices[at]);
             }
         }
-        let mut found = [T::zeroed(); N];
-        (0..count).for_each(|at| found[at] = items[indices[at] as usize]);
-        let missing =
-            (0..count).fold(0, |bits, at| bits | u64::from(!found[at].is(&wanted(at))) << at);
+        self.fetch(indices[..count].iter().map(|&index| index as usize));
+        let mut missing = 0;
+        for (at, &index) in indices[..count].iter().enumerate() {
+            missing |= u64::from(!self.get(index as usize).is(&wanted(at))) << at;
+        }
         for at in set_bits(missing) {
             indices[at] = self.find_or_add(wanted(at), hashes[at]);
         }
@@ -91,41 +236,55 @@ impl<T: Item> Interner<T> {
         if item.is(&T::zeroed()) {
             return 0;
         }
-        let (items, slots) = (&mut *self.items, &mut *self.slots);
-        let mask = slots.len() - 1;
-        let mut at = hash as usize & mask;
+        let mask = self.slots.len() - 1;
         let tag = tag(hash, mask);
-        while slots[at] != 0 {
-            let index = slots[at] ^ tag;
-            if index as usize <= mask && items[index as usize].is(&item) {
-                return index;
-            }
-            at = (at + 1) & mask;
-        }
-        let index = self.count as u32;
-        (items[self.count], slots[at]) = (item, tag | index);
-        self.count += 1;
-        if self.count == items.len() {
-            self.grow();
-        }
-        index
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.slots = Slab::zeroed(4 * self.count);
-        let full = std::mem::replace(&mut self.items, Slab::zeroed(2 * self.count));
-        self.items[..self.count].copy_from_slice(&full);
-        drop(full);
-        let slots = &mut *self.slots;
-        let mask = 4 * self.count - 1;
-        for (index, item) in self.items[..self.count].iter().enumerate().skip(1) {
-            let hash = item.hash();
-            let mut at = hash as usize & mask;
-            while slots[at] != 0 {
+        let mut at = hash as usize & mask;
+        loop {
+            let slot = self.slots[at].load(Acquire);
+            if slot == 0 {
+                let index = self.unused.start;
+                self.set(index, &item);
+                if self.fill(at, tag | index as u32, self.next_ration.is_some()) {
+                    self.unused.start += 1;
+                    return index as u32;
+                }
+                // Another thread has just filled the slot, perhaps with this very item.
+                self.set(index, &T::zeroed());
+            } else if (slot ^ tag) as usize <= mask && self.get((slot ^ tag) as usize).is(&item) {
+                return slot ^ tag;
+            } else {
                 at = (at + 1) & mask;
             }
-            slots[at] = tag(hash, mask) | index as u32;
+        }
+    }
+
+    /// Fills a slot that was seen to be free, and tells whether it still was.
+    #[inline(always)]
+    fn fill(&self, at: usize, slot: u32, is_shared: bool) -> bool {
+        if is_shared {
+            return self.slots[at].compare_exchange(0, slot, AcqRel, Relaxed).is_ok();
+        }
+        self.slots[at].store(slot, Release);
+        true
+    }
+
+    /// Makes items known that are in the table already.
+    fn find_slots_for(&self, indices: Range<usize>, is_shared: bool) {
+        let mask = self.slots.len() - 1;
+        for first in indices.clone().step_by(MOST_AT_ONCE) {
+            let some = first..indices.end.min(first + MOST_AT_ONCE);
+            // Reading each slot beforehand lets them all be fetched together.
+            for index in some.clone() {
+                self.slots[self.get(index).hash() as usize & mask].load(Acquire);
+            }
+            for index in some.filter(|&index| !self.get(index).is(&T::zeroed())) {
+                let hash = self.get(index).hash();
+                let slot = tag(hash, mask) | index as u32;
+                let mut at = hash as usize & mask;
+                while self.slots[at].load(Relaxed) != 0 || !self.fill(at, slot, is_shared) {
+                    at = (at + 1) & mask;
+                }
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use super::interner::{Item, mix};
 /// Bit `x` of a row is column `x`. Rows are stored in the order 0, 4, 8, 12, 1, 5, 9, 13 and so
 /// on, which is the order that HashLife's base case spreads over SIMD lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
+#[repr(C, align(8))]
 pub(crate) struct Leaf(pub [u16; 16]);
 
 /// Where a row is stored, and equally which row is stored in a slot.

@@ -11,14 +11,17 @@ mod measure;
 mod reshape;
 mod slab;
 mod tree;
+mod view;
 
 use bytemuck::{Pod, Zeroable};
 
+pub(crate) use interner::Full;
 use interner::{Interner, Item, mix};
 pub(crate) use leaf::Leaf;
 pub(crate) use measure::Populations;
 pub(crate) use reshape::four_at;
 pub(crate) use tree::Tree;
+pub(crate) use view::StoreView;
 
 use crate::error::Result;
 use crate::limits::Limits;
@@ -35,14 +38,24 @@ impl Node {
     pub const EMPTY: Self = Self(0);
     /// A value that no node has, for a cache to hold until it knows one.
     pub const UNKNOWN: Self = Self(u32::MAX);
+    /// Another, for while a thread is working it out.
+    pub const CLAIMED: Self = Self(u32::MAX - 1);
     const LEAF_FLAG: u32 = 1 << 31;
 
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
+    pub fn is_known(self) -> bool {
+        self < Self::CLAIMED
+    }
+
     pub fn is_leaf(self) -> bool {
         self.0 & Self::LEAF_FLAG != 0
+    }
+
+    fn of_leaf(index: u32) -> Self {
+        if index == 0 { Self::EMPTY } else { Self(index | Self::LEAF_FLAG) }
     }
 
     fn index(self) -> usize {
@@ -57,14 +70,14 @@ pub(crate) type Quadrants = [Node; 4];
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct LeapCache {
-    /// The middle after a full leap, or [`Node::UNKNOWN`].
+    /// The middle after a full leap, or [`Node::UNKNOWN`] or [`Node::CLAIMED`].
     pub result: Node,
     /// Where its quadrants' curves are, or 0.
     pub curves: u32,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(8))]
 struct Branch {
     quadrants: Quadrants,
     cache: LeapCache,
@@ -112,8 +125,8 @@ impl Square {
 /// Interned nodes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
-    leaves: Interner<Leaf>,
-    branches: Interner<Branch>,
+    leaves: Interner<Leaf, 4>,
+    branches: Interner<Branch, 3>,
 }
 
 impl Store {
@@ -122,33 +135,12 @@ impl Store {
 
     #[inline]
     pub fn leaf(&mut self, leaf: Leaf) -> Node {
-        if leaf == Leaf::default() {
-            Node::EMPTY
-        } else {
-            Node(self.leaves.intern(leaf) | Node::LEAF_FLAG)
-        }
+        Node::of_leaf(self.leaves.intern(leaf))
     }
 
     #[inline]
     pub fn join(&mut self, quadrants: Quadrants) -> Node {
         Node(self.branches.intern(Branch::new(quadrants)))
-    }
-
-    /// Several joins at once, which is faster than one after another.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, all: [Quadrants; N]) -> [Node; N] {
-        self.branches.intern_all(N, |at| Branch::new(all[at])).map(Node)
-    }
-
-    /// The same for any number.
-    pub fn join_many(&mut self, all: &[Quadrants]) -> Vec<Node> {
-        let mut nodes = Vec::with_capacity(all.len());
-        for some in all.chunks(64) {
-            let indices: [u32; 64] =
-                self.branches.intern_all(some.len(), |at| Branch::new(some[at]));
-            nodes.extend(indices[..some.len()].iter().map(|&index| Node(index)));
-        }
-        nodes
     }
 
     #[inline]
@@ -159,17 +151,6 @@ impl Store {
     #[inline]
     pub fn quadrants(&self, branch: Node) -> Quadrants {
         self.branches.items[branch.index()].quadrants
-    }
-
-    #[inline]
-    pub fn cache(&mut self, branch: Node) -> &mut LeapCache {
-        &mut self.branches.items[branch.index()].cache
-    }
-
-    /// The result in the cache of each branch.
-    pub fn results(&self, branches: &[Node]) -> Vec<Node> {
-        let items = &*self.branches.items;
-        branches.iter().map(|branch| items[branch.index()].cache.result).collect()
     }
 
     /// The bytes held, spare capacity included.

@@ -14,29 +14,20 @@ pub(crate) fn four_at<T: Copy, const N: usize>(grid: &[[T; N]; N], x: usize, y: 
     [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]]
 }
 
+#[inline(always)]
+pub(super) fn sixteenths_of([nw, ne, sw, se]: [Quadrants; 4]) -> Sixteenths {
+    [
+        [nw[0], nw[1], ne[0], ne[1]],
+        [nw[2], nw[3], ne[2], ne[3]],
+        [sw[0], sw[1], se[0], se[1]],
+        [sw[2], sw[3], se[2], se[3]],
+    ]
+}
+
 impl Store {
     #[inline]
-    pub fn sixteenths(&self, quadrants: Quadrants) -> Sixteenths {
-        let of = |at: usize| self.quadrants(quadrants[at]);
-        let (nw, ne, sw, se) = (of(0), of(1), of(2), of(3));
-        [
-            [nw[0], nw[1], ne[0], ne[1]],
-            [nw[2], nw[3], ne[2], ne[3]],
-            [sw[0], sw[1], se[0], se[1]],
-            [sw[2], sw[3], se[2], se[3]],
-        ]
-    }
-
-    /// The middle of the square that four nodes of `level` make. It has their level.
-    #[inline]
-    pub fn middle(&mut self, quadrants: Quadrants, level: u32) -> Node {
-        if quadrants == [Node::EMPTY; 4] {
-            Node::EMPTY
-        } else if level == LEAF_LEVEL {
-            self.leaf(Leaf::window(quadrants.map(|part| self.cells(part)), 8, 8))
-        } else {
-            self.join([0, 1, 2, 3].map(|at| self.quadrants(quadrants[at])[3 - at]))
-        }
+    fn sixteenths(&self, quadrants: Quadrants) -> Sixteenths {
+        sixteenths_of(quadrants.map(|quadrant| self.quadrants(quadrant)))
     }
 
     /// The same cells in the middle of a square of twice the side.

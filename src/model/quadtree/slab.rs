@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+use zerocopy::{FromBytes, IntoBytes};
 
 /// Below this many bytes, clearing whole huge pages costs more than they save.
 const LEAST_MAPPED: usize = 8 << 20;
@@ -25,6 +26,13 @@ impl<T: Pod> Slab<T> {
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
         Self::Mapped(memory)
+    }
+
+    /// The same memory as atomics, which must be as large as a `T` and no more aligned.
+    #[inline(always)]
+    pub fn as_atomic<A: FromBytes + IntoBytes>(&mut self) -> &[A] {
+        const { assert!(size_of::<A>() == size_of::<T>() && align_of::<A>() <= align_of::<T>()) };
+        <[A]>::mut_from_bytes(bytemuck::cast_slice_mut(self)).map_or(&[], |atomics| atomics)
     }
 }
 

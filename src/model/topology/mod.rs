@@ -6,7 +6,7 @@
 mod notation;
 
 use crate::error::{Error, Result};
-use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
+use crate::model::geometry::{Cell, Rect};
 
 const LONGEST_SIDE: u64 = 1 << 62;
 
@@ -116,10 +116,13 @@ impl Topology {
     pub(crate) fn wrap(&self, x: i128, y: i128) -> (i128, i128) {
         let along = |at: i128, side: Option<u64>| match side.map(i128::from) {
             // Division is slow at this width, and most coordinates need none.
-            Some(side) if !(0..side).contains(&(at + side / 2)) => {
-                (at + side / 2).rem_euclid(side) - side / 2
-            }
-            _ => at,
+            Some(side) => match at + side / 2 {
+                -1 => at + side,
+                place if place == side => at - side,
+                place if (0..side).contains(&place) => at,
+                place => place.rem_euclid(side) - side / 2,
+            },
+            None => at,
         };
         (along(x, self.width), along(y, self.height))
     }
@@ -130,22 +133,24 @@ impl Topology {
         if self.extent().contains(next) { Some(next) } else { self.shown_by(next) }
     }
 
-    /// The ghosts that show `cell`. Whoever sees a cell is seen by it, so they are found beside
-    /// the cells that its own ghost neighbours show.
-    pub(crate) fn ghosts_of(&self, cell: Cell) -> Vec<Cell> {
+    /// The ghosts that show `cell`, but for those at the ring's corners. One may come twice. Whoever
+    /// sees a cell is seen by it, so they are found beside the cells that its own ghosts show.
+    pub(crate) fn ghosts_of(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let extent = self.extent();
-        let ghosts_beside = |cell: Cell| {
-            let around = NEIGHBOURHOOD.into_iter().map(move |(dx, dy)| cell.offset(dx, dy));
-            around.filter(move |&neighbour| !extent.contains(neighbour))
+        let ghosts_beside = move |cell: Cell| {
+            let beside = [(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(dx, dy)| cell.offset(dx, dy));
+            beside.into_iter().filter(move |&neighbour| !extent.contains(neighbour))
         };
-        let mut ghosts: Vec<Cell> = ghosts_beside(cell)
-            .filter_map(|ghost| self.shown_by(ghost))
-            .flat_map(ghosts_beside)
-            .filter(|&ghost| self.shown_by(ghost) == Some(cell))
-            .collect();
-        ghosts.sort_unstable();
-        ghosts.dedup();
-        ghosts
+        let seen = ghosts_beside(cell).filter_map(|ghost| self.shown_by(ghost));
+        seen.flat_map(ghosts_beside).filter(move |&ghost| self.shown_by(ghost) == Some(cell))
+    }
+
+    /// The ghosts at the ring's corners, each with the cell that it shows.
+    pub(crate) fn corner_ghosts(&self) -> impl Iterator<Item = (Cell, Cell)> {
+        let corners = self.bounds().map(|bounds| bounds.padded(1)).into_iter().flat_map(
+            |Rect { min, max }| [min, Cell::new(max.x, min.y), Cell::new(min.x, max.y), max],
+        );
+        corners.filter_map(|ghost| Some((ghost, self.shown_by(ghost)?)))
     }
 
     /// The cell that a ghost shows.
@@ -225,7 +230,9 @@ mod tests {
             for ghost in
                 grid.extent().padded(1).cells().filter(|&ghost| !grid.extent().contains(ghost))
             {
-                assert!(grid.ghosts_of(grid.shown_by(ghost).unwrap()).contains(&ghost), "{suffix}");
+                let cell = grid.shown_by(ghost).unwrap();
+                let is_corner = grid.corner_ghosts().any(|corner| corner == (ghost, cell));
+                assert!(is_corner || grid.ghosts_of(cell).any(|found| found == ghost), "{suffix}");
             }
         }
     }

@@ -98,7 +98,7 @@ impl Lifting {
         for index in awake {
             // Every row of a ship is near a change, and few tiles of ash have only such rows.
             let rows = arena.inhabited_rows(index, arena.parity);
-            let is_all_moving = rows != 0 && rows & !arena.agenda().due[index] == 0;
+            let is_all_moving = rows != 0 && rows & !arena.agenda().rows_due(index) == 0;
             if is_all_moving && self.fleet.bytes() < self.most_bytes {
                 self.try_to_lift(arena, index, generation, rule);
             }

@@ -1,0 +1,268 @@
+//! Gosper's recursion: the future of a node's middle, remembered.
+//!
+//! Nothing outside a node of level `k` can reach its middle within 2^(k-2) generations, its *full
+//! leap*. The node holds nine overlapping nodes of the level below. Their futures make four more,
+//! whose futures make the answer.
+//!
+//! Each of those steps waits for memory, and the next depends on it. So the recursion is over
+//! batches of nodes of one level, which go through each step together and wait for it only once.
+//! A batch is also what is shared with an idle thread of the `team`.
+
+use std::sync::atomic::Ordering;
+
+use super::base::{self, Populations};
+use super::team::{Halt, Pending, Task, Team};
+use crate::engine::circuit::{AnyCircuit, specialise};
+use crate::model::quadtree::{Full, LEAF_LEVEL, LeapCache, Node, Quadrants, StoreView, four_at};
+
+pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// The most nodes that are worked on together.
+const BATCH: usize = 256;
+
+/// Smaller batches are not halved, since each half would then wait for memory nearly as long as
+/// the whole. On the benchmarks 32 did better than 4 or 200.
+const WORTH_SHARING: usize = if cfg!(test) { 2 } else { 32 };
+
+/// What one future costs, in steps of a tile. It is mostly spent waiting for memory.
+const WORK_PER_FUTURE: u64 = 5;
+
+/// The team is told of a worker's work, and asked whether to go on, after this much.
+const WORK_PER_CHECK: u64 = 64 * WORK_PER_FUTURE;
+
+/// The nine overlapping nodes, one level down, that a node holds.
+pub(super) type Nine = [[Node; 3]; 3];
+
+/// One thread of a leap.
+pub(super) struct Worker<'a, 'store, 'team> {
+    pub store: &'a mut StoreView<'store>,
+    circuit: &'a mut AnyCircuit,
+    team: &'a Team<'team>,
+    /// The work that the team has yet to hear of, and the amount at which it will.
+    untold_work: u64,
+    next_check: u64,
+}
+
+impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
+    pub fn new(
+        store: &'a mut StoreView<'store>,
+        circuit: &'a mut AnyCircuit,
+        team: &'a Team<'team>,
+    ) -> Self {
+        Self { store, circuit, team, untold_work: 0, next_check: 0 }
+    }
+
+    /// Replaces each node by its middle after `generations`, which is at most its full leap.
+    pub fn advance(
+        &mut self,
+        nodes: &mut [Node],
+        level: u32,
+        generations: u64,
+    ) -> Result<(), Halt> {
+        let known = self.recall(nodes, level, generations);
+        let mut unknown = Vec::with_capacity(nodes.len());
+        for (node, &result) in nodes.iter().zip(&known) {
+            // Which nodes are new is a coin toss, so this has no branch on it.
+            unknown.push(*node);
+            unknown.truncate(unknown.len() - usize::from(result.is_known()));
+        }
+        if unknown.is_empty() {
+            nodes.copy_from_slice(&known);
+            return Ok(());
+        }
+        unknown.sort_unstable();
+        unknown.dedup();
+        self.learn(&unknown, level, generations)?;
+        nodes.copy_from_slice(&self.recall(nodes, level, generations));
+        Ok(())
+    }
+
+    /// The future of each node, or [`Node::UNKNOWN`].
+    fn recall(&self, nodes: &[Node], level: u32, generations: u64) -> Vec<Node> {
+        if is_full_leap(level, generations) {
+            return self.store.results(nodes);
+        }
+        let short = self.team.short();
+        let recall = |&node: &Node| match node {
+            Node::EMPTY => node,
+            _ => *short.get(&(node, generations)).unwrap_or(&Node::UNKNOWN),
+        };
+        nodes.iter().map(recall).collect()
+    }
+
+    /// Puts the futures of some nodes in the memo, with help if there is any.
+    fn learn(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
+        let mut awaited = Vec::new();
+        for (number, batch) in nodes.chunks(BATCH).enumerate() {
+            let rest = &nodes[number * BATCH..];
+            if rest.len() >= WORTH_SHARING && self.team.hire() {
+                self.share(rest, level, generations)?;
+                break;
+            }
+            if !is_full_leap(level, generations) {
+                let futures = self.work_out(batch, level, generations)?;
+                let keys = batch.iter().map(|&node| (node, generations));
+                self.team.short().extend(keys.zip(futures));
+            } else if self.team.is_shared {
+                let mut own = Vec::with_capacity(batch.len());
+                for &node in batch {
+                    if self.store.claim(node) { own.push(node) } else { awaited.push(node) }
+                }
+                self.learn_results(&own, level, generations)?;
+            } else {
+                self.learn_results(batch, level, generations)?;
+            }
+        }
+        for node in awaited {
+            let (store, team) = (self.store.clone(), self.team);
+            self.help_until(level, || {
+                store.cache(node).result.is_known() || team.check_halt().is_err()
+            });
+            self.team.check_halt()?;
+        }
+        Ok(())
+    }
+
+    /// Puts the futures of full leaps in their nodes' caches, or else gives up any claims on them.
+    fn learn_results(&mut self, batch: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
+        let results = self.work_out(batch, level, generations);
+        for (at, &node) in batch.iter().enumerate() {
+            let result = results.as_ref().map_or(Node::UNKNOWN, |results| results[at]);
+            self.store.set_cache(node, LeapCache { result, curves: 0 });
+        }
+        results.map(drop).inspect_err(|&halt| self.team.halt(halt))
+    }
+
+    fn share(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
+        let (own, others) = nodes.split_at(nodes.len() / 2);
+        let (_pending, is_over) = Pending::new();
+        self.team.offer(Task { nodes: others.to_vec(), level, generations, _pending });
+        self.learn(own, level, generations).unwrap_or_else(|halt| self.team.halt(halt));
+        self.help_until(level, || is_over.load(Ordering::Acquire));
+        self.team.check_halt()
+    }
+
+    /// Takes on whatever tasks of at most `level` are offered.
+    pub fn help_until(&mut self, level: u32, is_over: impl Fn() -> bool) {
+        while !is_over()
+            && let Some(task) = self.team.next_task(level, &is_over)
+        {
+            let outcome = self.learn(&task.nodes, task.level, task.generations);
+            outcome.unwrap_or_else(|halt| self.team.halt(halt));
+        }
+    }
+
+    fn work_out(
+        &mut self,
+        batch: &[Node],
+        level: u32,
+        generations: u64,
+    ) -> Result<Vec<Node>, Halt> {
+        self.spend(batch.len() as u64 * WORK_PER_FUTURE, || 0)?;
+        self.store.fetch_quadrants(batch, level - 1);
+        if level == BASE_LEVEL {
+            let mut futures = Vec::with_capacity(batch.len());
+            for &node in batch {
+                futures.push(self.base_case(node, generations as usize, None)?);
+            }
+            return Ok(futures);
+        }
+        let (nines, rest) = match u128::from(generations).checked_sub(1 << (level - 3)) {
+            Some(rest @ 1..) => {
+                let mut nines = self.nines(batch)?;
+                let parts = nines.as_flattened_mut().as_flattened_mut();
+                self.advance(parts, level - 1, generations - rest as u64)?;
+                (nines, rest as u64)
+            }
+            _ => {
+                let middles = batch.iter().map(|&node| self.nine_middles(node, level));
+                (middles.collect::<Result<_, _>>()?, generations)
+            }
+        };
+        let fours: Vec<_> = nines.iter().map(four_of).collect();
+        let mut fours = self.store.join_many(fours.as_flattened())?;
+        self.advance(&mut fours, level - 1, rest)?;
+        Ok(self.store.join_many(fours.as_chunks().0)?)
+    }
+
+    fn nines(&mut self, batch: &[Node]) -> Result<Vec<Nine>, Full> {
+        let fives: Vec<_> = batch.iter().map(|&node| self.five_between_quadrants(node)).collect();
+        let fives = self.store.join_many(fives.as_flattened())?;
+        let nine = |(&node, &five)| nine_of(self.store.quadrants(node), five);
+        Ok(batch.iter().zip(fives.as_chunks().0).map(nine).collect())
+    }
+
+    /// The nine of a single node.
+    #[inline(always)]
+    pub fn nine(&mut self, node: Node) -> Result<Nine, Full> {
+        let five = self.store.join_all(self.five_between_quadrants(node))?;
+        Ok(nine_of(self.store.quadrants(node), five))
+    }
+
+    #[inline(always)]
+    fn five_between_quadrants(&self, node: Node) -> [Quadrants; 5] {
+        let grid = self.store.sixteenths(node);
+        let at = |x, y| four_at(&grid, x, y);
+        [at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]
+    }
+
+    /// The middles of the nine, with no time passed.
+    pub fn nine_middles(&mut self, node: Node, level: u32) -> Result<Nine, Full> {
+        let grid = self.store.sixteenths(node);
+        let mut nine = Nine::default();
+        for (at, middle) in nine.as_flattened_mut().iter_mut().enumerate() {
+            *middle = self.store.middle(four_at(&grid, at % 3, at / 3), level - 2)?;
+        }
+        Ok(nine)
+    }
+
+    pub fn base_case(
+        &mut self,
+        node: Node,
+        generations: usize,
+        populations: Option<&mut Populations>,
+    ) -> Result<Node, Full> {
+        let leaves = self.store.quadrants(node).map(|leaf| self.store.cells(leaf));
+        let middle = specialise!(self.team.world.simd, &mut *self.circuit, |simd, circuit| {
+            base::advance(simd, circuit, &leaves, generations, populations)
+        });
+        self.store.leaf(middle)
+    }
+
+    /// Counts some work, and now and then looks for a reason to stop. `other_bytes` are held beside
+    /// the memo.
+    #[inline(always)]
+    pub fn spend(&mut self, work: u64, other_bytes: impl FnOnce() -> u64) -> Result<(), Halt> {
+        self.untold_work += work;
+        if self.untold_work < self.next_check {
+            return Ok(());
+        }
+        self.team.add_work(std::mem::take(&mut self.untold_work));
+        self.next_check = WORK_PER_CHECK;
+        self.team.check(other_bytes())
+    }
+}
+
+impl Drop for Worker<'_, '_, '_> {
+    fn drop(&mut self) {
+        self.team.add_work(self.untold_work);
+        // Nobody may wait for the claims of a worker that has panicked.
+        if std::thread::panicking() {
+            self.team.halt(Halt::Cancelled);
+        }
+    }
+}
+
+fn is_full_leap(level: u32, generations: u64) -> bool {
+    u128::from(generations) == 1 << (level - 2)
+}
+
+#[inline(always)]
+fn nine_of([nw, ne, sw, se]: Quadrants, [north, west, middle, east, south]: [Node; 5]) -> Nine {
+    [[nw, north, ne], [west, middle, east], [sw, south, se]]
+}
+
+#[inline(always)]
+pub(super) fn four_of(nine: &Nine) -> [Quadrants; 4] {
+    [four_at(nine, 0, 0), four_at(nine, 1, 0), four_at(nine, 0, 1), four_at(nine, 1, 1)]
+}
