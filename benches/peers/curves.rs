@@ -6,6 +6,9 @@ use crate::measure::{Measured, words};
 /// bgolly is stopped after this many seconds, and its time is then a lower bound.
 const PATIENCE: u32 = 60;
 
+pub const GOTTS: &str = "HashLife/nick-gotts-1.mc";
+pub const PRIMES: &str = "Life/Miscellaneous/twinprimes.rle";
+
 #[derive(Clone, Copy)]
 enum Input {
     /// The arguments that make it with `torlife convert`.
@@ -45,6 +48,15 @@ fn workloads() -> Vec<Workload> {
         curve("ash", soup, 1024, 30_000, "QuickLife"),
         curve("big", Made("--soup 0.5 --seed 1 --torus 4096"), 4096, 1000, "QuickLife"),
         curve("lidka", Made("lidka"), 0, 30_000, "QuickLife"),
+        curve(
+            "rabbits",
+            Golly("Life/Methuselahs/rabbits-relation-17465.rle"),
+            0,
+            30_000,
+            "QuickLife",
+        ),
+        curve("iwona", Golly("Life/Methuselahs/iwona.rle"), 0, 30_000, "QuickLife"),
+        curve("ark", Golly("Life/Methuselahs/ark2.rle"), 0, 30_000, "QuickLife"),
         curve("open", Made("--soup 0.5 --seed 1 --size 1024"), 0, 10_000, "QuickLife"),
         curve("vast", Made("acorn --torus 1e6"), 1_000_000, 5206, "QuickLife"),
         curve(
@@ -57,9 +69,34 @@ fn workloads() -> Vec<Workload> {
         curve("gun", Made("gosper-gun"), 0, 100_000, "HashLife"),
         curve("breeder", Golly("Life/Breeders/breeder.lif"), 0, 100_000, "HashLife"),
         leap("metapixel", "HashLife/metapixel-galaxy.mc.gz"),
-        leap("gotts", "HashLife/nick-gotts-1.mc"),
-        leap("primes", "Life/Miscellaneous/twinprimes.rle"),
+        leap("gotts", GOTTS),
+        leap("primes", PRIMES),
     ]
+}
+
+pub fn from_golly(path: &str) -> String {
+    let collection = std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());
+    format!("{collection}/{path}")
+}
+
+/// What a peer is asked to do.
+pub struct Job<'a> {
+    pub file: &'a str,
+    pub generations: u64,
+    pub step: u64,
+    pub side: u64,
+    pub threads: u32,
+}
+
+impl Job<'_> {
+    pub fn for_peer(&self, command: &str) -> Vec<String> {
+        let command = command
+            .replace("{generations}", &self.generations.to_string())
+            .replace("{step}", &self.step.to_string())
+            .replace("{side}", &self.side.to_string())
+            .replace("{threads}", &self.threads.to_string());
+        words(&command.replace("{file}", self.file))
+    }
 }
 
 pub fn run(bench: &Bench) {
@@ -79,11 +116,7 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
             bench.prepare(&format!("convert {arguments} -o {name}.rle"));
             format!("{name}.rle")
         }
-        Input::Golly(path) => {
-            let collection =
-                std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());
-            format!("{collection}/{path}")
-        }
+        Input::Golly(path) => from_golly(path),
     };
     let step = if leaps { generations } else { 1 };
     let torlife = |engine| {
@@ -98,19 +131,8 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
             "timeout {PATIENCE} bgolly -a {algorithm} -M 8000 -m {generations} -i {step} {file}"
         )),
     ];
-    commands.extend(bench.peers.iter().map(|(_, command)| {
-        let fields = [
-            ("{file}", file.clone()),
-            ("{generations}", generations.to_string()),
-            ("{step}", step.to_string()),
-            ("{side}", side.to_string()),
-        ];
-        words(
-            &fields
-                .iter()
-                .fold(command.clone(), |command, (field, value)| command.replace(field, value)),
-        )
-    }));
+    let job = Job { file: &file, generations, step, side, threads: 1 };
+    commands.extend(bench.peers.iter().map(|(_, command)| job.for_peer(command)));
     let started = std::time::Instant::now();
     let results = bench.compare(&commands);
     let [Some(ours), Some(fixed), golly, peers @ ..] = &results[..] else {

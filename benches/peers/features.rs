@@ -1,6 +1,7 @@
 //! Everything else that has a speed to keep: each is one command beside another.
 
 use crate::Bench;
+use crate::curves::{GOTTS, Job, PRIMES, from_golly};
 use crate::measure::{Measured, words};
 
 /// How many of the ensemble's soups numpy is timed on.
@@ -9,12 +10,13 @@ const NUMPY_SAMPLE: u32 = 500;
 type Section = (&'static str, fn(&Bench));
 
 pub fn run(bench: &Bench) {
-    let sections: [Section; 8] = [
+    let sections: [Section; 9] = [
         ("rewrite", rewrite),
         ("sizes", sizes),
         ("threads", threads),
         ("surfaces", surfaces),
         ("flat", flat_memory),
+        ("fleets", fleets),
         ("pictures", pictures),
         ("analyze", analyze),
         ("ensemble", ensemble),
@@ -55,7 +57,7 @@ fn python(bench: &Bench, script: &str, arguments: &str) -> Option<f64> {
 
 fn on_two_threads(bench: &Bench, job: &str, command: impl Fn(u32) -> Vec<String>) {
     let results = bench.compare(&[command(2), command(1)]);
-    let [two, one] = [0, 1].map(|at| results[at].clone().expect("torlife runs"));
+    let [two, one] = [0, 1].map(|at| results[at].clone().expect("it runs"));
     let by_the_clock =
         Measured { cost: crate::measure::Cost { cpu: two.cost.wall, ..two.cost }, ..two };
     row(
@@ -96,6 +98,13 @@ fn sizes(bench: &Bench) {
     {
         pair(bench, name, &run(side, generations), "soup", bench.torlife(&run(1024, 1000)));
     }
+    pair(
+        bench,
+        "soup without a curve",
+        "run 1024.rle -g 1000 -j 1",
+        "soup",
+        bench.torlife(&run(1024, 1000)),
+    );
 }
 
 fn threads(bench: &Bench) {
@@ -103,6 +112,18 @@ fn threads(bench: &Bench) {
     on_two_threads(bench, "big", |threads| {
         bench.torlife(&format!("run big.rle -g 1000 --csv - -j {threads}"))
     });
+    for (name, path) in [("gotts", GOTTS), ("primes", PRIMES)] {
+        let file = &from_golly(path);
+        on_two_threads(bench, name, |threads| {
+            bench.torlife(&format!("run {file} -g 2^20 -j {threads}"))
+        });
+        for (peer, command) in bench.peers.iter().filter(|peer| peer.1.contains("{threads}")) {
+            on_two_threads(bench, &format!("{peer}'s {name}"), |threads| {
+                Job { file, generations: 1 << 20, step: 1 << 20, side: 0, threads }
+                    .for_peer(command)
+            });
+        }
+    }
 }
 
 fn surfaces(bench: &Bench) {
@@ -139,6 +160,28 @@ fn flat_memory(bench: &Bench) {
         bench,
         "a 100x100 soup to generation 10^15",
         "run --soup 0.5 --seed 1 --torus 100 -g 1e15",
+    );
+    alone(bench, "a glider on a 1000x999 torus to 10^15", "run glider --torus 1000x999 -g 1e15");
+}
+
+/// Gliders 200 cells apart, which are all lifted.
+fn fleets(bench: &Bench) {
+    let run = |ships: u32| {
+        let cells = (0..ships).flat_map(|ship| {
+            let (left, top) = (ship % 300 * 200, ship / 300 * 200);
+            [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+                .map(|(x, y)| format!("{} {}\n", left + x, top + y))
+        });
+        let text = format!("#Life 1.06\n{}", cells.collect::<String>());
+        std::fs::write(bench.folder.path().join(format!("{ships}.lif")), text).unwrap();
+        format!("run {ships}.lif -g 2000 --csv - --engine tiles -j 1")
+    };
+    pair(
+        bench,
+        "100,000 gliders for 2,000 generations, on tiles",
+        &run(100_000),
+        "10,000",
+        bench.torlife(&run(10_000)),
     );
 }
 

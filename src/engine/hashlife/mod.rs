@@ -186,10 +186,12 @@ impl HashLife {
         }
     }
 
-    fn room(&self) -> Result<u64> {
+    fn room(&mut self) -> Result<u64> {
         if Self::suits(&self.memo.world) {
             return Ok(u64::MAX);
         }
+        // Each of the four edges is followed down through every level.
+        self.memo.work += 4 * u64::from(self.root.level);
         let extent = self.memo.store.extent(self.root);
         match extent.map_or(u64::MAX, |extent| Self::generations_as_plane(&self.memo.world, extent))
         {
@@ -299,7 +301,8 @@ impl Stepper for HashLife {
         }
         // A single generation is soon over, as it is on any engine.
         self.memo.terms.can_be_cancelled = most > 1;
-        self.leap_within_limits(most.min(self.room()?), curve)
+        let room = self.room()?;
+        self.leap_within_limits(most.min(room), curve)
     }
 
     fn population(&self) -> u128 {

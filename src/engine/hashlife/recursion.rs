@@ -27,6 +27,9 @@ const WORTH_SHARING: usize = if cfg!(test) { 2 } else { 32 };
 /// What one future costs, in steps of a tile. It is mostly spent waiting for memory.
 const WORK_PER_FUTURE: u64 = 5;
 
+/// One of less than a full leap finds its nine one at a time, and is kept in a slower table.
+const WORK_PER_SHORT_FUTURE: u64 = 8;
+
 /// The team is told of a worker's work, and asked whether to go on, after this much.
 const WORK_PER_CHECK: u64 = 64 * WORK_PER_FUTURE;
 
@@ -158,7 +161,9 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         level: u32,
         generations: u64,
     ) -> Result<Vec<Node>, Halt> {
-        self.spend(batch.len() as u64 * WORK_PER_FUTURE, || 0)?;
+        let work =
+            if is_full_leap(level, generations) { WORK_PER_FUTURE } else { WORK_PER_SHORT_FUTURE };
+        self.spend(batch.len() as u64 * work, || 0)?;
         self.store.fetch_quadrants(batch, level - 1);
         if level == BASE_LEVEL {
             let mut futures = Vec::with_capacity(batch.len());

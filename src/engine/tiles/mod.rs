@@ -66,7 +66,7 @@ const TILES_PER_THREAD: usize = if cfg!(test) { 2 } else { 384 };
 const LONG_SLICE: u64 = 32 * SLICE;
 
 /// The most populations that one call adds to a curve.
-const LONGEST_CURVE: u64 = 1024;
+const LONGEST_CURVE: u64 = 256;
 
 /// Counting a tile afterwards costs as much as counting it during this many generations.
 const WORTH_NOT_COUNTING: u64 = 6;

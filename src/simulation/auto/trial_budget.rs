@@ -24,7 +24,12 @@ const HEAD_START: f64 = 12.0 * MILLISECOND;
 /// Rough costs of a live cell: moving it between engines, and stepping it on tiles.
 pub(super) const MOVING_A_CELL: f64 = 0.14;
 const STEPPING_A_CELL: f64 = 0.014;
-const CHEAPEST_GENERATION: f64 = 3.0;
+
+/// What a generation costs when only a few ships are left, which tiles hardly need to step.
+const CHEAPEST_GENERATION: f64 = 0.2;
+
+/// The cost on tiles is an average over about this much work, since that of a ship comes in bursts.
+const RECENT_WORK: f64 = MILLISECOND / 4.0;
 
 #[derive(Clone)]
 pub(super) struct TrialBudget {
@@ -39,6 +44,8 @@ pub(super) struct TrialBudget {
     /// A generation's cost on tiles when they last ran, and the population then.
     generation_cost: f64,
     population: f64,
+    /// The generations that the cost is an average over.
+    recent_generations: f64,
     generations: f64,
     first_population: f64,
 }
@@ -57,6 +64,7 @@ impl TrialBudget {
             on_hashlife: 0.0,
             generation_cost: CHEAPEST_GENERATION + population * STEPPING_A_CELL,
             population,
+            recent_generations: 0.0,
             generations: 0.0,
             first_population: population,
         }
@@ -117,7 +125,11 @@ impl TrialBudget {
     pub fn record_tiles(&mut self, work: f64, generations: u64, population: u128) {
         self.on_tiles += work;
         self.generations += generations as f64;
-        self.generation_cost = work / generations.max(1) as f64;
+        let kept =
+            self.recent_generations.min((RECENT_WORK - work).max(0.0) / self.generation_cost);
+        self.recent_generations = kept + generations.max(1) as f64;
+        self.generation_cost =
+            (kept * self.generation_cost + work.max(1.0)) / self.recent_generations;
         self.population = population as f64;
     }
 }

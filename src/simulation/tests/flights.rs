@@ -179,7 +179,7 @@ fn a_ship_that_cannot_land_for_lack_of_memory_is_still_among_the_cells() {
     let plain = world(&Rule::default(), &"P0,1400".parse().unwrap());
     let history = history(drawn(GLIDER, 0, 0).collect(), &plain, 3000);
     let mut failures = 0;
-    for bytes in (3..12).map(|tiles| tiles * 6000) {
+    for bytes in (2..12).map(|tiles| tiles * 1500) {
         let world = varied(&plain, Level::new(), Limits::default().with_max_memory(bytes));
         let Ok(mut tiles) = Tiles::new(&history[0].clone().into(), &world, &world.limits) else {
             continue;

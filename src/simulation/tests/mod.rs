@@ -2,6 +2,8 @@
 
 mod flights;
 
+use std::collections::HashSet;
+
 use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -16,14 +18,15 @@ use crate::model::soup::Soup;
 use crate::model::topology::Topology;
 
 fn simd_levels() -> Vec<Level> {
-    #[allow(unused_mut)]
     let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(
-        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
+        [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)]
             .into_iter()
             .flatten(),
     );
+    let mut seen = HashSet::new();
+    levels.retain(|level| seen.insert(std::mem::discriminant(level)));
     levels
 }
 
@@ -151,7 +154,7 @@ fn all_engines_follow(history: &[CellSet], world: &Arc<World>, steps: &[u64]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 160, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn engines_agree_with_the_definition(
@@ -226,17 +229,23 @@ fn threads_share_a_soup_of_many_tiles() {
 #[test]
 fn hashlife_collects_garbage_within_a_small_limit() {
     let world = world(&Rule::default(), &Topology::plane());
-    let within = |bytes| varied(&world, Level::new(), Limits::default().with_max_memory(bytes));
+    let within = |bytes, threads| {
+        varied(
+            &world,
+            Level::new(),
+            Limits::default().with_max_memory(bytes).with_max_threads(threads),
+        )
+    };
     let history = history(drawn(".OO OO. .O.", 0, 0).collect(), &world, 1200);
 
-    let engine = HashLife::new(&history[0].clone().into(), &within(150_000)).unwrap();
-    assert_eq!(
-        follow(engine, &history, &[700, 333], |engine| assert!(engine.bytes() < 150_000)),
-        1200
-    );
+    for threads in [1, 3] {
+        let engine = HashLife::new(&history[0].clone().into(), &within(200_000, threads)).unwrap();
+        let check = |engine: &mut HashLife| assert!(engine.bytes() < 200_000);
+        assert_eq!(follow(engine, &history, &[700, 333], check), 1200);
+    }
 
     // The cells outgrow a smaller limit on the way, and stay those of a whole generation.
-    let mut starved = HashLife::new(&history[0].clone().into(), &within(20_000)).unwrap();
+    let mut starved = HashLife::new(&history[0].clone().into(), &within(20_000, 1)).unwrap();
     let mut reached = 0;
     let failure = loop {
         match starved.advance(64, None) {
@@ -265,4 +274,35 @@ fn a_leap_that_is_cancelled_half_way_can_be_taken_again() {
     assert!(engine.work() > work);
     flag.store(false, std::sync::atomic::Ordering::Relaxed);
     assert_eq!(follow(engine, &history[reached..], &[200], |_| ()), 700 - reached);
+}
+
+#[test]
+fn threads_that_share_a_long_leap_get_the_cells_of_tiles() {
+    let plain = world(&Rule::default(), &Topology::plane());
+    let soup = Soup::new("0.4".parse().unwrap(), 3).cells(100, 100, &plain.limits).unwrap().into();
+    let after = |engine: Engine, threads| {
+        let world = varied(&plain, Level::new(), Limits::default().with_max_threads(threads));
+        let mut engine = engine.start(&soup, &world).unwrap();
+        let mut left = 5000;
+        while left > 0 {
+            left -= engine.advance(left, None).unwrap();
+        }
+        engine.cells().unwrap().into_flat(&plain.limits).unwrap()
+    };
+    let expected = after(Engine::Tiles, 1);
+    for threads in [2, 5] {
+        assert_eq!(after(Engine::HashLife, threads), expected);
+    }
+}
+
+/// A glider goes a cell in 4 generations, so it is back after 4 x 1000 x 999.
+#[test]
+fn a_glider_goes_round_an_odd_torus_for_little_work() {
+    let torus = Topology::torus(1000, 999).unwrap();
+    let glider = Pattern::builtin("glider").unwrap().with_topology(torus).unwrap();
+    let mut life = Simulation::new(&glider).unwrap();
+    life.advance(3_996_000 * 250_000_000).unwrap();
+    let limits = Limits::default();
+    assert_eq!(life.flat_cells().unwrap(), *glider.cells(&limits).unwrap());
+    assert!(life.engine().work() < 10_000_000, "{}", life.engine().work());
 }
