@@ -3,11 +3,12 @@
 //! ```
 //! use torlife::{Input, Limits, Reader, batch};
 //!
-//! let inputs = Input::list(&["block", "glider"], None); // or files and folders
+//! let limits = Limits::default();
+//! let inputs = Input::list(&["block", "glider"], None, &limits); // or folders and archives
 //! let mut populations = Vec::new();
 //! batch::for_each(
 //!     &inputs,
-//!     &Limits::default(),
+//!     &limits,
 //!     |input, limits| input.read(&Reader::new().limits(limits.clone())),
 //!     |_input, outcome| outcome.map(|(pattern, _)| populations.push(pattern.population())),
 //! )?;

@@ -79,6 +79,8 @@ pub enum Remedy {
     ListBuiltins,
     /// Lower the cap on generations.
     LowerCap,
+    /// Read the input in the format of this [name](crate::Format::name).
+    ReadAs(&'static str),
     /// Write to another folder, or ask for what is in this one to be replaced.
     Replace,
     /// Run these shards of a survey again.
@@ -91,6 +93,10 @@ pub enum Remedy {
         /// The tasks of the job array that run them, if those have other numbers.
         tasks: Vec<u64>,
     },
+    /// Read a picture with this many pixels along a cell's side.
+    StateCellSize(u32),
+    /// Give the pattern the rule that was meant.
+    StateRule,
     /// Leave the choice of engine to [`Engine::Auto`](crate::Engine::Auto).
     UseAutoEngine,
     /// Put the pattern on a finite grid.
@@ -183,6 +189,12 @@ impl Error {
 
     pub(crate) fn at(mut self, position: Position) -> Self {
         self.0.position.get_or_insert(position);
+        self
+    }
+
+    /// For a place in a text that the user never saw.
+    pub(crate) fn without_position(mut self) -> Self {
+        self.0.position = None;
         self
     }
 

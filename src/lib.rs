@@ -29,6 +29,7 @@
 //! | Draw a picture, an animation or a plot | [`render`] |
 //! | Run an ensemble of soups, and get its tables | [`survey`] |
 //! | Work through a collection on every core | [`batch`] |
+//! | Catalogue it, and find its duplicates | [`Description`], [`Pattern::digest`], [`Table`] |
 //! | Cap memory, work and threads, or cancel | [`Limits`] |
 //!
 //! Nothing here prints or exits: faults are [`Error`]s, and what is merely doubtful is a
@@ -58,18 +59,21 @@ pub mod render;
 pub mod run;
 pub mod survey;
 
+mod description;
 mod engine;
 mod error;
 mod file;
 mod format;
 mod limits;
 mod model;
+mod report;
 mod simulation;
 mod text;
 mod warning;
 mod workers;
 mod writer;
 
+pub use description::Description;
 pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
 pub use file::Destination;
 pub use format::{Format, Input, Reader};
@@ -80,6 +84,7 @@ pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
 pub use model::soup::{Density, Soup};
 pub use model::topology::Topology;
+pub use report::{Report, Table};
 pub use simulation::{Engine, Schedule, Simulation, SimulationBuilder};
 pub use warning::{Warning, WarningKind};
 pub use writer::Writer;

@@ -12,18 +12,21 @@ use crate::text::printable;
 pub struct Warning {
     kind: WarningKind,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// The reader had to guess where the pattern starts or ends.
+    /// The reader had to guess, as at where the pattern ends or which of two formats it is in.
     Assumed,
     /// The input holds more than was read, such as a second pattern or further states.
     Unread,
     /// The format cannot hold all that is known of the pattern.
     Loss,
+    /// The file is whole, but Golly cannot load it. A strict writer lets this pass.
+    BeyondGolly,
     /// A pixel of the picture stands for several cells.
     ZoomedOut,
     /// Some live cells are outside the picture's view.
@@ -44,8 +47,17 @@ impl Warning {
         self.kind
     }
 
+    /// How to overrule a guess.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
+    }
+
     pub(crate) fn new(kind: WarningKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: printable(&message.to_string()) }
+        Self { kind, message: printable(&message.to_string()), remedy: None }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 }
 
@@ -57,6 +69,6 @@ impl fmt::Display for Warning {
 
 impl From<Warning> for Error {
     fn from(warning: Warning) -> Self {
-        Self::input(warning).with_remedy(Remedy::AllowWarnings)
+        Self::input(&warning).with_remedy(warning.remedy.unwrap_or(Remedy::AllowWarnings))
     }
 }

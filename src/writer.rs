@@ -4,13 +4,13 @@
 use std::io::Write;
 
 use crate::analysis::Analyzer;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::file::{Destination, OutputFile};
-use crate::format::{self, BufferedOutput, Format};
+use crate::format::{self, BufferedOutput, Format, Punctuation};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::render::{self, Camera, Style};
-use crate::warning::Warning;
+use crate::warning::{Warning, WarningKind};
 
 /// Writes patterns in one format.
 ///
@@ -67,7 +67,7 @@ impl Writer {
     /// Writes `pattern`, through a buffer. A limit is reported before anything is written.
     pub fn write(&self, pattern: &Pattern, output: impl Write) -> Result<()> {
         self.check(pattern)?;
-        self.encode(pattern, output)
+        self.encode(pattern, Punctuation::default(), output)
     }
 
     /// Writes `pattern` to a file that appears whole or not at all, and tells of any loss.
@@ -84,26 +84,41 @@ impl Writer {
     ) -> Result<Option<Warning>> {
         let loss = self.check(pattern)?;
         file.cancel_with(&self.limits);
+        let punctuation = Punctuation::of_extension(destination.extension().as_deref());
         if destination.is_terminal() {
-            self.encode(&pattern.with_printable_text(), &mut file)?;
+            self.encode(&pattern.with_printable_text(), punctuation, &mut file)?;
         } else {
-            self.encode(pattern, &mut file)?;
+            self.encode(pattern, punctuation, &mut file)?;
         }
         file.commit().map(|()| loss)
     }
 
     /// The loss, unless it is already plain that `pattern` cannot be written.
     pub(crate) fn check(&self, pattern: &Pattern) -> Result<Option<Warning>> {
+        if !self.format.is_writable() {
+            return Err(self.refusal());
+        }
         if self.format == Format::Png {
             Camera::still(&self.style, pattern, &self.limits)?;
         }
         match self.loss(pattern) {
-            Some(loss) if self.strict => Err(loss.into()),
+            Some(loss) if self.strict && loss.kind() != WarningKind::BeyondGolly => {
+                Err(loss.into())
+            }
             loss => Ok(loss),
         }
     }
 
-    fn encode(&self, pattern: &Pattern, mut output: impl Write) -> Result<()> {
+    fn refusal(&self) -> Error {
+        Error::usage(format!("{} can be read, but not written", self.format))
+    }
+
+    fn encode(
+        &self,
+        pattern: &Pattern,
+        punctuation: Punctuation,
+        mut output: impl Write,
+    ) -> Result<()> {
         let mut output = BufferedOutput::with_capacity(1 << 16, &mut output);
         let limits = &self.limits;
         match self.format {
@@ -116,6 +131,12 @@ impl Writer {
             Format::Apgcode => {
                 writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;
             }
+            Format::Matrix => format::write_matrix(pattern, punctuation, limits, &mut output)?,
+            Format::Npy => format::write_npy(pattern, limits, &mut output)?,
+            Format::Coordinates => {
+                format::write_coordinates(pattern, punctuation, limits, &mut output)?
+            }
+            _ => return Err(self.refusal()),
         }
         Ok(output.flush()?)
     }

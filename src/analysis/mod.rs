@@ -11,7 +11,7 @@
 //! # Ok::<(), torlife::Error>(())
 //! ```
 //!
-//! An [`Analyzer`] sets the cap and the limits, and a [`Table`] saves many analyses as CSV.
+//! An [`Analyzer`] sets the cap and the limits, and a [`Table`](crate::Table) saves many as CSV.
 //!
 //! On a bounded grid a pattern has settled when it comes back as a whole. On the plane it has when
 //! it can be cut into periodic objects that never meet. The population curve only says when to
@@ -37,7 +37,6 @@ pub use census::Species;
 pub(crate) use cycle::Cycle;
 pub(crate) use decomposer::Decomposer;
 pub use findings::{Analysis, Kind, RanOut};
-pub use report::Table;
 
 use crate::error::{Error, Limit, Remedy, Result};
 use crate::limits::{Budget, Limits};

@@ -25,6 +25,10 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     prefix(text).is_ok()
 }
 
+pub(super) fn is_own(text: Text<'_>) -> bool {
+    text.first_data().is_some_and(is_apgcode)
+}
+
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text.filter(|line| line.text.starts_with('#')) {
         metadata::read_tagged(draft, line.text)?;

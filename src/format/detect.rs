@@ -1,70 +1,104 @@
 //! Finding the pattern in a text, and telling its format by content.
+//!
+//! Each format says whether a text is its own, and the first that does reads it. This file has only
+//! the order in which they are asked.
 
-use super::draft::{Draft, Found};
-use super::text::{Line, Text, after, is_space, only_coordinates};
-use super::{apgcode, header, life, macrocell, mcell, plaintext, rle, web_page};
+use super::Format::{self, *};
+use super::draft::{Draft, Found, Options};
+use super::fence::fenced;
+use super::table::{coordinates, json, matrix};
+use super::text::{Line, Text, is_space};
+use super::{apgcode, dblife, foreign, lexicon, life, macrocell, mcell, plaintext, rle};
+use super::{two_symbols, web_page, xlife};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::warning::WarningKind;
 
 type Parse = for<'a> fn(Text<'a>, &mut Draft<'_>) -> Result<()>;
+type Parser = (Format, Parse);
 
-pub(super) fn read(text: &str, limits: &Limits) -> Result<Found> {
+/// Whether a line, with which the text starts, is a format's header.
+type IsHeader = for<'a> fn(Line<'a>, Text<'a>) -> bool;
+type IsOwn = for<'a> fn(Text<'a>) -> bool;
+
+/// Formats that a header marks out, even among prose.
+const MARKED: [(IsHeader, Parser); 6] = [
+    (macrocell::is_header, (Macrocell, macrocell::read)),
+    (mcell::is_header, (Mcell, mcell::read)),
+    (rle::is_header, (Rle, rle::read)),
+    (xlife::is_header, (Xlife, xlife::read)),
+    (life::is_105_header, (Life105, life::read)),
+    (life::is_header, (Life106, life::read)),
+];
+
+/// Formats that must be all there is. Those that would take the most come last.
+const UNMARKED: [(IsOwn, Parser); 13] = [
+    (apgcode::is_own, (Apgcode, apgcode::read)),
+    (lexicon::is_own, (Plaintext, lexicon::read)),
+    (xlife::is_own, (Xlife, xlife::read)),
+    (life::has_blocks, (Life105, life::read)),
+    (json::has_coordinates, (Coordinates, json::read_coordinates)),
+    (json::is_own, (Matrix, json::read_matrix)),
+    (coordinates::is_own, (Coordinates, coordinates::read)),
+    (matrix::is_own, (Matrix, matrix::read)),
+    (two_symbols::is_own, (Plaintext, two_symbols::read)),
+    (life::has_coordinates, (Life106, life::read)),
+    (dblife::is_own, (Dblife, dblife::read)),
+    (rle::is_bare_body, (Rle, rle::read)),
+    (plaintext::is_own, (Plaintext, plaintext::read)),
+];
+
+pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Found> {
     if text.chars().all(is_space) {
         return Err(Error::input("the input is empty"));
     }
     let page = web_page::is_one(text).then(|| web_page::visible_text(text, limits)).transpose()?;
     let limits = limits.less(page.as_ref().map_or(0, String::capacity) as u128);
-    let mut draft = Draft::new(&limits);
     let whole = Text::new(page.as_deref().unwrap_or(text));
-    let Some((parse, part, following)) = find(whole, page.is_none()) else {
+    foreign::check_text(whole)?;
+    let Some(((format, parse), part, following)) = find(whole, options.format, page.is_none())
+    else {
         return Err(match whole.into_iter().find(Line::is_data) {
             _ if page.is_some() => Error::input("this is a web page (HTML) with no pattern in it"),
             Some(line) => whole.fault(line.text, "no pattern in any format that torlife knows"),
             None => Error::input("no pattern here, only comments"),
         });
     };
+    let mut draft = Draft::with_options(options, &limits);
     parse(part, &mut draft)?;
-    if following.is_some_and(|following| find(following, false).is_some()) {
+    if following.is_some_and(|following| find(following, None, false).is_some()) {
         draft.warn_of_second_pattern();
     }
     if page.is_some() {
         draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
     }
-    Ok(draft.finish())
+    Ok(draft.finish(format))
 }
 
 /// The parser for the first pattern, the part of the text to give it, and what follows that part.
 /// A pattern that no header or fence marks out is taken only if `bare` allows it.
-fn find(whole: Text<'_>, bare: bool) -> Option<(Parse, Text<'_>, Option<Text<'_>>)> {
+fn find(
+    whole: Text<'_>,
+    stated: Option<Format>,
+    bare: bool,
+) -> Option<(Parser, Text<'_>, Option<Text<'_>>)> {
     let mut lines = whole;
     loop {
         let unread = lines;
         let Some(line) = lines.next() else { break };
         if let Some((inside, following)) = fenced(line, unread) {
-            if let Some(parse) = inside
-                .into_iter()
-                .find_map(|line| marked(line, inside))
-                .or_else(|| unmarked(inside))
-            {
-                return Some((parse, inside, Some(following)));
+            let by_header = inside.into_iter().find_map(|line| marked(line, inside, stated));
+            if let Some(parser) = by_header.or_else(|| unmarked(inside, stated)) {
+                return Some((parser, inside, Some(following)));
             }
             lines = following;
-        } else if let Some(parse) = marked(line, unread) {
-            let keeps_prose = bare && !line.is_comment() && after("[M2]", line.text).is_none();
-            let only_comments_before = !whole.up_to(line.text).any(|line| line.is_data());
-            return Some((
-                parse,
-                if keeps_prose || only_comments_before {
-                    whole
-                } else {
-                    with_comments(whole, line)
-                },
-                None,
-            ));
+        } else if let Some(parser) = marked(line, unread, stated) {
+            let keeps_prose = bare && !line.is_comment() && parser.0 != Macrocell;
+            let part = if keeps_prose { whole } else { with_comments(whole, line) };
+            return Some((parser, part, None));
         }
     }
-    unmarked(whole).filter(|_| bare).map(|parse| (parse, whole, None))
+    unmarked(whole, stated).filter(|_| bare).map(|parser| (parser, whole, None))
 }
 
 /// The text from `line` on, with the `#` lines that lead up to it.
@@ -73,74 +107,22 @@ fn with_comments<'a>(whole: Text<'a>, line: Line<'a>) -> Text<'a> {
     last_prose.map_or(whole, |prose| whole.starting_at(&prose.text[prose.text.len()..]))
 }
 
-/// The parser that a line such as a header calls for. `text` has that line in it.
-fn marked(line: Line<'_>, mut text: Text<'_>) -> Option<Parse> {
-    let starts_with = |prefix| after(prefix, line.text).is_some();
-    if starts_with("[M2]") {
-        Some(macrocell::read)
-    } else if starts_with("#MCell") {
-        Some(mcell::read)
-    } else if starts_with("#Life 1.0") {
-        let holds_rle = text.find(Line::is_data).is_some_and(|line| header::find(line).is_some());
-        Some(if holds_rle { rle::read } else { life::read })
-    } else {
-        header::find(line).map(|_| rle::read as Parse)
-    }
+fn among<Test>(
+    formats: impl IntoIterator<Item = (Test, Parser)>,
+    stated: Option<Format>,
+) -> impl Iterator<Item = (Test, Parser)> {
+    formats.into_iter().filter(move |(_, (format, _))| stated.is_none_or(|only| only == *format))
 }
 
-/// The parser for a text that is nothing but a pattern with no header.
-fn unmarked(mut text: Text<'_>) -> Option<Parse> {
-    let all = text;
-    let first = text.find(Line::is_data)?.text;
-    let is_block_start =
-        |line: Line<'_>| matches!(line.text.split(is_space).next(), Some("#P" | "#D" | "#R"));
-    if only_coordinates(first).is_some() && !first.contains(',') {
-        Some(life::read)
-    } else if apgcode::is_apgcode(first) {
-        Some(apgcode::read)
-    } else if rle::is_bare_body(all) {
-        Some(rle::read)
-    } else if !first.chars().all(|symbol| plaintext::is_cell(symbol) || is_space(symbol)) {
-        None
-    } else if all.into_iter().any(is_block_start) {
-        Some(life::read)
-    } else {
-        Some(plaintext::read)
-    }
+fn marked<'a>(line: Line<'a>, text: Text<'a>, stated: Option<Format>) -> Option<Parser> {
+    among(MARKED, stated).find(|(is_header, _)| is_header(line, text)).map(|(_, parser)| parser)
 }
 
-/// If `line` opens a forum or Markdown code block: what is inside, and what follows.
-fn fenced<'a>(line: Line<'a>, text: Text<'a>) -> Option<(Text<'a>, Text<'a>)> {
-    let (start, closing) = if line.is_comment() {
-        return None;
-    } else if line.text.starts_with('`') || line.text.starts_with("~~~") {
-        let rest = line.text.trim_start_matches(['`', '~']);
-        let names_language =
-            rest.chars().all(|symbol| symbol.is_ascii_alphanumeric() || symbol == ' ');
-        (
-            if names_language { &rest[rest.len()..] } else { rest },
-            &line.text[..line.text.len() - rest.len()],
-        )
-    } else {
-        let tag =
-            line.text.match_indices('[').find_map(|(at, _)| after("[code", &line.text[at..]))?;
-        (tag.split_once(']')?.1, "[/code]")
-    };
-    let mut inside = text.starting_at(start);
-    if start.is_empty() {
-        inside.next();
-    }
-    let closes = |line: Line<'a>| {
-        let candidates = line.text.match_indices(&closing[..1]).map(|(at, _)| &line.text[at..]);
-        candidates
-            .into_iter()
-            .find(|rest| after(closing, rest).is_some())
-            .filter(|_| !line.text.starts_with('#'))
-    };
-    let end = inside.into_iter().find_map(closes);
-    let nothing = &inside.rest[inside.rest.len()..];
-    Some((
-        inside.up_to(end.unwrap_or(nothing)),
-        inside.starting_at(end.map_or(nothing, |end| &end[closing.len()..])),
-    ))
+/// A format that was stated is tried even on a text that it would not claim.
+fn unmarked(text: Text<'_>, stated: Option<Format>) -> Option<Parser> {
+    let claimant = among(UNMARKED, stated).find(|(is_own, _)| is_own(text));
+    claimant.map(|(_, parser)| parser).or_else(|| {
+        let all = MARKED.map(|row| row.1).into_iter().chain(UNMARKED.map(|row| row.1));
+        all.rev().find(|(format, _)| stated == Some(*format))
+    })
 }

@@ -2,18 +2,28 @@
 
 use std::fmt::Display;
 
+use super::Format;
 use super::header::can_state;
 use super::states::States;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::cells::Canvas;
-use crate::model::pattern::{COPIES_OF_TEXT, LiveCells, Pattern, Unplaced};
+use crate::model::pattern::{COPIES_OF_TEXT, LiveCells, Pattern, RuleLine, Unplaced};
 use crate::model::quadtree::Tree;
 use crate::model::rule::LONGEST_RULE;
 use crate::text::excerpt;
 use crate::warning::{Warning, WarningKind};
 
+/// What the user has said of how to read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Options {
+    pub format: Option<Format>,
+    pub invert: bool,
+    pub cell_size: Option<u32>,
+}
+
 pub(super) struct Draft<'a> {
+    pub options: Options,
     /// The metadata so far.
     pub pattern: Pattern,
     pub canvas: Canvas<'a>,
@@ -23,27 +33,52 @@ pub(super) struct Draft<'a> {
     pub placed: bool,
     /// The width and height that the file claims.
     pub size: Option<(u128, u128)>,
+    /// Whether that size, and not the box of the live cells, is what a grid centres.
+    pub centres_size: bool,
     pub states: States,
+    has_rule: bool,
     pub limits: &'a Limits,
     warnings: Vec<Warning>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(limits: &'a Limits) -> Self {
+        Self::with_options(Options::default(), limits)
+    }
+
+    pub fn with_options(options: Options, limits: &'a Limits) -> Self {
         Self {
+            options,
             pattern: Pattern::default(),
             canvas: Canvas::new(limits),
             tree: None,
             placed: false,
             size: None,
+            centres_size: true,
             states: States::Two,
+            has_rule: false,
             limits,
             warnings: Vec::new(),
         }
     }
 
     pub fn warn(&mut self, kind: WarningKind, text: impl Display) {
-        let warning = Warning::new(kind, text);
+        self.add_warning(Warning::new(kind, text));
+    }
+
+    /// Tells of a guess that the user can overrule.
+    pub fn warn_of_guess(&mut self, text: impl Display, remedy: Remedy) {
+        self.add_warning(Warning::new(WarningKind::Assumed, text).with_remedy(remedy));
+    }
+
+    /// Tells that the text could also be in another format, unless one was stated.
+    pub fn warn_of_rival(&mut self, text: impl Display, rival: Format) {
+        if self.options.format.is_none() {
+            self.warn_of_guess(text, Remedy::ReadAs(rival.name()));
+        }
+    }
+
+    fn add_warning(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
@@ -73,6 +108,7 @@ impl<'a> Draft<'a> {
         if !can_state(&self.pattern.rule_line.to_string()) {
             return Err(refusal());
         }
+        self.has_rule = true;
         if let States::Annotated(name) = &self.states {
             self.warn(
                 WarningKind::Unread,
@@ -82,7 +118,52 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Found {
+    /// Takes a rule, unless the file has already stated one.
+    pub fn offer_rule(&mut self, text: &str) -> Result<()> {
+        if !self.has_rule {
+            return self.set_rule(text);
+        }
+        let (offered, first) = (RuleLine::parse(text), self.pattern.rule_line.clone());
+        if offered != first && offered.rule().ok() != first.rule().ok() {
+            let message =
+                format!("the file states two rules, and {} was taken", excerpt(&first.to_string()));
+            self.warn_of_guess(message, Remedy::StateRule);
+        }
+        Ok(())
+    }
+
+    /// Adds cells from `x`,`y` rightwards, and counts them.
+    #[inline]
+    pub fn add_row(
+        &mut self,
+        (x, y): (i128, i128),
+        cells: impl Iterator<Item = Result<bool>>,
+    ) -> Result<u64> {
+        let mut bits = 0;
+        let mut count = 0u64;
+        for alive in cells {
+            bits |= u64::from(alive?) << (count % 64);
+            count += 1;
+            if count.is_multiple_of(64) {
+                self.canvas.add_bits(x + i128::from(count - 64), y, std::mem::take(&mut bits))?;
+            }
+        }
+        self.canvas.add_bits(x + i128::from(count / 64 * 64), y, bits).map(|()| count)
+    }
+
+    /// LifeViewer's commands stand in comments, between `[[` and `]]`. These two add cells.
+    fn warn_of_viewer_commands(&mut self) {
+        let comments = self.pattern.comments.clone();
+        let scripts = comments.split("[[").skip(1).filter_map(|rest| rest.split("]]").next());
+        for word in scripts.flat_map(str::split_whitespace) {
+            if matches!(word, "PASTE" | "RANDOMIZE") {
+                self.warn(WarningKind::Unread, format!("LifeViewer's {word} was not carried out"));
+            }
+        }
+    }
+
+    pub fn finish(mut self, format: Format) -> Found {
+        self.warn_of_viewer_commands();
         let mut pattern = self.pattern;
         pattern.cells = match self.tree {
             Some(tree) => LiveCells::Tree(tree),
@@ -90,27 +171,32 @@ impl<'a> Draft<'a> {
         };
         if !self.placed {
             let padding = pattern.bounds().map(|bounds| bounds.min).unwrap_or_default();
-            pattern.unplaced = Some(Unplaced { padding, header: self.size });
+            pattern.unplaced =
+                Some(Unplaced { padding, size: self.size, centres_size: self.centres_size });
         }
-        Found { pattern, warnings: self.warnings }
+        Found { format, pattern, warnings: self.warnings }
     }
 }
 
-/// A pattern as its file has it, before it is centred on its grid.
 pub(super) struct Found {
-    pattern: Pattern,
-    warnings: Vec<Warning>,
+    pub format: Format,
+    pub pattern: Pattern,
+    pub warnings: Vec<Warning>,
 }
 
 impl Found {
-    pub fn placed(self, limits: &Limits) -> Result<(Pattern, Vec<Warning>)> {
-        let Self { mut pattern, warnings } = self;
-        if let LiveCells::Flat(cells) = &pattern.cells {
+    /// Centres a pattern that states no position on its grid.
+    pub fn placed(mut self, limits: &Limits) -> Result<Self> {
+        if let LiveCells::Flat(cells) = &self.pattern.cells {
             cells.check_room_to_move(limits)?;
         }
-        if let Ok(grid) = pattern.topology() {
-            pattern = pattern.with_topology(grid)?;
+        if let Ok(grid) = self.pattern.topology() {
+            self.pattern = self.pattern.with_topology(grid)?;
         }
-        Ok((pattern, warnings))
+        Ok(self)
+    }
+
+    pub fn into_pair(self) -> (Pattern, Vec<Warning>) {
+        (self.pattern, self.warnings)
     }
 }

@@ -23,6 +23,10 @@ fn key(input: &str) -> IResult<&str, &str> {
     terminated(alpha1, (spaces, char('='), spaces)).parse(input)
 }
 
+pub(super) fn names_rule(key: &str) -> bool {
+    ["rule", "rules", "rulestring", "r"].iter().any(|name| key.eq_ignore_ascii_case(name))
+}
+
 /// `x = 3` or `y = 3`.
 fn dimension(input: &str) -> IResult<&str, char> {
     terminated(one_of("xyXY"), (spaces, char('='), spaces, opt(one_of("+-")), digit1)).parse(input)
@@ -38,13 +42,17 @@ fn after_size(input: &str) -> Option<&str> {
 /// The rest of the line from the start of its header, if it has one. Prose may come first.
 pub(super) fn find(line: Line<'_>) -> Option<&str> {
     let text = line.text;
+    // XLife's `#M` has the header on its own line.
+    if let Some(rest) = text.strip_prefix("#M ").map(str::trim_start) {
+        return after_size(rest).map(|_| rest);
+    }
     if line.is_comment() || !text.contains('=') {
         return None;
     }
     let alone = (dimension, separator)
         .parse(text)
         .is_ok_and(|(rest, _)| rest.is_empty() || key(rest).is_ok());
-    let rule_first = key(text).is_ok_and(|(_, key)| key.eq_ignore_ascii_case("rule"));
+    let rule_first = key(text).is_ok_and(|(_, key)| key.len() > 1 && names_rule(key));
     if alone || rule_first || after_size(text).is_some() {
         return Some(text);
     }
@@ -71,7 +79,7 @@ pub(super) fn read<'a>(text: &mut Text<'a>) -> Header<'a> {
             let value = match key.to_ascii_lowercase().as_str() {
                 "x" => number(after_key, &mut header.width),
                 "y" => number(after_key, &mut header.height),
-                "rule" => *header.rule.insert(rule(after_key)),
+                key if names_rule(key) => *header.rule.insert(rule(after_key)),
                 _ => first_word(field(after_key)),
             };
             rest = &after_key[value.len()..];

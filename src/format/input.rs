@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Reader, apgcode};
+use super::archive::{self, Member};
+use super::draft::Found;
+use super::{Format, Reader, apgcode};
 use crate::error::{Error, Remedy, Result};
 use crate::file::identity;
+use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::text::{excerpt, printable};
 use crate::warning::Warning;
 
 /// A pattern as a user names it. The first of these that fits is taken: `-` for standard input, a
-/// path, a built-in name, an apgcode, or RLE itself.
+/// path, which may lead into a zip archive, a built-in name, an apgcode, or RLE itself.
 ///
 /// ```
 /// use torlife::{Input, Reader};
@@ -29,6 +32,8 @@ pub struct Input {
     source: OsString,
     /// Its path below the folder that it was found in, or else its own name.
     pub(crate) relative: PathBuf,
+    /// Where it is, if it was found by listing an archive.
+    member: Option<Member>,
 }
 
 impl Input {
@@ -37,18 +42,44 @@ impl Input {
         let source = source.as_ref();
         let name =
             if source == "-" { Some("stdin".as_ref()) } else { Path::new(source).file_name() };
-        Self { relative: name.unwrap_or(source).into(), source: source.to_owned() }
+        Self { relative: name.unwrap_or(source).into(), source: source.to_owned(), member: None }
     }
 
-    /// The inputs that `sources` name, with each folder replaced by the files in it, in order.
-    /// Hidden files and the folder `except` are passed over.
-    pub fn list(sources: &[impl AsRef<OsStr>], except: Option<&Path>) -> Vec<Self> {
+    /// The inputs that `sources` name, with each folder and zip archive replaced by the files in
+    /// it, in order. Hidden files and the folder `except` are passed over. An archive that is
+    /// damaged, or would inflate past `limits`, stays in whole, so that reading it tells why.
+    pub fn list(
+        sources: &[impl AsRef<OsStr>],
+        except: Option<&Path>,
+        limits: &Limits,
+    ) -> Vec<Self> {
         let except = except.map(identity);
         let expand = |source: &OsStr| match Path::new(source) {
-            folder if folder.is_dir() => Self::in_folder(folder, except.as_deref()),
-            _ => vec![Self::new(source)],
+            folder if folder.is_dir() => {
+                let files = Self::in_folder(folder, except.as_deref()).into_iter();
+                files.flat_map(|file| file.unpacked(true, limits)).collect()
+            }
+            _ => Self::new(source).unpacked(false, limits),
         };
         sources.iter().flat_map(|source| expand(source.as_ref())).collect()
+    }
+
+    /// The members, if this is an archive or a folder in one. One that `is_nested` in a folder
+    /// stands for a folder of its own name.
+    fn unpacked(self, is_nested: bool, limits: &Limits) -> Vec<Self> {
+        let path = Path::new(&self.source);
+        let Ok(Some((archive, members))) = Member::at(path, limits) else { return vec![self] };
+        if members.is_empty() || members.iter().any(|member| member.check_size(limits).is_err()) {
+            return vec![self];
+        }
+        let folder = if is_nested { self.relative.with_extension("") } else { PathBuf::new() };
+        let input = |member: Member| {
+            let source = archive.join(&member.path);
+            let below = source.strip_prefix(path).ok().filter(|_| source != path);
+            let relative = folder.join(below.unwrap_or(&self.relative));
+            Self { source: source.into(), relative, member: Some(member) }
+        };
+        members.into_iter().map(input).collect()
     }
 
     fn in_folder(folder: &Path, except: Option<&Path>) -> Vec<Self> {
@@ -69,6 +100,7 @@ impl Input {
         let input = |path: PathBuf| Self {
             relative: path.strip_prefix(folder).unwrap_or(&path).into(),
             source: path.into(),
+            member: None,
         };
         paths.map(input).collect()
     }
@@ -82,7 +114,7 @@ impl Input {
     pub fn label(&self) -> String {
         match self.source.to_string_lossy() {
             name if name == "-" => "<stdin>".into(),
-            name if Path::new(&self.source).exists() => printable(&name),
+            name if self.member.is_some() || Path::new(&self.source).exists() => printable(&name),
             name => printable(&excerpt(&name)),
         }
     }
@@ -97,27 +129,35 @@ impl Input {
     pub(crate) fn file(&self) -> Option<PathBuf> {
         let path =
             Path::new(if self.source == "-" { "/dev/stdin".as_ref() } else { &*self.source });
-        path.is_file().then(|| identity(path))
+        Some(path).filter(|path| path.is_file()).or_else(|| archive::holder(path)).map(identity)
     }
 
     /// Reads the pattern. Errors name the input.
     pub fn read(&self, reader: &Reader) -> Result<(Pattern, Vec<Warning>)> {
+        self.identify(reader).map(|(_, pattern, warnings)| (pattern, warnings))
+    }
+
+    /// The same, with the format that it is in.
+    pub fn identify(&self, reader: &Reader) -> Result<(Format, Pattern, Vec<Warning>)> {
         let path = Path::new(&self.source);
         let text = self.source.to_string_lossy();
-        let outcome = if self.source == "-" {
-            reader.read(std::io::stdin().lock())
-        } else if path.exists() && !path.is_dir() {
-            reader.open(path)
+        let outcome = if let Some(member) = &self.member {
+            reader.find_in_member(member)
+        } else if self.source == "-" {
+            reader.find_in(std::io::stdin().lock(), 0)
+        } else if path.exists() && !path.is_dir() || archive::holder(path).is_some() {
+            reader.find_at(path)
         } else if let Some(pattern) = Pattern::builtin(&text) {
-            Ok((pattern, Vec::new()))
+            Ok(Found { format: Format::Rle, pattern, warnings: Vec::new() })
         } else if path.is_dir() {
             Err(Error::input("this is a folder, not a pattern"))
         } else if apgcode::is_apgcode(&text) || text.contains(['!', '$', '\n']) {
-            reader.read(text.as_bytes())
+            reader.find_in(text.as_bytes(), 0)
         } else {
             Err(not_found(path))
         };
-        outcome.map_err(|error| error.in_file(self.label()))
+        let found = outcome.map_err(|error| error.in_file(self.label()))?;
+        Ok((found.format, found.pattern, found.warnings))
     }
 }
 

@@ -4,54 +4,117 @@
 use std::io::Write;
 
 use super::draft::Draft;
-use super::text::{Line, Text, after, coordinates, only_coordinates};
-use super::{BufferedOutput, metadata, plaintext};
+use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
+use super::{BufferedOutput, Format, metadata, plaintext};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::Word;
 use crate::model::pattern::Pattern;
 
+pub(super) fn is_header(line: Line<'_>, _: Text<'_>) -> bool {
+    after("#Life 1.0", line.text).is_some()
+}
+
+pub(super) fn is_105_header(line: Line<'_>, _: Text<'_>) -> bool {
+    after("#Life 1.05", line.text).is_some()
+}
+
+/// Whether a text is Life 1.05 without its first line.
+pub(super) fn has_blocks(mut text: Text<'_>) -> bool {
+    let is_tag =
+        |line: Line<'_>| matches!(line.text.split(is_space).next(), Some("#P" | "#D" | "#R"));
+    plaintext::is_own(text) && text.any(is_tag)
+}
+
+/// The same for Life 1.06.
+pub(super) fn has_coordinates(text: Text<'_>) -> bool {
+    text.first_data().is_some_and(|line| only_coordinates(line).is_some() && !line.contains(','))
+}
+
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut pen = (0, 0);
-    for Line { text: line, .. } in text.filter(|line| !line.text.is_empty()) {
-        if after("#Life 1.0", line).is_some() {
-            continue;
-        } else if line.starts_with('#') {
-            match metadata::split_tag(line) {
-                (Some('P'), place) => {
-                    let stated =
-                        if place.is_empty() { Some((0, 0)) } else { only_coordinates(place) };
-                    pen = stated.ok_or_else(|| {
-                        text.fault(place, "expected a position such as '#P -3 7'")
-                    })?;
-                    draft.placed = true;
-                }
-                (Some('R' | 'r'), rule) => {
-                    draft.set_rule(rule).map_err(|error| text.locate(rule, error))?
-                }
-                (Some('D'), comment) => metadata::read_labelled(draft, comment)?,
-                _ => metadata::read_tagged(draft, line)?,
-            }
-        } else if line.starts_with(plaintext::is_cell) {
-            plaintext::read_row(line, pen, text, draft)?;
-            pen.1 += 1;
-        } else {
-            let (x, y) = match coordinates(line) {
-                Ok(("", cell)) => cell,
-                Ok((rest, _)) => {
-                    return Err(text.unexpected(rest.trim_start(), "the end of the line"));
-                }
-                Err(_) => {
-                    return Err(
-                        text.fault(line, "expected two coordinates, or a row of '.' and '*'")
-                    );
-                }
-            };
-            draft.canvas.add_cell(x, y).map_err(|error| text.locate(line, error))?;
-            draft.placed = true;
-        }
+    let mut pen = Pen::for_text(text);
+    text.into_iter().try_for_each(|line| pen.read(line, text, draft))?;
+    let is_bits = |(x, y)| matches!((x, y), (0 | 1, 0 | 1));
+    let mut lines = text.filter(|line| line.is_data() || is_header(*line, text));
+    if has_coordinates(text) && lines.all(|line| only_coordinates(line.text).is_some_and(is_bits)) {
+        draft.warn_of_rival("two columns of 0 and 1 were read as coordinates", Format::Matrix);
     }
     Ok(())
+}
+
+/// Where the next line's cells go.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pen {
+    /// The start of a picture's next row, and the indentation of its `#P`.
+    pub row: (i128, i128),
+    margin: usize,
+    /// What coordinates count from, and whether each pair moves that, as after XLife's `#D`.
+    pub origin: (i128, i128),
+    pub takes_steps: bool,
+}
+
+impl Pen {
+    /// Until a `#P` says otherwise, the margin is that of the leftmost line.
+    pub fn for_text(text: Text<'_>) -> Self {
+        let indents = text.filter(|line| !line.text.is_empty()).map(|line| line.indent);
+        Self { margin: indents.min().unwrap_or(0), ..Self::default() }
+    }
+
+    pub fn read(&mut self, line: Line<'_>, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        if line.text.is_empty() || is_header(line, text) {
+            Ok(())
+        } else if line.text.starts_with('#') {
+            self.read_tagged(line, text, draft)
+        } else if line.text.starts_with(plaintext::is_cell) {
+            let (x, y) = self.row;
+            self.row.1 += 1;
+            let indent = line.indent.saturating_sub(self.margin) as i128;
+            plaintext::read_row(line.text, (x + indent, y), text, draft).map(drop)
+        } else {
+            self.read_cell(line.text, text, draft)
+        }
+    }
+
+    fn read_tagged(&mut self, line: Line<'_>, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        match metadata::split_tag(line.text) {
+            (Some('P'), place) => {
+                let stated = offset(place);
+                self.row = stated
+                    .ok_or_else(|| text.fault(place, "expected a position such as '#P -3 7'"))?;
+                (self.margin, draft.placed) = (line.indent, true);
+            }
+            (Some('A'), "") => (self.origin, self.takes_steps) = ((0, 0), false),
+            (Some('R'), place) if offset(place).is_some() => {
+                (self.origin, self.takes_steps) = (offset(place).unwrap_or_default(), false);
+            }
+            (Some('R' | 'r'), rule) => {
+                draft.set_rule(rule).map_err(|error| text.locate(rule, error))?;
+            }
+            (Some('D'), comment) => metadata::read_labelled(draft, comment)?,
+            _ => metadata::read_tagged(draft, line.text)?,
+        }
+        Ok(())
+    }
+
+    fn read_cell(&mut self, line: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        let (x, y) = match coordinates(line) {
+            Ok(("", (x, y))) => (self.origin.0 + x, self.origin.1 + y),
+            Ok((rest, _)) => return Err(text.unexpected(rest.trim_start(), "the end of the line")),
+            Err(_) => {
+                return Err(text.fault(line, "expected two coordinates, or a row of '.' and '*'"));
+            }
+        };
+        if self.takes_steps {
+            self.origin = (x, y);
+        }
+        draft.placed = true;
+        draft.canvas.add_cell(x, y).map_err(|error| text.locate(line, error))
+    }
+}
+
+/// Two coordinates, which may be left out if they are 0.
+fn offset(text: &str) -> Option<(i128, i128)> {
+    if text.is_empty() { Some((0, 0)) } else { only_coordinates(text) }
 }
 
 /// Blocks are at most 64 cells wide and skip long gaps, so the size follows the live cells.

@@ -30,6 +30,10 @@ struct Entry {
     is_used: bool,
 }
 
+pub(super) fn is_header(line: Line<'_>, _: Text<'_>) -> bool {
+    after("[M2]", line.text).is_some()
+}
+
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut store = Store::default();
     let mut entries = Vec::new();

@@ -3,9 +3,17 @@
 
 use super::draft::Draft;
 use super::metadata;
-use super::rle::Body;
-use super::text::{Text, is_space};
+use super::rle::{Alphabet, Body};
+use super::states::States;
+use super::text::{Line, Text, after, is_space};
 use crate::error::Result;
+
+/// How the table of MCell's "HistoricalLife" starts. Golly reads it as LifeHistory.
+const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
+pub(super) fn is_header(line: Line<'_>, _: Text<'_>) -> bool {
+    after("#MCell", line.text).is_some()
+}
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let fields = text.filter(|line| !line.text.is_empty()).map(|line| {
@@ -15,25 +23,36 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let value =
         |wanted: &str| fields.clone().find(|&(key, _)| key == wanted).map(|(_, value)| value);
 
-    if let Some(game) =
-        value("#GAME").filter(|&game| !["Life", "Generations", "Larger than Life"].contains(&game))
-    {
-        return Err(text.fault(game, format!("rules of MCell's family '{game}' cannot be read")));
-    }
-    let surface = if value("#WRAP") == Some("1") { 'T' } else { 'P' };
-    let grid = value("#BOARD").map(|size| format!(":{surface}{}", size.replace('x', ",")));
-    let rule: String =
+    let own_rule: String =
         fields.clone().filter(|&(key, _)| key == "#RULE").map(|(_, part)| part).collect();
-    let place = value("#RULE").unwrap_or(text.rest);
-    draft
-        .set_rule(&(rule + &grid.unwrap_or_default()))
-        .map_err(|error| text.locate(place, error))?;
+    let rule = match (value("#GOLLY"), value("#GAME")) {
+        (Some(rule), _) => rule,
+        (_, None | Some("Life" | "Generations" | "Larger than Life")) => &own_rule,
+        _ if own_rule.starts_with(HISTORICAL_LIFE) => "LifeHistory",
+        (_, Some(game)) => {
+            return Err(
+                text.fault(game, format!("rules of MCell's family '{game}' cannot be read"))
+            );
+        }
+    };
+    let surface = if value("#WRAP") == Some("1") { 'T' } else { 'P' };
+    let board = value("#BOARD").filter(|_| !rule.contains(':'));
+    let grid = board.map(|size| format!(":{surface}{}", size.replace('x', ",")));
+    let place = value("#GOLLY").or(value("#RULE")).unwrap_or(text.rest);
+    let stated = draft.set_rule(&format!("{rule}{}", grid.unwrap_or_default()));
+    stated.map_err(|error| text.locate(place, error))?;
+    if draft.states == States::Two {
+        draft.states = States::Coloured;
+    }
 
-    let mut body = Body::new((0, 0), true);
+    let mut body = Body::new((0, 0), Alphabet::Mcell);
     for (key, value) in fields {
         match key {
             "#L" => drop(body.read(value, text, draft)?),
             "#D" => metadata::read_labelled(draft, value)?,
+            "#DIV" if value.split(',').any(|setting| setting.ends_with("act=1")) => {
+                return Err(text.fault(key, "MCell's diversities (#DIV) cannot be simulated"));
+            }
             _ if key.starts_with('#') => {}
             _ => return Err(text.unexpected(key, "a line that starts with '#'")),
         }

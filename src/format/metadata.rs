@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::draft::Draft;
+use super::header::names_rule;
 use super::text::{after, is_space};
 use crate::error::{Error, Result};
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{Pattern, RuleLine};
 use crate::text::excerpt;
 
 /// Something about a pattern that a format may be unable to hold.
@@ -71,8 +72,26 @@ pub(super) fn split_tag(line: &str) -> (Option<char>, &str) {
     }
 }
 
-/// Takes a `#N`, `#O` or comment line. A second name or author is kept as a comment.
+/// The rule of a line that states nothing else: `#r 23/36`, `rules = 23/36` or `!Rule: B36/S23`.
+pub(super) fn stated_rule(line: &str) -> Option<&str> {
+    let is_known = |rule: &&str| !rule.is_empty() && RuleLine::parse(rule).rule().is_ok();
+    let is_word = |rule: &&str| !rule.is_empty() && !rule.contains(is_space);
+    match line.starts_with('#').then(|| split_tag(line)) {
+        Some((Some('r'), rule)) => Some(rule).filter(|rule| is_word(rule) || is_known(rule)),
+        Some((Some('R'), rule)) => Some(rule).filter(is_known),
+        _ => {
+            let (key, rule) = line.trim_start_matches(['#', '!', ' ']).split_once(['=', ':'])?;
+            let rule = rule.trim_start_matches(is_space);
+            Some(rule).filter(|rule| names_rule(key.trim_end_matches(is_space)) && is_known(rule))
+        }
+    }
+}
+
+/// Takes a `#N`, `#O`, rule or comment line. A second name or author is kept as a comment.
 pub(super) fn read_tagged(draft: &mut Draft<'_>, line: &str) -> Result<()> {
+    if let Some(rule) = stated_rule(line) {
+        return draft.offer_rule(rule);
+    }
     draft.make_room_for(line)?;
     let pattern = &mut draft.pattern;
     let comment = match split_tag(line) {
@@ -108,6 +127,14 @@ pub(super) fn read_labelled(draft: &mut Draft<'_>, text: &str) -> Result<()> {
         pattern.push_comment(if looks_labelled(text) { without_one_space(text) } else { text });
     }
     Ok(())
+}
+
+/// Takes a `!` or `#` line of plaintext or one of its relatives.
+pub(super) fn read_remark(draft: &mut Draft<'_>, line: &str) -> Result<()> {
+    let Some(comment) = line.strip_prefix('!') else { return read_tagged(draft, line) };
+    stated_rule(line).map_or(Ok(()), |rule| draft.offer_rule(rule))?;
+    let unspaced = comment.strip_prefix(' ').filter(|unspaced| !looks_labelled(unspaced));
+    read_labelled(draft, unspaced.unwrap_or(comment))
 }
 
 /// The lines that [`read_labelled`] takes. A space sets off a comment that looks like a label.

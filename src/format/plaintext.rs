@@ -7,20 +7,25 @@ use nom::bytes::complete::take_while1;
 use nom::{IResult, Parser};
 
 use super::draft::Draft;
-use super::text::{Line, Text};
-use super::{BufferedOutput, metadata};
+use super::text::{Line, Text, after, is_space};
+use super::{BufferedOutput, Format, metadata, two_symbols};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::try_for_each_span;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 
-fn is_live(symbol: char) -> bool {
+pub(super) fn is_live(symbol: char) -> bool {
     matches!(symbol, 'O' | 'o' | '*' | 'X')
 }
 
 pub(super) fn is_cell(symbol: char) -> bool {
     is_live(symbol) || symbol == '.'
+}
+
+pub(super) fn is_own(text: Text<'_>) -> bool {
+    text.first_data()
+        .is_some_and(|row| row.chars().all(|symbol| is_cell(symbol) || is_space(symbol)))
 }
 
 /// Whether a run of cells is alive, and its length. A tab is refused: its width is anyone's guess.
@@ -34,13 +39,13 @@ fn run(input: &str) -> IResult<&str, (bool, usize)> {
     .parse(input)
 }
 
-/// Reads a row of a picture whose first cell is at `x`,`y`.
+/// Reads a row of a picture whose first cell is at `x`,`y`, and gives the column after its last.
 pub(super) fn read_row(
     mut row: &str,
     (mut x, y): (i128, i128),
     text: Text<'_>,
     draft: &mut Draft<'_>,
-) -> Result<()> {
+) -> Result<i128> {
     while !row.is_empty() {
         let (rest, (alive, length)) =
             run(row).map_err(|_| text.unexpected(row, "a cell: '.', 'O' or '*'"))?;
@@ -49,30 +54,67 @@ pub(super) fn read_row(
         }
         (row, x) = (rest, x + length as i128);
     }
-    Ok(())
+    Ok(x)
+}
+
+/// The text up to the `!Name:` of a second pattern, and whether there is one.
+pub(super) fn first_pattern<'a>(
+    text: Text<'a>,
+    is_row: impl Fn(&Line<'a>) -> bool,
+) -> (Text<'a>, bool) {
+    let is_name = |line: &Line<'_>| {
+        line.text.strip_prefix('!').is_some_and(|rest| after("Name:", rest).is_some())
+    };
+    let mut lines = text;
+    let name = lines.find(&is_row).and_then(|_| lines.find(is_name));
+    match name.filter(|_| lines.any(|line| is_row(&line))) {
+        Some(name) => (text.up_to(name.text), true),
+        None => (text, false),
+    }
 }
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    if draft.options.invert && two_symbols::could_read(text) {
+        if draft.options.format.is_some() {
+            return two_symbols::read(text, draft);
+        }
+        draft.warn_of_rival(
+            "plaintext says which cells live, so it was not inverted",
+            Format::Plaintext,
+        );
+    }
+    let (text, has_second) = first_pattern(text, Line::is_data);
+    if has_second {
+        draft.warn_of_second_pattern();
+    }
     let margin = text.filter(Line::is_data).map(|line| line.indent).min().unwrap_or(0);
     let mut y = 0;
-    let mut begun = false;
+    let mut size = None;
     for line in text {
-        if let Some(comment) = line.text.strip_prefix('!') {
-            let unspaced =
-                comment.strip_prefix(' ').filter(|unspaced| !metadata::looks_labelled(unspaced));
-            metadata::read_labelled(draft, unspaced.unwrap_or(comment))?;
+        if is_hashed_row(line.text) {
+            return Err(text.fault(line.text, "this row has '#' for a cell, but not all rows do"));
         } else if line.is_comment() {
-            metadata::read_tagged(draft, line.text)?;
-        } else {
-            read_row(line.text, (line.indent.saturating_sub(margin) as i128, y), text, draft)?;
-            (y, begun) = (y + 1, begun || line.is_data());
+            metadata::read_remark(draft, line.text)?;
+            // Empty lines among the opening comments are no rows.
+            y = size.map_or(0, |_| y);
+            continue;
         }
-        // Empty lines among the opening comments are no rows.
-        if line.is_comment() && !begun {
-            y = 0;
+        let end =
+            read_row(line.text, (line.indent.saturating_sub(margin) as i128, y), text, draft)?;
+        y += 1;
+        if line.is_data() {
+            size = Some((size.map_or(0, |(width, _)| width).max(end as u128), y as u128));
         }
     }
+    (draft.size, draft.centres_size) = (size, false);
     Ok(())
+}
+
+/// Whether a line that starts as a comment does is plainly a row of cells.
+fn is_hashed_row(line: &str) -> bool {
+    line.starts_with('#')
+        && line.contains('.')
+        && line.chars().all(|symbol| symbol == '#' || is_cell(symbol))
 }
 
 /// Whether the cells lie only a little way right of and below the origin, so that blank rows and

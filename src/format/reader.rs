@@ -5,21 +5,24 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::draft::Found;
-use super::{container, detect, image};
-use crate::error::{Error, Result};
+use super::archive::{self, Member};
+use super::draft::{Found, Options};
+use super::stream::{self, Stream};
+use super::table::{matrix, npy};
+use super::{Format, detect, foreign, picture};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
-use crate::warning::Warning;
+use crate::warning::{Warning, WarningKind};
 
 /// Reads patterns in any format, which it tells by content.
 ///
-/// It takes RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcodes and pictures, gzipped or
-/// not, as people save and paste them.
+/// It takes every [`Format`], gzipped, alone in a zip archive or neither, as people save and paste
+/// them. A file that can mean two patterns gets a warning, whose remedy picks the other.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     limits: Limits,
-    invert: bool,
+    options: Options,
 }
 
 impl Reader {
@@ -34,39 +37,98 @@ impl Reader {
         Self { limits, ..self }
     }
 
-    /// Takes a picture's light pixels as the live cells, instead of its dark ones.
+    /// States the format, for a text that could be in two.
     #[must_use]
-    pub fn invert(self, invert: bool) -> Self {
-        Self { invert, ..self }
+    pub fn format(mut self, format: Format) -> Self {
+        self.options.format = Some(format);
+        self
+    }
+
+    /// Takes a picture's light pixels, a grid's lighter symbol or a matrix's zeros as the live cells.
+    #[must_use]
+    pub fn invert(mut self, invert: bool) -> Self {
+        self.options.invert = invert;
+        self
+    }
+
+    /// Sets the pixels along a cell's side in a picture. 0, the default, means one, with a warning
+    /// if the picture looks enlarged.
+    #[must_use]
+    pub fn cell_size(mut self, pixels: u32) -> Self {
+        self.options.cell_size = (pixels > 0).then_some(pixels);
+        self
     }
 
     /// Reads one pattern from all of `input`.
     pub fn read(&self, input: impl Read) -> Result<(Pattern, Vec<Warning>)> {
-        self.read_sized(input, 0)
+        self.find_in(input, 0).map(Found::into_pair)
     }
 
-    /// Reads one pattern from a file. Errors name the file.
+    /// Reads one pattern from a file, which may be `archive.zip/member.rle`. Errors name the file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<(Pattern, Vec<Warning>)> {
-        let read = || {
-            let file = File::open(&path)?;
-            self.read_sized(&file, file.metadata()?.len())
-        };
-        read().map_err(|error| error.in_file(path.as_ref().display()))
+        let found = self.find_at(path.as_ref());
+        found.map(Found::into_pair).map_err(|error| error.in_file(path.as_ref().display()))
     }
 
-    fn read_sized(&self, input: impl Read, size: u64) -> Result<(Pattern, Vec<Warning>)> {
-        // The bytes are let go before the cells are moved into place.
-        let found = self.parse(&container::read(input, size, &self.limits)?)?;
-        found.placed(&self.limits)
-    }
-
-    fn parse(&self, bytes: &[u8]) -> Result<Found> {
-        let limits = self.limits.less(bytes.len() as u128);
-        if image::is_picture(bytes) {
-            return image::read(bytes, self.invert, &limits);
+    pub(super) fn find_at(&self, path: &Path) -> Result<Found> {
+        if let Some((_, members)) = Member::at(path, &self.limits)? {
+            return archive::only_pattern(&members, &self.limits, |stream| self.parse(stream));
         }
-        let (text, limits) = container::decode(bytes, limits)?;
-        detect::read(&text, &limits)
+        let file = File::open(path)?;
+        self.find_in(&file, file.metadata()?.len())
+    }
+
+    pub(super) fn find_in_member(&self, member: &Member) -> Result<Found> {
+        member.read(|stream| self.parse(stream))
+    }
+
+    /// `size` is the input's length, or 0 if that is not known.
+    pub(super) fn find_in(&self, input: impl Read, size: u64) -> Result<Found> {
+        let stream = Stream::open(input, size)?;
+        if !archive::is_one(&stream.head) {
+            return self.parse(stream);
+        }
+        let bytes = stream.into_bytes(&self.limits)?;
+        let beside = self.clone().limits(self.limits.less(bytes.len() as u128));
+        archive::read_from_memory(&bytes, &beside.limits, |stream| beside.parse(stream))
+    }
+
+    fn parse(&self, stream: Stream<'_>) -> Result<Found> {
+        let Self { limits, options } = self;
+        // A matrix takes many bytes for each cell, so it is never held whole.
+        let found = if npy::is_one(&stream.head) {
+            npy::read(stream.into_reader(), *options, limits)?
+        } else if let Some(matrix) = matrix::long_one(&stream.head, options.format) {
+            matrix.read_in_pieces(stream.into_reader(), *options, limits)?
+        } else {
+            self.parse_whole(stream.into_bytes(limits)?)?
+        };
+        match options.format {
+            Some(stated) if stated != found.format => {
+                Err(Error::input(format!("this is {}, not {stated}", found.format)))
+            }
+            _ => found.placed(limits),
+        }
+    }
+
+    /// The bytes are let go before the cells are moved into place.
+    fn parse_whole(&self, bytes: Vec<u8>) -> Result<Found> {
+        let limits = self.limits.less(bytes.len() as u128);
+        if let Some(format) = picture::format_of(&bytes) {
+            return picture::read(&bytes, format, self.options, &limits);
+        }
+        let (text, limits) = stream::decode(&bytes, limits)?;
+        match (detect::read(&text, self.options, &limits), foreign::is_script(&text)) {
+            (Err(error), true) if error.kind() == ErrorKind::Input => {
+                Err(Error::input("this is a script, not a pattern"))
+            }
+            (Ok(mut found), true) => {
+                let message = "the pattern was taken from a script, which was not run";
+                found.warnings.push(Warning::new(WarningKind::Assumed, message));
+                Ok(found)
+            }
+            (outcome, _) => outcome,
+        }
     }
 }
 

@@ -25,6 +25,8 @@ const MANY_STATES: [&str; 12] = [
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum States {
     Two,
+    /// Two, of which MCell shows the live one in many colours.
+    Coloured,
     /// A rule such as LifeHistory, which only marks the cells of a two-state rule.
     Annotated(String),
     /// A rule that cannot be simulated, and is taken to have two states until a third is seen.
@@ -54,6 +56,7 @@ impl States {
     pub fn is_alive(&self, state: u32) -> Result<bool> {
         match (self, state) {
             (_, 0 | 1) => Ok(state == 1),
+            (Self::Coloured, _) => Ok(true),
             (Self::Annotated(name), 6) => Err(Error::input(format!(
                 "{name} boundary cells (state 6) have no two-state equivalent"
             ))),

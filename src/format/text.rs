@@ -66,12 +66,33 @@ impl Line<'_> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Text<'a> {
     whole: &'a str,
+    /// The lines of the input before `whole`.
+    earlier_lines: usize,
     pub rest: &'a str,
 }
 
 impl<'a> Text<'a> {
     pub fn new(whole: &'a str) -> Self {
-        Self { whole, rest: whole }
+        Self::after_lines(0, whole)
+    }
+
+    pub fn after_lines(earlier_lines: usize, whole: &'a str) -> Self {
+        Self { whole, earlier_lines, rest: whole }
+    }
+
+    /// The first line that is neither empty nor a comment.
+    pub fn first_data(mut self) -> Option<&'a str> {
+        self.find(Line::is_data).map(|line| line.text)
+    }
+
+    /// The lines that start with `prefix`, found without looking at the others.
+    pub fn lines_starting_with(self, prefix: &str) -> impl Iterator<Item = &'a str> {
+        let places = memchr::memmem::find_iter(self.rest.as_bytes(), prefix.as_bytes());
+        places.filter_map(move |at| {
+            let before = self.rest[..at].trim_end_matches([' ', '\t', '>', '\u{feff}']);
+            let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
+            starts_line.then(|| Self::new(&self.rest[at..]).next().map(|line| line.text))?
+        })
     }
 
     /// What is left from the start of `piece` on. `piece` lies within what is left.
@@ -101,7 +122,10 @@ impl<'a> Text<'a> {
         let ends = memchr::memchr2_iter(b'\n', b'\r', before.as_bytes()).count()
             - before.matches("\r\n").count();
         let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        error.at(Position { line: ends + 1, column: before[start..].chars().count() + 1 })
+        error.at(Position {
+            line: self.earlier_lines + ends + 1,
+            column: before[start..].chars().count() + 1,
+        })
     }
 }
 

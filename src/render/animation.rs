@@ -3,17 +3,17 @@
 use std::io;
 use std::ops::Range;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 
 use super::picture::Picture;
 use crate::error::{Error, Remedy, Result};
 use crate::file::{Destination, OutputFile};
+use crate::format::picture::KEYWORD;
 
 pub(crate) struct Animation {
     encoder: Encoder<OutputFile>,
     /// The index after the palette's last, which stands for "as before".
     unchanged: u8,
-
     shown: Vec<u8>,
     delta: Vec<u8>,
     frames: u64,
@@ -44,12 +44,23 @@ impl Animation {
         Ok(Self {
             encoder,
             unchanged: palette.len() as u8,
-
             shown: Vec::new(),
             delta: Vec::new(),
             frames: 0,
             frames_per_second,
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
+    /// Adds the legend of the first frame, which must come next.
+    pub fn add_legend(&mut self, legend: &str) -> Result<()> {
+        let comment = format!("{KEYWORD} {legend}");
+        self.encoder
+            .write_raw_extension(Extension::Comment.into(), &[comment.as_bytes()])
+            .map_err(failure)
     }
 
     pub fn add(&mut self, picture: Picture) -> Result<()> {
@@ -87,7 +98,7 @@ impl Animation {
 
     /// An animation with no frame leaves no file.
     pub fn finish(self) -> Result<()> {
-        if self.frames == 0 {
+        if self.is_empty() {
             return Ok(());
         }
         self.encoder.into_inner().map_err(failure)?.commit()

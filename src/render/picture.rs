@@ -4,7 +4,7 @@ use super::caption;
 use super::style::{DEAD, FIRST_SHADE, GRID, LIVE, SHADES, Style, TRAIL};
 use super::viewport::{Viewport, Zoom};
 use crate::error::Result;
-use crate::format::image::Legend;
+use crate::format::picture::Legend;
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
 use crate::model::pattern::LiveCells;

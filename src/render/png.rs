@@ -8,7 +8,7 @@ use super::camera::Camera;
 use super::picture::Picture;
 use super::style::Style;
 use crate::error::{Error, Result};
-use crate::format::image::KEYWORD;
+use crate::format::picture::KEYWORD;
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 

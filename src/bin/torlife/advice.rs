@@ -14,9 +14,12 @@ pub fn explain_warning(warning: &Warning) -> String {
         WarningKind::OutOfView => "--view sets that",
         WarningKind::FrameRate => "--every skips generations",
         WarningKind::NotStable => "-g sets the cap",
-        _ => return warning.to_string(),
+        _ => "",
     };
-    format!("{warning}; {advice}")
+    match warning.remedy().and_then(advise).unwrap_or(advice.into()) {
+        advice if advice.is_empty() => warning.to_string(),
+        advice => format!("{warning}; {advice}"),
+    }
 }
 
 fn option_of(limit: Limit) -> Option<&'static str> {
@@ -36,10 +39,13 @@ fn advise(remedy: &Remedy) -> Option<String> {
         Remedy::DrawSingleCells => "draw it with --scale 1",
         Remedy::ListBuiltins => "'torlife patterns' lists those",
         Remedy::LowerCap => "lower -g to count it as capped",
+        Remedy::ReadAs(format) => return Some(format!("--from {format} picks the other reading")),
         Remedy::Replace => "use another folder, or --force to replace what is there",
         Remedy::RerunShards { indices, count, tasks, .. } => {
             return Some(rerun(indices, *count, tasks));
         }
+        Remedy::StateCellSize(pixels) => return Some(format!("try --cell-size {pixels}")),
+        Remedy::StateRule => "--rule picks another",
         Remedy::UseAutoEngine => "use --engine auto",
         Remedy::UseFiniteGrid => "use --torus",
         Remedy::UsePlane => "try --plane",

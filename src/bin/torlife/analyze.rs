@@ -1,19 +1,19 @@
 //! `torlife analyze`.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 
-use torlife::analysis::{Analysis, Analyzer, RanOut, Table};
-use torlife::{Destination, Error, ErrorKind, Input, Limits, Result, Warning};
+use torlife::analysis::{Analysis, Analyzer, RanOut};
+use torlife::{Destination, Input, Limits, Result};
 
-use crate::options::{AnalysisResources, INPUT_HELP};
+use crate::options::{AnalysisResources, INPUTS_HELP};
+use crate::reporter::Reporter;
 use crate::world::WorldOptions;
 use crate::{Context, batch, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(value_name = "INPUT", required_unless_present = "soup", conflicts_with = "soup")]
-    #[arg(help = format!("{INPUT_HELP}; or many of them, and folders"))]
+    #[arg(help = INPUTS_HELP)]
     inputs: Vec<OsString>,
 
     /// The cap: a pattern must settle and go through its final period within this many generations
@@ -34,57 +34,22 @@ pub struct Arguments {
     resources: AnalysisResources,
 }
 
-struct Report {
-    /// The input as it was given, and as a message calls it.
-    input: String,
-    label: String,
-    warnings: Vec<Warning>,
-    analysis: Analysis,
-}
-
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    arguments.world.grid()?;
-    let inputs = Input::list(&arguments.inputs, None);
-    let jobs: Vec<Option<&Input>> = match arguments.world.soup {
-        Some(_) => vec![None],
-        None => inputs.iter().map(Some).collect(),
+    let limits = arguments.resources.limits(context);
+    let inputs = Input::list(&arguments.inputs, None, &limits);
+    let jobs = arguments.world.jobs(&inputs)?;
+    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs)?;
+    let analyzer = Analyzer::new().cap(arguments.generations).engine(arguments.resources.engine());
+    let analyze = |&input: &Option<&Input>, limits: &Limits| {
+        let (pattern, source) = arguments.world.load(input, limits, context)?;
+        let analysis = analyzer.clone().limits(limits.clone()).analyze(&pattern);
+        Ok((analysis.map_err(|error| error.in_file(&source.label))?, source))
     };
-    if jobs.is_empty() {
-        return Err(Error::new(ErrorKind::Input, "there are no files to analyze"));
-    }
-    let mut table = arguments.csv.clone().map(|to| Table::new(to, &inputs)).transpose()?;
-
-    let work = |&input: &Option<&Input>, limits: &Limits| {
-        let loaded = arguments.world.load(input, limits, context)?;
-        let analyzer =
-            Analyzer::new().cap(arguments.generations).engine(arguments.resources.engine());
-        let analysis = analyzer.limits(limits.clone()).analyze(&loaded.pattern);
-        Ok(Report {
-            analysis: analysis.map_err(|error| error.in_file(&loaded.label))?,
-            input: input.map_or(loaded.label.clone(), |input| {
-                input.source().to_string_lossy().into_owned()
-            }),
-            label: loaded.label,
-            warnings: loaded.warnings,
-        })
-    };
-    let mut gap = "";
-    let write = |Report { input, label, warnings, analysis }| {
-        context.console.warn_about(&label, &warnings);
-        context.console.beside_bar(|| match &mut table {
-            Some(table) => table.add(&input, &analysis),
-            None if arguments.json => Ok(writeln!(io::stdout(), "{}", analysis.to_json(&input))?),
-            None => Ok(writeln!(
-                io::stdout(),
-                "{}{label}: {}",
-                std::mem::replace(&mut gap, "\n"),
-                text(&analysis)
-            )?),
-        })
-    };
-    let outcome =
-        batch::run(&jobs, &arguments.resources.limits(context), &context.console, work, write);
-    table.map_or(Ok(()), Table::finish).and(outcome)
+    let outcome = batch::run(&jobs, &limits, &context.console, analyze, |(analysis, source)| {
+        context.console.warn_about(&source.label, &source.warnings);
+        context.console.beside_bar(|| reporter.add(&source, &analysis, text(&analysis)))
+    });
+    reporter.finish(outcome)
 }
 
 /// The analysis, with the option that could decide it after an `unknown`.

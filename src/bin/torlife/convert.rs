@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use torlife::{Destination, Error, ErrorKind, Format, Input, Limits, Result, Warning, Writer};
+use torlife::{
+    Destination, Error, ErrorKind, Format, Input, Limits, Pattern, Result, Warning, Writer,
+};
 
-use crate::options::{AnalysisResources, FormatName, INPUT_HELP, StyleOptions};
-use crate::world::WorldOptions;
+use crate::options::{AnalysisResources, INPUT_HELP, StyleOptions};
+use crate::world::{Source, WorldOptions};
 use crate::{Context, batch, usage, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(value_name = "INPUT", required_unless_present = "soup", conflicts_with = "soup")]
-    #[arg(help = format!("{INPUT_HELP}; with --out-dir, many of them, and folders"))]
+    #[arg(help = format!("{INPUT_HELP}; with --out-dir, many of them, folders and zip archives"))]
     inputs: Vec<OsString>,
 
     /// The file to write; its extension picks the format, and .gz compresses [default: standard output]
@@ -24,9 +26,9 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "soup"], requires = "to")]
     out_dir: Option<PathBuf>,
 
-    /// The format to write [default: by the extension, else rle]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<FormatName>,
+    /// The format to write, which --out-dir needs. Otherwise the extension picks it, or it is rle
+    #[arg(long, value_name = "FORMAT", value_parser = values::writable_format())]
+    to: Option<Format>,
 
     /// Compress the files in --out-dir
     #[arg(long, requires = "out_dir")]
@@ -37,6 +39,8 @@ pub struct Arguments {
     strict: bool,
 
     #[command(flatten)]
+    metadata: MetadataOptions,
+    #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
     style: StyleOptions,
@@ -44,28 +48,50 @@ pub struct Arguments {
     resources: AnalysisResources,
 }
 
-/// What there is to say of one conversion.
-struct Report {
-    label: String,
-    seed: Option<u64>,
-    warnings: Vec<Warning>,
+#[derive(clap::Args)]
+#[command(next_help_heading = "Metadata")]
+pub struct MetadataOptions {
+    /// Name the pattern; an empty name removes it
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+
+    /// Say who found or built it
+    #[arg(long, value_name = "TEXT")]
+    author: Option<String>,
+
+    /// Add a comment; repeat it for more
+    #[arg(long, value_name = "TEXT")]
+    comment: Vec<String>,
+
+    /// Drop the comments that it has
+    #[arg(long)]
+    no_comments: bool,
+}
+
+impl MetadataOptions {
+    pub fn apply(&self, pattern: Pattern) -> Pattern {
+        let pattern = if self.no_comments { pattern.without_comments() } else { pattern };
+        let pattern = self.name.as_deref().into_iter().fold(pattern, Pattern::with_name);
+        let pattern = self.author.as_deref().into_iter().fold(pattern, Pattern::with_author);
+        self.comment.iter().map(String::as_str).fold(pattern, Pattern::with_comment)
+    }
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let limits = arguments.resources.limits(context);
     arguments.world.grid()?;
     if let (Some(folder), Some(format)) = (&arguments.out_dir, arguments.to) {
-        return convert_many(arguments, folder, format.into(), &limits, context);
+        return convert_many(arguments, folder, format, &limits, context);
     }
     if arguments.inputs.len() > 1 || arguments.inputs.iter().any(|input| Path::new(input).is_dir())
     {
         return Err(usage("several inputs, or a folder, need --out-dir and --to"));
     }
     let destination = arguments.output.clone().unwrap_or(Destination::Stdout);
-    let format = arguments.to.map_or_else(|| Format::of(&destination), |name| Ok(name.into()))?;
+    let format = arguments.to.map_or_else(|| Format::of(&destination), Ok)?;
     destination.check()?;
     let input = arguments.inputs.first().map(Input::new);
-    convert(arguments, input.as_ref(), destination, format, &limits, context)?.print(context);
+    report(&convert(arguments, input.as_ref(), destination, format, &limits, context)?, context);
     Ok(())
 }
 
@@ -76,17 +102,16 @@ fn convert(
     format: Format,
     limits: &Limits,
     context: &Context,
-) -> Result<Report> {
-    let loaded = arguments.world.load(input, limits, context)?;
-    loaded.check(arguments.strict)?;
+) -> Result<Source> {
+    let (pattern, mut source) = arguments.world.load(input, limits, context)?;
+    source.check(arguments.strict)?;
     if let (Destination::Path(path), Some(_)) = (&destination, &arguments.out_dir) {
         create_folder(path.parent().unwrap_or(path))?;
     }
     let writer = Writer::new(format).strict(arguments.strict).style(arguments.style.style());
-    let saved = writer.limits(limits.clone()).save(&loaded.pattern, destination);
-    let loss = saved.map_err(|error| error.in_file(&loaded.label))?;
-    let warnings = loaded.warnings.into_iter().chain(loss).collect();
-    Ok(Report { label: loaded.label, seed: loaded.seed, warnings })
+    let saved = writer.limits(limits.clone()).save(&arguments.metadata.apply(pattern), destination);
+    source.warnings.extend(saved.map_err(|error| error.in_file(&source.label))?);
+    Ok(source)
 }
 
 fn convert_many(
@@ -97,7 +122,7 @@ fn convert_many(
     context: &Context,
 ) -> Result<()> {
     create_folder(folder)?;
-    let inputs = Input::list(&arguments.inputs, Some(folder));
+    let inputs = Input::list(&arguments.inputs, Some(folder), limits);
     if inputs.is_empty() {
         return Err(Error::new(ErrorKind::Input, "there are no files to convert"));
     }
@@ -106,12 +131,12 @@ fn convert_many(
         inputs.iter().zip(torlife::batch::output_paths(&inputs, folder, &extension)).collect();
     let work = |(input, output): &(&Input, Result<(PathBuf, Option<Warning>)>), limits: &Limits| {
         let (path, renamed) = output.as_ref().map_err(|clash| Error::new(clash.kind(), clash))?;
-        let mut report = convert(arguments, Some(input), path.into(), format, limits, context)?;
-        report.warnings.extend(renamed.clone());
-        Ok(report)
+        let mut source = convert(arguments, Some(input), path.into(), format, limits, context)?;
+        source.warnings.extend(renamed.clone());
+        Ok(source)
     };
-    batch::run(&jobs, limits, &context.console, work, |report| {
-        report.print(context);
+    batch::run(&jobs, limits, &context.console, work, |source| {
+        report(&source, context);
         Ok(())
     })?;
     context.console.note(format!("converted {} files into {}", inputs.len(), folder.display()));
@@ -122,11 +147,9 @@ fn create_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))
 }
 
-impl Report {
-    fn print(&self, context: &Context) {
-        if let Some(seed) = self.seed {
-            context.console.note(format!("seed {seed}"));
-        }
-        context.console.warn_about(&self.label, &self.warnings);
+fn report(source: &Source, context: &Context) {
+    if let Some(seed) = source.seed {
+        context.console.note(format!("seed {seed}"));
     }
+    context.console.warn_about(&source.label, &source.warnings);
 }

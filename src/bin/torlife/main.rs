@@ -8,8 +8,10 @@ mod batch;
 mod console;
 mod convert;
 mod ensemble;
+mod info;
 mod listings;
 mod options;
+mod reporter;
 mod run;
 mod signals;
 mod values;
@@ -52,6 +54,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Rewrite patterns in another format
     Convert(Box<convert::Arguments>),
+    /// Describe files, folders and archives without running them
+    Info(Box<info::Arguments>),
     /// Tell what a pattern is and what it becomes
     Analyze(Box<analyze::Arguments>),
     /// Run many soups until they are stable, and tabulate them
@@ -99,6 +103,7 @@ fn dispatch(command: Command, context: &Context) -> Result<()> {
     match command {
         Command::Run(arguments) => run::execute(&arguments, context),
         Command::Convert(arguments) => convert::execute(&arguments, context),
+        Command::Info(arguments) => info::execute(&arguments, context),
         Command::Analyze(arguments) => analyze::execute(&arguments, context),
         Command::Ensemble(arguments) => ensemble::execute(&arguments, context),
         Command::Merge(arguments) => ensemble::execute_merge(&arguments, context),

@@ -2,38 +2,13 @@
 
 use clap::{Args, ValueEnum};
 use torlife::render::{Style, Theme, View};
-use torlife::{Engine, Format, Limits};
+use torlife::{Engine, Limits};
 
 use crate::{Context, values};
 
 pub const INPUT_HELP: &str = "A file in any format, - for standard input, a built-in name (acorn), an apgcode (xq4_153) or RLE ('bo$2bo$3o!')";
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FormatName {
-    Rle,
-    #[value(alias = "plaintext")]
-    Cells,
-    Life105,
-    Life106,
-    #[value(alias = "macrocell")]
-    Mc,
-    Apgcode,
-    Png,
-}
-
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Rle => Self::Rle,
-            FormatName::Cells => Self::Plaintext,
-            FormatName::Life105 => Self::Life105,
-            FormatName::Life106 => Self::Life106,
-            FormatName::Mc => Self::Macrocell,
-            FormatName::Apgcode => Self::Apgcode,
-            FormatName::Png => Self::Png,
-        }
-    }
-}
+pub const INPUTS_HELP: &str = "Files in any format, folders, zip archives, - for standard input, built-in names (acorn), apgcodes (xq4_153) or RLE ('bo$2bo$3o!')";
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum ThemeName {
@@ -62,6 +37,13 @@ pub struct Resources {
     #[arg(long, default_value = "auto")]
     engine: EngineName,
 
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Speed and limits")]
+pub struct LimitOptions {
     /// The most threads to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -70,7 +52,7 @@ pub struct Resources {
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     max_memory: Option<u64>,
 
-    /// Cap on the live cells of a file, and the area of a soup, picture or plaintext
+    /// Cap on the live cells of a file, and the area of a soup, picture, matrix or plaintext
     #[arg(long, value_name = "N", default_value = "2^30", value_parser = values::count)]
     max_cells: u64,
 }
@@ -105,7 +87,7 @@ enum EngineName {
     Hashlife,
 }
 
-impl Resources {
+impl LimitOptions {
     pub fn limits(&self, context: &Context) -> Limits {
         let limits = Limits::default()
             .with_max_threads(self.threads.unwrap_or(0).into())
@@ -113,6 +95,12 @@ impl Resources {
             .with_cancel_flag(context.signals.cancel.clone());
 
         self.max_memory.into_iter().fold(limits, Limits::with_max_memory)
+    }
+}
+
+impl Resources {
+    pub fn limits(&self, context: &Context) -> Limits {
+        self.limits.limits(context)
     }
 
     pub fn engine(&self) -> Engine {

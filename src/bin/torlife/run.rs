@@ -8,10 +8,10 @@ use indicatif::ProgressBar;
 use torlife::analysis::DEFAULT_CAP;
 use torlife::render::Plot;
 use torlife::run::{Column, DEFAULT_GENERATIONS, Outcome, Outputs, Run, Stage, Stop};
-use torlife::{Destination, Input, Result, Schedule};
+use torlife::{Destination, Format, Input, Result, Schedule};
 
 use crate::console::Console;
-use crate::options::{AnalysisResources, FormatName, INPUT_HELP, StyleOptions};
+use crate::options::{AnalysisResources, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
 use crate::{Context, values};
 
@@ -35,8 +35,8 @@ pub struct Arguments {
     output: Option<Destination>,
 
     /// The format of -o and --snapshots [default: by the extension, else rle]
-    #[arg(long, value_name = "FORMAT", help_heading = "Outputs")]
-    to: Option<FormatName>,
+    #[arg(long, value_name = "FORMAT", value_parser = values::writable_format(), help_heading = "Outputs")]
+    to: Option<Format>,
 
     /// Write the population curve
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
@@ -139,11 +139,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let uses_stdout = outputs.uses_stdout();
 
     let limits = arguments.resources.limits(context);
-    let loaded = arguments.world.load(input.as_ref(), &limits, context)?;
-    loaded.check(arguments.strict)?;
-    console.warn_about(&loaded.label, &loaded.warnings);
+    let (pattern, source) = arguments.world.load(input.as_ref(), &limits, context)?;
+    source.check(arguments.strict)?;
+    console.warn_about(&source.label, &source.warnings);
 
-    let run = Run::new(loaded.pattern).label(&loaded.label).outputs(outputs);
+    let run = Run::new(pattern).label(&source.label).outputs(outputs);
     let run = run.engine(arguments.resources.engine()).limits(limits);
     let run = match arguments.generations {
         cap if arguments.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
@@ -157,9 +157,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let print_summary = || {
         let summary = match outcome.stop() {
             Stop::Failed => return Ok(()),
-            _ if arguments.json => outcome.to_json(loaded.seed)?,
+            _ if arguments.json => outcome.to_json(source.seed)?,
             _ if console.quiet => return Ok(()),
-            _ => sentence(&outcome, loaded.seed)?,
+            _ => sentence(&outcome, source.seed)?,
         };
         Ok(if uses_stdout {
             writeln!(io::stderr(), "{summary}")
@@ -185,7 +185,7 @@ impl Arguments {
         let implied =
             (self.to.is_some() && self.snapshots.is_none()).then_some(Destination::Stdout);
         outputs = self.output.clone().or(implied).into_iter().fold(outputs, Outputs::pattern);
-        outputs = self.to.map(Into::into).into_iter().fold(outputs, Outputs::format);
+        outputs = self.to.into_iter().fold(outputs, Outputs::format);
         outputs = self.snapshots.iter().fold(outputs, Outputs::snapshots);
         outputs = self.frames.iter().fold(outputs, Outputs::frames);
         outputs = self.csv.iter().cloned().fold(outputs, Outputs::csv);

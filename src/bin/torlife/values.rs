@@ -5,7 +5,7 @@ use std::ops::Range;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use torlife::render::View;
 use torlife::run::Column;
-use torlife::{Cell, Density, Destination, Rect, Rule, Topology};
+use torlife::{Cell, Density, Destination, Format, Rect, Rule, Topology};
 
 type Parsed<T> = Result<T, String>;
 
@@ -50,6 +50,17 @@ pub fn size(text: &str) -> Parsed<(u64, u64)> {
     sides.ok_or_else(|| "expected a size of at least 1, such as 100 or 640x480".into())
 }
 
+#[derive(Clone, Debug)]
+pub enum TorusOption {
+    /// As large as the input says that it is.
+    Fit,
+    Sized(Topology),
+}
+
+pub fn torus_or_fit(text: &str) -> Parsed<TorusOption> {
+    if text == "fit" { Ok(TorusOption::Fit) } else { torus(text).map(TorusOption::Sized) }
+}
+
 pub fn torus(text: &str) -> Parsed<Topology> {
     let (width, height) = size(text)?;
     Topology::torus(width, height).map_err(|error| error.to_string())
@@ -75,6 +86,26 @@ pub fn column() -> impl TypedValueParser<Value = Column> {
             .copied()
             .find(|column| column.to_string() == name)
             .ok_or("no such column")
+    })
+}
+
+pub fn readable_format() -> impl TypedValueParser<Value = Format> {
+    format(|_| true)
+}
+
+pub fn writable_format() -> impl TypedValueParser<Value = Format> {
+    format(Format::is_writable)
+}
+
+fn format(is_allowed: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
+    let named = |format: Format| match PossibleValue::new(format.name()) {
+        name if format == Format::Plaintext => name.alias("plaintext"),
+        name if format == Format::Macrocell => name.alias("macrocell"),
+        name => name,
+    };
+    let formats = move || Format::ALL.iter().copied().filter(move |&format| is_allowed(format));
+    PossibleValuesParser::new(formats().map(named)).try_map(move |name| {
+        formats().find(|&format| named(format).matches(&name, false)).ok_or("no such format")
     })
 }
 
@@ -122,6 +153,7 @@ pub fn rule(text: &str) -> torlife::Result<RuleOption> {
     Ok(match text.split_once(':') {
         None => RuleOption { rule: Some(text.parse()?), grid: None },
         Some(("", grid)) => RuleOption { rule: None, grid: Some(grid.parse()?) },
+        Some((rule, "")) => RuleOption { rule: Some(rule.parse()?), grid: Some(Topology::plane()) },
         Some((rule, grid)) => RuleOption { rule: Some(rule.parse()?), grid: Some(grid.parse()?) },
     })
 }

@@ -4,19 +4,23 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::{Args, ValueEnum};
 use torlife::{
-    Cell, Density, Error, Input, Limits, Oversize, Pattern, Reader, Result, Soup, Topology,
-    Transform, Warning,
+    Cell, Density, Error, ErrorKind, Format, Input, Limits, Oversize, Pattern, Reader, Result,
+    Soup, Topology, Transform, Warning,
 };
 
-use crate::values::{self, RuleOption};
+use crate::values::{self, RuleOption, TorusOption};
 use crate::{Context, usage};
+
+/// Along an infinite side of the grid.
+const SOUP_SIDE: u64 = 16;
 
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldOptions {
-    /// Wrap on a torus, with sides from 1 to 2^62 [default: the file's grid, else the plane]
-    #[arg(long, value_name = "W[xH]", value_parser = values::torus)]
-    torus: Option<Topology>,
+    /// Wrap on a torus, with sides from 1 to 2^62, or 'fit' for the input's own size [default: the
+    /// file's grid, else the plane]
+    #[arg(long, value_name = "W[xH]", value_parser = values::torus_or_fit)]
+    torus: Option<TorusOption>,
 
     /// Ignore the file's own grid
     #[arg(long, conflicts_with = "torus")]
@@ -54,9 +58,17 @@ pub struct WorldOptions {
     #[arg(long, value_name = "ACTION", default_value = "error")]
     oversize: OversizeName,
 
-    /// Read a picture's light pixels as the live cells
-    #[arg(long)]
+    /// The input's format, where its content could mean two [default: by the content]
+    #[arg(long, value_name = "FORMAT", value_parser = values::readable_format(), help_heading = "Reading")]
+    from: Option<Format>,
+
+    /// Read a picture's light pixels, or a grid's lighter symbol, as the live cells
+    #[arg(long, help_heading = "Reading")]
     invert: bool,
+
+    /// Read a picture at N pixels along a cell's side
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Reading")]
+    cell_size: Option<u32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,15 +94,17 @@ enum OversizeName {
     Clip,
 }
 
-/// A pattern as the options make it, and where it came from.
-pub struct Loaded {
-    pub pattern: Pattern,
+/// Where a pattern came from.
+pub struct Source {
+    /// The input as it was given, and as a message calls it.
+    pub name: String,
     pub label: String,
+    pub format: Format,
     pub seed: Option<u64>,
     pub warnings: Vec<Warning>,
 }
 
-impl Loaded {
+impl Source {
     /// Makes the reader's first warning an error, if `strict`.
     pub fn check(&self, strict: bool) -> Result<()> {
         let warning = self.warnings.first().filter(|_| strict);
@@ -113,8 +127,33 @@ pub fn agreed_grid(
 }
 
 impl WorldOptions {
+    /// The grid that the options name, unless it depends on the input.
     pub fn grid(&self) -> Result<Option<Topology>> {
-        agreed_grid(self.torus.clone().or(self.plane.then(Topology::plane)), self.rule.as_ref())
+        let option = match (&self.torus, self.soup) {
+            (Some(TorusOption::Sized(torus)), _) => Some(torus.clone()),
+            (Some(TorusOption::Fit), Some(_)) => {
+                let (width, height) = self.size.unwrap_or((SOUP_SIDE, SOUP_SIDE));
+                Some(Topology::torus(width, height)?)
+            }
+            (Some(TorusOption::Fit), None) => {
+                let suffix = self.rule.as_ref().and_then(|rule| rule.grid.as_ref());
+                let clash =
+                    |grid| Err(usage(format!("the rule's grid :{grid} contradicts --torus")));
+                return suffix.map_or(Ok(None), clash);
+            }
+            (None, _) => self.plane.then(Topology::plane),
+        };
+        agreed_grid(option, self.rule.as_ref())
+    }
+
+    /// What to [`load`](Self::load): each of `inputs`, or else the soup.
+    pub fn jobs<'a>(&self, inputs: &'a [Input]) -> Result<Vec<Option<&'a Input>>> {
+        self.grid()?;
+        match inputs {
+            [] if self.soup.is_some() => Ok(vec![None]),
+            [] => Err(Error::new(ErrorKind::Input, "there are no files to read")),
+            inputs => Ok(inputs.iter().map(Some).collect()),
+        }
     }
 
     /// Reads `input`, or makes the soup if there is none, and applies every option.
@@ -123,43 +162,54 @@ impl WorldOptions {
         input: Option<&Input>,
         limits: &Limits,
         context: &Context,
-    ) -> Result<Loaded> {
+    ) -> Result<(Pattern, Source)> {
         let grid = self.grid()?;
-        let mut loaded = match (input, self.soup) {
-            (Some(input), _) => {
-                let reader = Reader::new().limits(limits.clone()).invert(self.invert);
-                let (pattern, warnings) = match input.may_block() {
-                    true => context.signals.while_waiting(|| input.read(&reader))?,
-                    false => input.read(&reader)?,
-                };
-                Loaded { pattern, label: input.label(), seed: None, warnings }
-            }
+        let (pattern, source) = match (input, self.soup) {
+            (Some(input), _) => self.read(input, limits, context)?,
             (None, Some(density)) => {
                 self.soup(density, &grid.clone().unwrap_or_default(), limits)?
             }
             (None, None) => return Err(usage("give an INPUT or --soup")),
         };
-        loaded.pattern = self
-            .arrange(loaded.pattern, grid, limits)
-            .map_err(|error| error.in_file(&loaded.label))?;
-        Ok(loaded)
+        let arranged = self.arrange(pattern, grid, limits);
+        Ok((arranged.map_err(|error| error.in_file(&source.label))?, source))
     }
 
-    fn soup(&self, density: Density, grid: &Topology, limits: &Limits) -> Result<Loaded> {
+    fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
+        let reader = Reader::new().limits(limits.clone()).invert(self.invert);
+        let reader = self.from.into_iter().fold(reader, Reader::format);
+        let reader = self.cell_size.into_iter().fold(reader, Reader::cell_size);
+        let (format, pattern, warnings) = match input.may_block() {
+            true => context.signals.while_waiting(|| input.identify(&reader))?,
+            false => input.identify(&reader)?,
+        };
+        let name = input.source().to_string_lossy().into_owned();
+        Ok((pattern, Source { name, label: input.label(), format, seed: None, warnings }))
+    }
+
+    fn soup(
+        &self,
+        density: Density,
+        grid: &Topology,
+        limits: &Limits,
+    ) -> Result<(Pattern, Source)> {
         // Below 2^53, a seed survives any JSON reader.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11);
-        let (width, height) =
-            self.size.unwrap_or((grid.width().unwrap_or(16), grid.height().unwrap_or(16)));
+        let whole = (grid.width().unwrap_or(SOUP_SIDE), grid.height().unwrap_or(SOUP_SIDE));
+        let (width, height) = self.size.unwrap_or(whole);
         let pattern = Pattern::new(Soup::new(density, seed).cells(width, height, limits)?)
             .with_comment(&format!(
                 "Random soup: --soup {density} --size {width}x{height} --seed {seed}"
             ));
-        Ok(Loaded {
-            pattern,
-            label: format!("soup {density}, seed {seed}"),
+        let label = format!("soup {density}, seed {seed}");
+        let source = Source {
+            name: label.clone(),
+            label,
+            format: Format::default(),
             seed: Some(seed),
             warnings: Vec::new(),
-        })
+        };
+        Ok((pattern, source))
     }
 
     fn arrange(
@@ -171,9 +221,11 @@ impl WorldOptions {
         if let Some(rule) = self.rule.as_ref().and_then(|option| option.rule.clone()) {
             pattern = pattern.with_rule(rule);
         }
-        if let Some(grid) = grid {
-            pattern = pattern.with_topology(grid)?;
-        }
+        pattern = match (grid, &self.torus) {
+            (Some(grid), _) => pattern.with_topology(grid)?,
+            (None, Some(TorusOption::Fit)) => pattern.on_own_torus()?,
+            (None, _) => pattern,
+        };
         let rotation = self.rotate.map(|rotation| match rotation {
             Rotation::Quarter => Transform::ROTATE_90,
             Rotation::Half => Transform::ROTATE_180,

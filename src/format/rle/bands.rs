@@ -3,7 +3,7 @@
 //! This is only a short cut. At anything unusual, a fault included, it gives up, and leaves the
 //! whole body to the ordinary reader.
 
-use super::Body;
+use super::{Alphabet, Body};
 use crate::format::draft::Draft;
 use crate::format::text::Text;
 use crate::limits::Limits;
@@ -66,7 +66,7 @@ fn count_rows(band: &str) -> Option<i128> {
 
 fn read_band(band: &str, origin: (i128, i128), limits: &Limits) -> Option<CellSet> {
     let mut draft = Draft::new(limits);
-    let mut body = Body::new(origin, true);
+    let mut body = Body::new(origin, Alphabet::Golly);
     let text = Some(Text::new(band)).filter(|_| is_plain(band))?;
     for line in text {
         body.read(line.text, text, &mut draft).ok()?;

@@ -50,9 +50,28 @@ fn numbered_state(input: &str) -> IResult<&str, Token<'_>> {
         .parse(input)
 }
 
+/// MCell's prefixes are `a` to `j`.
+fn mcell_state(input: &str) -> IResult<&str, Token<'_>> {
+    let letter = satisfy(|letter| ('A'..='X').contains(&letter));
+    (one_of("abcdefghij"), letter)
+        .map(|(prefix, letter)| Token::Cells {
+            state: 24 * (prefix as u32 - '`' as u32) + letter as u32 - '@' as u32,
+        })
+        .parse(input)
+}
+
+/// The letters that a body may use for its cells.
+#[derive(Clone, Copy)]
+pub(in crate::format) enum Alphabet {
+    /// With no header to vouch for the text, only the usual ones.
+    Plain,
+    Golly,
+    Mcell,
+}
+
 pub(in crate::format) struct Body<'a> {
     origin: (i128, i128),
-    has_header: bool,
+    alphabet: Alphabet,
     /// Where the word being filled starts, counted from the origin.
     column: i128,
     row: i128,
@@ -63,8 +82,8 @@ pub(in crate::format) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(origin: (i128, i128), has_header: bool) -> Self {
-        Self { origin, has_header, column: 0, row: 0, bits: 0, used: 0, count: None }
+    pub fn new(origin: (i128, i128), alphabet: Alphabet) -> Self {
+        Self { origin, alphabet, column: 0, row: 0, bits: 0, used: 0, count: None }
     }
 
     /// The number of rows begun.
@@ -89,15 +108,18 @@ impl<'a> Body<'a> {
         draft: &mut Draft<'_>,
     ) -> Result<Option<&'a str>> {
         loop {
-            if self.count.is_none() {
+            if self.count.is_none() && !matches!(self.alphabet, Alphabet::Mcell) {
                 line = self.read_short_runs(line, text, draft)?;
             }
             if line.is_empty() {
                 return Ok(None);
             }
-            let token = match draft.states {
-                _ if !self.has_header => plain_token(line),
-                States::Two => alt((plain_token, two_state_letter, numbered_state)).parse(line),
+            let token = match (self.alphabet, &draft.states) {
+                (Alphabet::Plain, _) => plain_token(line),
+                (Alphabet::Mcell, _) => alt((mcell_state, plain_token, numbered_state)).parse(line),
+                (_, States::Two) => {
+                    alt((plain_token, two_state_letter, numbered_state)).parse(line)
+                }
                 _ => alt((plain_token, numbered_state, two_state_letter)).parse(line),
             };
             let (rest, token) =

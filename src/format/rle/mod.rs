@@ -6,44 +6,49 @@ mod body;
 mod short_runs;
 mod write;
 
-pub(super) use body::Body;
+pub(super) use body::{Alphabet, Body};
 pub(crate) use write::write;
 
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
 use super::{header, metadata};
 use crate::error::Result;
-use crate::model::pattern::RuleLine;
 use crate::warning::WarningKind;
+
+/// Some files have Life 1.05's first line above their header.
+pub(super) fn is_header(line: Line<'_>, mut text: Text<'_>) -> bool {
+    let line =
+        if after("#Life 1.0", line.text).is_some() { text.find(Line::is_data) } else { Some(line) };
+    line.and_then(header::find).is_some()
+}
 
 pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let header = text.into_iter().find_map(header::find);
     let start = header.or_else(|| text.into_iter().find(Line::is_data).map(|line| line.text));
     let start = start.unwrap_or(text.rest);
-    let (origin, mut rule) = read_preamble(text.up_to(start), draft)?;
+    let (origin, early_rule) = read_preamble(text.up_to(start), draft)?;
     text = text.starting_at(start);
-    if header.is_some() {
-        let header = header::read(&mut text);
-        (draft.size, rule) = (header.width.zip(header.height), header.rule.or(rule));
-    }
-    if let Some(rule) = rule {
-        draft.set_rule(rule).map_err(|error| text.locate(rule, error))?;
+    let stated = header.map(|_| header::read(&mut text)).unwrap_or_default();
+    draft.size = stated.width.zip(stated.height);
+    for rule in stated.rule.into_iter().chain(early_rule) {
+        draft.offer_rule(rule).map_err(|error| text.locate(rule, error))?;
     }
     draft.placed = origin.is_some();
 
     let origin = origin.unwrap_or_default();
-    let mut body = Body::new(origin, header.is_some());
+    let mut body = Body::new(origin, header.map_or(Alphabet::Plain, |_| Alphabet::Golly));
     if let Some((cells, rows, rest)) =
         bands::read(text.rest, origin, &draft.limits.less(draft.pattern.bytes()))
     {
-        draft.canvas.start_from(cells);
+        draft.canvas.replace(cells);
         body.skip_rows(rows);
         text = text.starting_at(rest);
     }
     let mut end = &start[start.len()..];
     while let Some(line) = text.next() {
         if line.text.starts_with('#') {
-            metadata::read_tagged(draft, line.text)?;
+            metadata::read_tagged(draft, line.text)
+                .map_err(|error| text.locate(line.text, error))?;
         } else if let Some(rest) = body.read(line.text, text, draft)? {
             return read_epilogue(rest, text, draft);
         } else if !line.text.is_empty() {
@@ -84,18 +89,17 @@ fn read_preamble<'a>(
     for Line { text: line, .. } in text.filter(|line| !line.text.is_empty()) {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             origin = read_extension(fields, text, draft)?.or(origin);
+        } else if let Some(stated) = metadata::stated_rule(line) {
+            rule = Some(stated);
         } else if !line.starts_with('#') {
             keep_prose(line, draft)?;
-        } else if after("#Life 1.0", line).is_none() {
+        } else if after("#Life 1.0", line).is_none() && line != "#M" {
             match metadata::split_tag(line) {
                 (Some('P' | 'R'), rest) if only_coordinates(rest).is_some() => {
                     origin = only_coordinates(rest)
                 }
                 (Some('P'), "") => origin = Some((0, 0)),
                 (Some('r'), rest) => rule = Some(rest),
-                (Some('R'), rest) if !rest.is_empty() && RuleLine::parse(rest).rule().is_ok() => {
-                    rule = Some(rest)
-                }
                 _ => metadata::read_tagged(draft, line)?,
             }
         }
@@ -122,21 +126,28 @@ fn read_extension(fields: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result
     value("Pos").map(position).transpose()
 }
 
-/// Keeps what follows `!` as comments.
+/// Keeps what follows `!` as comments. A rule there counts, unless it may be a second pattern's.
 fn read_epilogue(rest: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    for line in Text::new(rest).chain(text).filter(|line| !line.text.is_empty()) {
-        if line.text.starts_with('#') {
-            draft.add_comment(metadata::split_tag(line.text).1)?;
-        } else {
-            keep_prose(line.text, draft)?;
+    let lines = Text::new(rest).chain(text).map(|line| line.text).filter(|line| !line.is_empty());
+    let is_alone = !lines.clone().any(starts_pattern);
+    for line in lines {
+        match metadata::stated_rule(line).filter(|_| is_alone) {
+            Some(rule) => draft.offer_rule(rule)?,
+            None if line.starts_with('#') => draft.add_comment(metadata::split_tag(line).1)?,
+            None => keep_prose(line, draft)?,
         }
     }
     Ok(())
 }
 
-fn keep_prose(line: &str, draft: &mut Draft<'_>) -> Result<()> {
+fn starts_pattern(line: &str) -> bool {
     let is_header = header::find(Line { text: line, indent: 0 }).is_some();
-    if is_header || (line.contains('$') && is_bare_body(Text::new(line))) {
+    (is_header && metadata::stated_rule(line).is_none())
+        || (line.contains('$') && is_bare_body(Text::new(line)))
+}
+
+fn keep_prose(line: &str, draft: &mut Draft<'_>) -> Result<()> {
+    if starts_pattern(line) {
         draft.warn_of_second_pattern();
     }
     draft.add_comment(line)

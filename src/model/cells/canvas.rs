@@ -24,9 +24,9 @@ impl<'a> Canvas<'a> {
         self.check_blocks(self.cells.blocks.len() as u128)
     }
 
-    /// Replaces the cells by some that are known to be within the limits.
-    pub fn start_from(&mut self, cells: CellSet) {
-        self.cells = cells;
+    /// Swaps the cells for some that are known to be within the limits.
+    pub fn replace(&mut self, cells: CellSet) -> CellSet {
+        std::mem::replace(&mut self.cells, cells)
     }
 
     /// Adds up to 64 cells: bit `n` of `bits` is the cell `n` right of `x`.
@@ -55,6 +55,12 @@ impl<'a> Canvas<'a> {
         (0..length).step_by(64).try_for_each(|done| {
             self.add_bits(x + i128::from(done), y, low_bits((length - done).min(64)))
         })
+    }
+
+    /// Gives the cells so far, which still count against the limits, and starts afresh.
+    pub fn take(&mut self) -> CellSet {
+        self.set_aside += self.cells.bytes();
+        std::mem::take(&mut self.cells)
     }
 
     pub fn finish(self) -> CellSet {

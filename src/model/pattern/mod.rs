@@ -1,5 +1,6 @@
 //! Cells with their metadata.
 
+mod digest;
 mod identity;
 mod live_cells;
 mod placement;
@@ -168,6 +169,12 @@ impl Pattern {
         let comment = comment.replace("\r\n", "\n");
         comment.split(['\r', '\n']).for_each(|line| self.push_comment(line.trim_end()));
         self
+    }
+
+    /// The same pattern with no comments.
+    #[must_use]
+    pub fn without_comments(self) -> Self {
+        Self { comments: Arc::default(), ..self }
     }
 
     pub(crate) fn push_comment(&mut self, line: &str) {

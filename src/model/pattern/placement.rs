@@ -24,8 +24,10 @@ pub enum Oversize {
 pub(crate) struct Unplaced {
     /// From the file's top-left corner to that of its live cells.
     pub padding: Cell,
-    /// The width and height in an RLE header.
-    pub header: Option<(u128, u128)>,
+    /// The width and height of a matrix or a picture, or in an RLE header.
+    pub size: Option<(u128, u128)>,
+    /// Whether that size, and not the box of the live cells, is what a grid centres.
+    pub centres_size: bool,
 }
 
 impl Unplaced {
@@ -40,7 +42,7 @@ impl Unplaced {
             (x as u128 + bounds.width()..=grid.extent().width()).contains(&width)
                 && (y as u128 + bounds.height()..=grid.extent().height()).contains(&height)
         };
-        match self.header.filter(holds_and_fits) {
+        match self.size.filter(|size| self.centres_size && holds_and_fits(size)) {
             Some((width, height)) => (x - (width / 2) as i128, y - (height / 2) as i128),
             None => (-((bounds.width() / 2) as i128), -((bounds.height() / 2) as i128)),
         }
@@ -58,6 +60,23 @@ impl Pattern {
         }
         self.rule_line.set_grid(topology);
         Ok(self)
+    }
+
+    /// The same pattern on a torus of its own size: that of the matrix, picture or RLE header that
+    /// it came from, or else of its live cells.
+    pub fn on_own_torus(mut self) -> Result<Self> {
+        let Unplaced { padding, size, .. } = self.unplaced.unwrap_or_default();
+        let stated = size.unwrap_or_default();
+        let needed = self.bounds().map_or((0, 0), |bounds| {
+            (padding.x as u128 + bounds.width(), padding.y as u128 + bounds.height())
+        });
+        let (width, height) = (stated.0.max(needed.0), stated.1.max(needed.1));
+        if width == 0 || height == 0 {
+            return Err(Error::input("the pattern is empty, and has no size for a torus"));
+        }
+        self.unplaced = Some(Unplaced { padding, size: Some((width, height)), centres_size: true });
+        let side = |cells: u128| cells.try_into().unwrap_or(u64::MAX);
+        self.with_topology(Topology::torus(side(width), side(height))?)
     }
 
     /// The same pattern turned or mirrored. The top-left corner of its box stays put.

@@ -64,6 +64,8 @@ fn halves(input: &str) -> IResult<&str, (Vec<Term<'_>>, Vec<Term<'_>>)> {
     alt((
         (preceded(char('b'), terms), rest('s')).map(|(b, s)| (b, s.unwrap_or_default())),
         (preceded(char('s'), terms), rest('b')).map(|(s, b)| (b.unwrap_or_default(), s)),
+        separated_pair(terms, (opt(slash()), char('b')), terms).map(|(s, b)| (b, s)),
+        separated_pair(terms, (opt(slash()), char('s')), terms),
         separated_pair(terms, slash(), terms).map(|(s, b)| (b, s)),
     ))
     .parse(input)

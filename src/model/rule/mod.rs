@@ -7,6 +7,7 @@ mod counts;
 mod hensel;
 mod map;
 mod symmetry;
+mod wolfram;
 
 use std::fmt;
 use std::str::FromStr;
@@ -54,7 +55,7 @@ const NAMES: [(&str, &str); 20] = [
 /// A two-state rule on the eight nearest neighbours. The default is Conway's Life.
 ///
 /// It parses from B/S notation in all its spellings, Hensel's isotropic notation, the `H` and `V`
-/// neighbourhoods, `MAP` strings and common names, and prints in canonical form.
+/// neighbourhoods, `MAP` strings, Wolfram's numbers and common names, and prints in canonical form.
 ///
 /// ```
 /// let rule: torlife::Rule = "23/36".parse()?;
@@ -91,6 +92,11 @@ impl Rule {
     /// Whether the centre of `cells` is alive in the next generation.
     pub(crate) fn lives(&self, cells: Neighbourhood) -> bool {
         self.table[usize::from(cells / 64)] >> (cells % 64) & 1 == 1
+    }
+
+    /// The answers, with bit `n` for neighbourhood `n`.
+    pub(crate) fn table(&self) -> [u64; 8] {
+        self.table
     }
 
     pub(crate) fn is_life(&self) -> bool {
@@ -144,7 +150,11 @@ impl FromStr for Rule {
         let name = text.to_ascii_lowercase().replace([' ', '-', '_', '&', '\''], "");
         let rule = match NAMES.iter().find(|(known, _)| *known == name) {
             Some((_, notation)) => counts::parse(notation),
-            None => text.strip_prefix("MAP").map_or_else(|| counts::parse(text), map::parse),
+            None => match text.as_bytes() {
+                [b'W' | b'w', b'0'..=b'9', ..] => wolfram::parse(&text[1..]),
+                [b'M' | b'm', b'A' | b'a', b'P' | b'p', ..] => map::parse(&text[3..]),
+                _ => counts::parse(text),
+            },
         };
         rule.map_err(|why| {
             Error::input(format!("cannot simulate the rule '{}': {why}", excerpt(text)))
@@ -154,7 +164,11 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&counts::print(self).unwrap_or_else(|| map::print(self)))
+        f.pad(
+            &counts::print(self)
+                .or_else(|| wolfram::print(self))
+                .unwrap_or_else(|| map::print(self)),
+        )
     }
 }
 
@@ -174,7 +188,19 @@ mod tests {
 
     #[test]
     fn every_spelling_gives_one_rule() {
-        for text in ["B36/S23", "b36s23", "B36_S23", "S23/B36", "23/36", "B63/S32", "high life"] {
+        for text in [
+            "B36/S23",
+            "b36s23",
+            "B36_S23",
+            "S23/B36",
+            "23/36",
+            "B63/S32",
+            "high life",
+            "23/B36",
+            "36/S23",
+            "23B36",
+            "36S23",
+        ] {
             assert_eq!(canonical(text), "B36/S23", "{text}");
         }
         assert_eq!(canonical("/2"), "B2/S");

@@ -25,6 +25,8 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
+    pub const IDENTITY: Self = Self { right: (1, 0), down: (0, 1) };
+
     pub fn apply(self, (x, y): Step) -> Step {
         (x * self.right.0 + y * self.down.0, x * self.right.1 + y * self.down.1)
     }

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use nom::branch::alt;
 use nom::character::complete::{char, i64, one_of, space0, u64};
-use nom::combinator::{all_consuming, opt, peek};
+use nom::combinator::{all_consuming, opt, peek, value};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -19,10 +20,12 @@ struct Side {
     shift: i64,
 }
 
+/// As in Golly, a number that is left out is 0.
 fn side(input: &str) -> IResult<&str, Side> {
-    (u64, opt(char('*')), opt(preceded(peek(one_of("+-")), i64)))
+    let shift = preceded(peek(one_of("+-")), alt((i64, value(0, one_of("+-")))));
+    (opt(u64), opt(char('*')), opt(shift))
         .map(|(length, star, shift)| Side {
-            length,
+            length: length.unwrap_or(0),
             twisted: star.is_some(),
             shift: shift.unwrap_or(0),
         })
@@ -38,7 +41,12 @@ fn parse(text: &str) -> Result<Topology, &'static str> {
     ))
     .parse(&text)
     .map_err(|_| "expected P, T, K, C or S and a size, as in T64,48")?;
-    let y = y.unwrap_or(Side { length: x.length, twisted: false, shift: 0 });
+    if text.len() == 1 {
+        return Ok(Topology::plane());
+    }
+    let square = Side { length: x.length, twisted: false, shift: 0 };
+    let mut y = y.filter(|_| !text.ends_with(',')).unwrap_or(square);
+    y.twisted |= letter == 'K' && !x.twisted && y.shift == 0;
     if x.length.max(y.length) > LONGEST_SIDE {
         return Err("a side is at most 2^62");
     }
@@ -129,6 +137,22 @@ mod tests {
         assert_eq!("T0,0".parse::<Topology>().unwrap(), Topology::plane());
     }
 
+    /// The meanings are those that `bgolly` prints.
+    #[test]
+    fn what_is_left_out_means_what_it_does_in_golly() {
+        for (short, full) in [
+            ("T", "P0,0"),
+            ("S", "P0,0"),
+            ("T30,", "T30,30"),
+            ("T,20", "T0,20"),
+            ("T30+,20", "T30,20"),
+            ("K10,20", "K10,20*"),
+            ("K10", "K10,10*"),
+        ] {
+            assert_eq!(short.parse::<Topology>().unwrap().to_string(), full);
+        }
+    }
+
     #[test]
     fn impossible_grids_are_refused() {
         for text in [
@@ -136,7 +160,8 @@ mod tests {
             "X3",
             "T3+1,3+1",
             "T0,5+1",
-            "K3,3",
+            "K3*,3*",
+            "K4,4+1",
             "K0*,3",
             "S3,4",
             "C3+1,3",

@@ -55,6 +55,9 @@ impl Film {
             render::write_png(&picture, style, &pattern, &mut file)?;
             file.commit()?;
         }
+        if let Some(animation) = self.animation.as_mut().filter(|animation| animation.is_empty()) {
+            animation.add_legend(&picture.legend(style).text(&pattern)?)?;
+        }
         match self.animation.as_mut().map_or(Ok(()), |animation| animation.add(picture)) {
             Err(error) if error.is_closed_pipe() && self.frames.is_some() => self.animation = None,
             outcome => outcome?,

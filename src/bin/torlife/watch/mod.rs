@@ -78,18 +78,18 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         ));
     }
     let limits = arguments.resources.limits(context);
-    let loaded = arguments.world.load(
+    let (pattern, source) = arguments.world.load(
         arguments.input.as_ref().map(Input::new).as_ref(),
         &limits,
         context,
     )?;
-    context.console.warn_about(&loaded.label, &loaded.warnings);
+    context.console.warn_about(&source.label, &source.warnings);
     let builder = Simulation::builder().engine(arguments.resources.engine()).limits(limits.clone());
-    let simulation = builder.start(&loaded.pattern);
-    let simulation = simulation.map_err(|error| error.in_file(&loaded.label))?;
+    let simulation = builder.start(&pattern);
+    let simulation = simulation.map_err(|error| error.in_file(&source.label))?;
     let first = simulation.generation();
     let mut player = Player {
-        grid: loaded.pattern.topology()?.bounds(),
+        grid: pattern.topology()?.bounds(),
         limits,
         screen: Screen::new(arguments.theme.into(), arguments.braille),
         frames_per_second: arguments.fps,
@@ -100,7 +100,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         simulation,
     };
     let outcome = Terminal::enter().and_then(|_terminal| player.play(context));
-    let seed = loaded.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let seed = source.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let (generation, population) = (player.simulation.generation(), player.simulation.population());
     context.console.note(format!("generation {generation}: population {population}{seed}"));
     outcome

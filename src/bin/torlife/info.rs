@@ -1,0 +1,77 @@
+//! `torlife info`.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use torlife::{Description, Destination, Input, Limits, Result};
+
+use crate::options::{INPUTS_HELP, LimitOptions};
+use crate::reporter::Reporter;
+use crate::world::{Source, WorldOptions};
+use crate::{Context, batch, values};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    inputs: Vec<OsString>,
+
+    /// Print one JSON object a line
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+
+    /// Write a table with a row for each input, and no comments
+    #[arg(long, value_name = "FILE", value_parser = values::destination())]
+    csv: Option<Destination>,
+
+    /// Keep only the inputs that have the same rule and shape as another, in groups
+    #[arg(long)]
+    duplicates: bool,
+
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let limits = arguments.limits.limits(context);
+    let inputs = Input::list(&arguments.inputs, None, &limits);
+    let jobs = arguments.world.jobs(&inputs)?;
+    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs)?;
+    let describe = |&input: &Option<&Input>, limits: &Limits| {
+        let (pattern, source) = arguments.world.load(input, limits, context)?;
+        let description = Description::new(source.format, &pattern, limits);
+        Ok((description.map_err(|error| error.in_file(&source.label))?, source))
+    };
+    let mut kept = Vec::new();
+    let outcome =
+        batch::run(&jobs, &limits, &context.console, describe, |(description, source)| {
+            context.console.warn_about(&source.label, &source.warnings);
+            if arguments.duplicates {
+                kept.push((description, source));
+                return Ok(());
+            }
+            context.console.beside_bar(|| reporter.add(&source, &description, &description))
+        });
+    for group in duplicates(&kept) {
+        if let Reporter::Text { .. } = reporter {
+            let labels: String =
+                group.iter().map(|(_, source)| format!("\n  {}", source.label)).collect();
+            writeln!(io::stdout(), "{}{labels}", group[0].0.digest())?;
+        } else {
+            group
+                .iter()
+                .try_for_each(|(description, source)| reporter.add(source, description, ""))?;
+        }
+    }
+    reporter.finish(outcome)
+}
+
+/// The inputs that share a digest, in the order of each group's first.
+fn duplicates(all: &[(Description, Source)]) -> Vec<Vec<&(Description, Source)>> {
+    let mut groups: HashMap<&str, Vec<_>> = HashMap::new();
+    all.iter().for_each(|entry| groups.entry(entry.0.digest()).or_default().push(entry));
+    let in_order = all.iter().filter_map(|(description, _)| groups.remove(description.digest()));
+    in_order.filter(|group| group.len() > 1).collect()
+}

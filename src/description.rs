@@ -1,0 +1,132 @@
+//! What a file holds, told without running it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::format::Format;
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::report::{Report, field, listed, write_figures};
+use crate::text::{printable, table_field};
+
+/// A pattern's format, metadata, size and [digest](Pattern::digest), without its cells.
+///
+/// ```
+/// use torlife::{Description, Input, Limits, Reader, Report};
+///
+/// let (format, pattern, _warnings) = Input::new("bo$2bo$3o!").identify(&Reader::new())?;
+/// let description = Description::new(format, &pattern, &Limits::default())?;
+/// assert!(description.to_json("glider").contains(r#""population":5"#));
+/// # Ok::<(), torlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Description {
+    format: &'static str,
+    name: Option<String>,
+    author: Option<String>,
+    rule: String,
+    generation: u64,
+    population: u128,
+    x: Option<i64>,
+    y: Option<i64>,
+    width: u128,
+    height: u128,
+    digest: String,
+    comments: Vec<String>,
+}
+
+impl Description {
+    /// Describes `pattern`, which was read from a file in `format`.
+    pub fn new(format: Format, pattern: &Pattern, limits: &Limits) -> Result<Self> {
+        let bounds = pattern.bounds();
+        let lines = pattern.comments().count() as u128;
+        limits.check_memory(
+            "the comments",
+            pattern.bytes() + lines * 2 * size_of::<String>() as u128,
+        )?;
+        Ok(Self {
+            format: format.name(),
+            name: pattern.name.clone(),
+            author: pattern.author.clone(),
+            rule: pattern.rule_line.to_string(),
+            generation: pattern.generation,
+            population: pattern.population(),
+            x: bounds.map(|bounds| bounds.x()),
+            y: bounds.map(|bounds| bounds.y()),
+            width: bounds.map_or(0, |bounds| bounds.width()),
+            height: bounds.map_or(0, |bounds| bounds.height()),
+            digest: pattern.digest(limits)?,
+            comments: pattern.comments().map(str::to_owned).collect(),
+        })
+    }
+
+    /// The pattern's [digest](Pattern::digest).
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+}
+
+/// Its row of a table has no comments.
+impl Report for Description {
+    const COLUMNS: &[&str] = &[
+        "format",
+        "name",
+        "author",
+        "rule",
+        "generation",
+        "population",
+        "x",
+        "y",
+        "width",
+        "height",
+        "digest",
+    ];
+
+    fn fields(&self) -> Vec<String> {
+        vec![
+            self.format.into(),
+            field(self.name.as_deref().map(table_field)),
+            field(self.author.as_deref().map(table_field)),
+            table_field(&self.rule),
+            self.generation.to_string(),
+            self.population.to_string(),
+            field(self.x),
+            field(self.y),
+            self.width.to_string(),
+            self.height.to_string(),
+            self.digest.clone(),
+        ]
+    }
+
+    fn to_json(&self, input: &str) -> String {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            input: &'a str,
+            #[serde(flatten)]
+            description: &'a Description,
+        }
+        serde_json::to_string(&Json { input, description: self }).unwrap_or_default()
+    }
+}
+
+/// The format, then an indented line for each fact.
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bounds = |(x, y)| format!("{}x{} at {x},{y}", self.width, self.height);
+        let facts = [
+            ("name", field(self.name.as_deref().map(printable))),
+            ("author", field(self.author.as_deref().map(printable))),
+            ("rule", printable(&self.rule)),
+            ("generation", field(Some(self.generation).filter(|&generation| generation > 0))),
+            ("population", self.population.to_string()),
+            ("bounds", field(self.x.zip(self.y).map(bounds))),
+            ("digest", self.digest.clone()),
+        ];
+        let comments =
+            self.comments.iter().filter(|line| !line.is_empty()).map(|line| printable(line));
+        f.write_str(self.format)?;
+        write_figures(f, facts.into_iter().chain(listed("comments", comments)))
+    }
+}

@@ -1,0 +1,190 @@
+//! Zip archives, which stand for folders.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::draft::Found;
+use super::stream::{Stream, Unpacking};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Limits;
+use crate::warning::{Warning, WarningKind};
+
+/// What is kept of a member while its archive is listed and worked through.
+const BYTES_PER_MEMBER: u128 = 1 << 10;
+
+pub(super) fn is_one(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+}
+
+/// A file in an archive.
+#[derive(Clone)]
+pub(super) struct Member<R = LazyFile> {
+    archive: ZipArchive<R>,
+    index: usize,
+    size: u64,
+    /// Its name, without any part that leads up or out.
+    pub path: PathBuf,
+}
+
+impl<R: Read + Seek + Clone> Member<R> {
+    /// The files of an archive that are not hidden, in order of their paths.
+    fn all(source: R, limits: &Limits) -> Result<Vec<Self>> {
+        let mut archive = ZipArchive::new(source).map_err(explain)?;
+        limits.check_memory("the archive's list", archive.len() as u128 * BYTES_PER_MEMBER)?;
+        // Members that share their bytes can inflate to any size.
+        if archive.has_duplicate_names() || archive.has_overlapping_files().map_err(explain)? {
+            return Err(Error::input("members of the zip archive share a name or their data"));
+        }
+        let mut members = Vec::new();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(explain)?;
+            let name = entry.name().map_err(explain)?.replace('\\', "/");
+            let parts = Path::new(&name).components();
+            let path: PathBuf = parts.filter(|part| matches!(part, Component::Normal(_))).collect();
+            let is_hidden = path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            if !entry.is_dir() && !is_hidden && path.file_name().is_some() {
+                members.push(Self { archive: archive.clone(), index, size: entry.size(), path });
+            }
+        }
+        members.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(members)
+    }
+
+    pub fn check_size(&self, limits: &Limits) -> Result<()> {
+        let what = format!("inflating the archive's {}", self.path.display());
+        limits.check_memory(&what, self.size.into())
+    }
+
+    pub fn read(&self, parse: impl FnOnce(Stream<'_>) -> Result<Found>) -> Result<Found> {
+        let mut archive = self.archive.clone();
+        let file = archive.by_index(self.index).map_err(explain)?;
+        let stream = Stream::open(Unpacking(file, "zip"), self.size)?;
+        if is_one(&stream.head) {
+            return Err(Error::input("this is a zip archive within another; unpack it first"));
+        }
+        parse(stream)
+    }
+}
+
+impl Member {
+    /// The archive that `path` is or leads into, and the members that are at or below `path`.
+    pub fn at<'a>(path: &'a Path, limits: &Limits) -> Result<Option<(&'a Path, Vec<Self>)>> {
+        let Some(file) = holder(path) else { return Ok(None) };
+        let mut members = Self::all(LazyFile { path: file.into(), file: None }, limits)?;
+        members.retain(|member| file.join(&member.path).starts_with(path));
+        Ok(Some((file, members)))
+    }
+}
+
+/// The archive that `path` is or leads into.
+pub(super) fn holder(path: &Path) -> Option<&Path> {
+    let file = path.ancestors().find(|ancestor| ancestor.exists()).filter(|file| file.is_file())?;
+    let mut signature = [0; 4];
+    File::open(file).ok()?.read_exact(&mut signature).ok()?;
+    is_one(&signature).then_some(file)
+}
+
+/// The pattern of an archive in memory that holds just one.
+pub(super) fn read_from_memory(
+    bytes: &[u8],
+    limits: &Limits,
+    parse: impl Fn(Stream<'_>) -> Result<Found>,
+) -> Result<Found> {
+    only_pattern(&Member::all(Cursor::new(bytes), limits)?, limits, parse)
+}
+
+/// The pattern among `members`, if there is just one.
+pub(super) fn only_pattern<R: Read + Seek + Clone>(
+    members: &[Member<R>],
+    limits: &Limits,
+    parse: impl Fn(Stream<'_>) -> Result<Found>,
+) -> Result<Found> {
+    members.iter().try_for_each(|member| member.check_size(limits))?;
+    if let [only] = members {
+        return only.read(parse);
+    }
+    if members.iter().any(|member| member.path == Path::new("[Content_Types].xml")) {
+        return Err(Error::input("this is a spreadsheet or a document; save it as CSV or text"));
+    }
+    let mut pattern: Option<(&Path, Found)> = None;
+    for member in members {
+        match (member.read(&parse), &pattern) {
+            (Ok(found), None) => pattern = Some((&member.path, found)),
+            (Ok(_), Some((first, _))) => {
+                return Err(Error::input(format!(
+                    "the zip archive holds several patterns; name one, as in ARCHIVE/{}",
+                    first.display()
+                )));
+            }
+            (Err(error), _) if error.kind() != ErrorKind::Input => return Err(error),
+            (Err(_), _) => {}
+        }
+    }
+    let (path, mut found) =
+        pattern.ok_or_else(|| Error::input("there is no such pattern in the zip archive"))?;
+    let message = format!("of the archive's files, only {} is a pattern", path.display());
+    found.warnings.push(Warning::new(WarningKind::Unread, message));
+    Ok(found)
+}
+
+fn explain(error: ZipError) -> Error {
+    Error::input(format!("the zip archive cannot be read ({error})")).caused_by(error)
+}
+
+impl<R> PartialEq for Member<R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<R> Eq for Member<R> {}
+
+impl<R> fmt::Debug for Member<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// A file that each clone opens for itself on first use. So threads share an archive's list, and
+/// a folder of archives holds none open.
+pub(super) struct LazyFile {
+    path: Arc<Path>,
+    file: Option<BufReader<File>>,
+}
+
+impl LazyFile {
+    fn opened(&mut self) -> io::Result<&mut BufReader<File>> {
+        Ok(match self.file.take() {
+            Some(file) => self.file.insert(file),
+            None => self.file.insert(BufReader::new(File::open(&self.path)?)),
+        })
+    }
+}
+
+impl Clone for LazyFile {
+    fn clone(&self) -> Self {
+        Self { path: self.path.clone(), file: None }
+    }
+}
+
+impl Read for LazyFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.opened()?.read(buffer)
+    }
+}
+
+impl Seek for LazyFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.opened()?.seek(to)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.opened()?.stream_position()
+    }
+}

@@ -1,0 +1,61 @@
+//! An entry of Stephen Silver's Life Lexicon: `:name:`, prose, and diagrams in `.` and `*` or `O`.
+
+use super::draft::Draft;
+use super::plaintext;
+use super::text::{Line, Text};
+use crate::error::Result;
+
+/// The name, and the prose after it. A copy of the web page lacks the second colon.
+fn heading(line: &str) -> Option<(&str, &str)> {
+    let rest = line.strip_prefix(':').filter(|rest| rest.starts_with(char::is_alphanumeric))?;
+    let ends = [rest.find(':'), rest.find(" ("), rest.find("  ")].into_iter().flatten();
+    let (name, prose) = rest.split_at(ends.min().unwrap_or(0));
+    Some((name, prose.trim_start_matches([':', ' '])))
+}
+
+fn is_diagram(line: &Line<'_>) -> bool {
+    !line.text.is_empty() && line.text.chars().all(plaintext::is_cell)
+}
+
+/// A diagram may mark some of its cells with letters, which the prose explains.
+fn is_lettered_diagram(line: &Line<'_>) -> bool {
+    let is_symbol = |symbol: char| symbol.is_ascii_alphanumeric() || ".*?".contains(symbol);
+    line.text.chars().all(is_symbol) && line.text.trim_end_matches('.').contains('.')
+}
+
+pub(super) fn is_own(mut text: Text<'_>) -> bool {
+    text.first_data().and_then(heading).is_some() && text.any(|line| is_diagram(&line))
+}
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut height = 0;
+    let mut width = 0;
+    let mut has_ended = false;
+    for line in text {
+        if is_diagram(&line) || is_lettered_diagram(&line) && line.text.contains("..") {
+            if has_ended {
+                draft.warn_of_second_pattern();
+                break;
+            }
+            width = width.max(plaintext::read_row(line.text, (0, height), text, draft)?);
+            height += 1;
+            continue;
+        }
+        if height > 0 && !has_ended && line.text.len() as i128 == width && !line.text.contains(' ')
+        {
+            return Err(text.fault(line.text, "this row of the diagram is not in '.' and '*'"));
+        }
+        has_ended = height > 0;
+        match heading(line.text) {
+            Some((name, prose)) if draft.pattern.name.is_none() && !name.is_empty() => {
+                draft.make_room_for(name)?;
+                draft.pattern.name = Some(name.to_owned());
+                draft.add_comment(prose)?;
+            }
+            _ if line.text.is_empty() => {}
+            _ => draft.add_comment(line.text)?,
+        }
+    }
+    draft.size = Some((width as u128, height as u128));
+    Ok(())
+}

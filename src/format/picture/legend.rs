@@ -1,0 +1,114 @@
+//! What torlife puts in its own pictures, so that they can be read back as the same cells.
+
+use std::io::{Cursor, Write};
+
+use gif::Extension;
+use gif::streaming_decoder::{Decoded, OutputBuffer, StreamingDecoder};
+
+use crate::error::{Error, Remedy, Result};
+use crate::format::draft::Draft;
+use crate::format::text::Text;
+use crate::format::{BufferedOutput, rle};
+use crate::limits::Limits;
+use crate::model::geometry::Cell;
+use crate::model::pattern::Pattern;
+
+/// The keyword of the PNG text chunk that holds a legend, and the first word of such a GIF comment.
+pub(crate) const KEYWORD: &str = "torlife";
+
+/// How the pixels of a picture stand for cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Legend {
+    /// The cell at the top left.
+    pub corner: Cell,
+    /// The columns and rows of cells shown.
+    pub cells: (u32, u32),
+    /// Pixels along a cell's side, or 0 if a pixel stands for several cells.
+    pub scale: u32,
+    pub live: [u8; 3],
+}
+
+impl Legend {
+    /// Version 1 is a line of numbers, then the pattern's metadata as an RLE file with no cells.
+    pub fn text(&self, pattern: &Pattern) -> Result<String> {
+        let Self { corner: Cell { x, y }, cells: (columns, rows), scale, live: [red, green, blue] } =
+            *self;
+        let mut text =
+            format!("1 {x} {y} {columns} {rows} {scale} {red} {green} {blue}\n").into_bytes();
+        let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
+        let mut output = BufferedOutput::new(&mut text);
+        rle::write(&metadata, &Limits::default(), &mut output)?;
+        output.flush()?;
+        drop(output);
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        let numbers: Vec<i64> =
+            line.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let [1, x, y, columns, rows, scale, red, green, blue] = numbers[..] else { return None };
+        Some(Self {
+            corner: Cell::new(x, y),
+            cells: (columns.try_into().ok()?, rows.try_into().ok()?),
+            scale: scale.try_into().ok()?,
+            live: [red.try_into().ok()?, green.try_into().ok()?, blue.try_into().ok()?],
+        })
+    }
+}
+
+pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
+    let (numbers, metadata) = text.split_once('\n').unwrap_or((text, ""));
+    let legend = Legend::parse(numbers).ok_or_else(|| {
+        Error::input("the picture's legend is damaged, or is from a later torlife")
+    })?;
+    if legend.scale == 0 {
+        return Err(Error::input("the picture is zoomed out, so it does not show single cells")
+            .with_remedy(Remedy::DrawSingleCells));
+    }
+    rle::read(Text::new(metadata), draft)?;
+    Ok(legend)
+}
+
+/// A PNG's legend. Another program may have moved it, or made it another kind of text chunk.
+pub(super) fn in_png(bytes: &[u8], limits: &Limits) -> Option<String> {
+    memchr::memmem::find(bytes, KEYWORD.as_bytes())?;
+    let most = limits.most_bytes(8) as usize;
+    let decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: most });
+    let mut png = decoder.read_info().ok()?;
+    png.finish().ok();
+    let info = png.info();
+    let international = || {
+        let mut chunk = info.utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD)?.clone();
+        chunk.decompress_text_with_limit(most).and_then(|()| chunk.get_text()).ok()
+    };
+    let compressed = || {
+        let mut chunk =
+            info.compressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD)?.clone();
+        chunk.decompress_text_with_limit(most).and_then(|()| chunk.get_text()).ok()
+    };
+    let plain = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD);
+    plain.map(|chunk| chunk.text.clone()).or_else(international).or_else(compressed)
+}
+
+/// A GIF's legend, which is that of its first frame.
+pub(super) fn in_gif(mut bytes: &[u8]) -> Option<String> {
+    let mut decoder = StreamingDecoder::new();
+    let mut comment = Vec::new();
+    while !bytes.is_empty() {
+        let (used, event) = decoder.update(bytes, &mut OutputBuffer::None).ok()?;
+        bytes = &bytes[used..];
+        match event {
+            Decoded::SubBlock { ext, is_last } if ext == Extension::Comment.into() => {
+                comment.extend(decoder.last_ext_sub_block());
+                if is_last {
+                    let text = String::from_utf8_lossy(&comment);
+                    return text.strip_prefix(KEYWORD)?.strip_prefix(' ').map(str::to_owned);
+                }
+            }
+            Decoded::FrameMetadata(_) => break,
+            Decoded::Nothing if used == 0 => break,
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,178 @@
+//! Pictures as patterns: torlife's own by their `legend`, and any other by its `ink`.
+
+mod ink;
+mod legend;
+
+use std::io::Cursor;
+
+use image::{DynamicImage, GenericImageView, ImageError, ImageFormat, ImageReader};
+
+pub(crate) use legend::{KEYWORD, Legend};
+
+use super::draft::{Draft, Found, Options};
+use super::text::Text;
+use super::{Format, header};
+use crate::error::{Error, Remedy, Result};
+use crate::limits::Limits;
+use crate::model::geometry::Cell;
+use crate::warning::WarningKind;
+use ink::{Colour, Ink, apparent_cell_size};
+
+/// The dead and live colours with which the palettes of torlife's first GIFs start. Those have no
+/// legend, and the second has light cells.
+const EARLY_PALETTES: [[u8; 6]; 2] = [[250, 249, 245, 22, 42, 84], [14, 17, 23, 190, 255, 214]];
+
+/// A signature of two letters may be only the start of some prose, so a header must follow it.
+pub(super) fn format_of(bytes: &[u8]) -> Option<Format> {
+    let format = image::guess_format(bytes).ok()?;
+    let has_header =
+        || ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().is_ok();
+    // "P2 3-engine puffer" even has one.
+    let is_rle = || {
+        std::str::from_utf8(bytes)
+            .is_ok_and(|text| Text::new(text).any(|line| header::find(line).is_some()))
+    };
+    match format {
+        ImageFormat::Png => Some(Format::Png),
+        ImageFormat::Gif => Some(Format::Gif),
+        ImageFormat::Bmp if has_header() => Some(Format::Bmp),
+        ImageFormat::Pnm if has_header() && !is_rle() => Some(Format::Pnm),
+        _ => None,
+    }
+}
+
+pub(super) fn read(
+    bytes: &[u8],
+    format: Format,
+    options: Options,
+    limits: &Limits,
+) -> Result<Found> {
+    let picture = decode(bytes, limits)?;
+    let limits = limits.less(picture.as_bytes().len() as u128);
+    let mut draft = Draft::with_options(options, &limits);
+    if has_later_frames(bytes, format) {
+        draft.warn(WarningKind::Unread, "only the first frame of the animation was read");
+    }
+    let text = match format {
+        Format::Png => legend::in_png(bytes, &limits),
+        Format::Gif => legend::in_gif(bytes),
+        _ => None,
+    };
+    let legend = text.map(|text| legend::read(&text, &mut draft)).transpose()?;
+    let (Legend { corner, cells: (columns, rows), scale, .. }, ink) = match legend {
+        Some(legend) => (legend, Ink::Exactly(deepened(legend.live))),
+        None => guess(&picture, early_ink(bytes), &mut draft)?,
+    };
+    if columns != picture.width() / scale || rows > picture.height() / scale {
+        return Err(Error::input(
+            "the picture was resized after torlife drew it, so its cells cannot be found",
+        ));
+    }
+    let (left, top) = corner.wide();
+    for y in 0..rows {
+        let middle = |x: u32| colour(&picture, x * scale + scale / 2, y * scale + scale / 2);
+        draft.add_row(
+            (left, top + i128::from(y)),
+            (0..columns).map(|x| Ok(ink.covers(middle(x)))),
+        )?;
+    }
+    (draft.placed, draft.size) = (legend.is_some(), Some((columns.into(), rows.into())));
+    Ok(draft.finish(format))
+}
+
+/// The legend and the ink of a picture that has no legend.
+fn guess(picture: &DynamicImage, ink: Option<Ink>, draft: &mut Draft<'_>) -> Result<(Legend, Ink)> {
+    let (width, height) = picture.dimensions();
+    let scale = draft.options.cell_size.unwrap_or(1);
+    let (columns, rows) = (width / scale, height / scale);
+    // A grid line or two may close the last cells.
+    if columns == 0 || rows == 0 || (width % scale).max(height % scale) > 2 {
+        let cause = format!("{width}x{height} pixels are no whole number of cells of {scale}");
+        return Err(Error::input(cause));
+    }
+    let middles = || {
+        let places = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
+        places.map(|(x, y)| colour(picture, x * scale + scale / 2, y * scale + scale / 2))
+    };
+    let ink = ink.unwrap_or_else(|| Ink::of(middles(), draft.options.invert));
+    let first = middles().next().flatten();
+    if matches!(ink, Ink::Dark { .. })
+        && middles().all(|pixel| ink.covers(pixel) == ink.covers(first))
+        && middles().any(|pixel| pixel != first)
+    {
+        let message = "the picture has more than two colours, all on one side of mid grey";
+        draft.warn(WarningKind::Assumed, message);
+    }
+    if draft.options.cell_size.is_none()
+        && let Some(size) =
+            apparent_cell_size((width, height), |x, y| ink.covers(colour(picture, x, y)))
+    {
+        let message = "the picture looks enlarged, but each pixel was read as a cell";
+        draft.warn_of_guess(message, Remedy::StateCellSize(size));
+    }
+    Ok((Legend { corner: Cell::default(), cells: (columns, rows), scale, live: [0; 3] }, ink))
+}
+
+fn deepened(colour: [u8; 3]) -> [u16; 3] {
+    colour.map(|level| u16::from(level) * 257)
+}
+
+/// All sixteen bits are kept, since two levels may differ in only the last.
+#[inline]
+fn colour(picture: &DynamicImage, x: u32, y: u32) -> Colour {
+    let grey = |[level, alpha]: [u16; 2]| [level, level, level, alpha];
+    let opaque = |[red, green, blue]: [u16; 3]| [red, green, blue, u16::MAX];
+    let [red, green, blue, alpha] = match picture {
+        DynamicImage::ImageLuma16(pixels) => opaque([pixels[(x, y)][0]; 3]),
+        DynamicImage::ImageLumaA16(pixels) => grey(pixels[(x, y)].0),
+        DynamicImage::ImageRgb16(pixels) => opaque(pixels[(x, y)].0),
+        DynamicImage::ImageRgba16(pixels) => pixels[(x, y)].0,
+        _ => picture.get_pixel(x, y).0.map(|level| u16::from(level) * 257),
+    };
+    (alpha > u16::MAX / 2).then_some([red, green, blue])
+}
+
+fn early_ink(bytes: &[u8]) -> Option<Ink> {
+    let gif = gif::Decoder::new(bytes).ok()?;
+    let palette = gif.global_palette()?;
+    let [.., red, green, blue] =
+        EARLY_PALETTES.into_iter().find(|early| palette.starts_with(early))?;
+    Some(Ink::Exactly(deepened([red, green, blue])))
+}
+
+fn has_later_frames(bytes: &[u8], format: Format) -> bool {
+    match format {
+        Format::Gif => gif::Decoder::new(bytes).is_ok_and(|mut gif| {
+            (0..2).all(|_| gif.next_frame_info().is_ok_and(|frame| frame.is_some()))
+        }),
+        Format::Png => png::Decoder::new(Cursor::new(bytes)).read_info().is_ok_and(|png| {
+            png.info().animation_control.is_some_and(|animation| animation.num_frames > 1)
+        }),
+        _ => false,
+    }
+}
+
+fn decode(bytes: &[u8], limits: &Limits) -> Result<DynamicImage> {
+    let reader = || {
+        let mut reader = ImageReader::with_format(
+            Cursor::new(bytes),
+            image::guess_format(bytes).unwrap_or(ImageFormat::Png),
+        );
+        let mut caps = image::Limits::no_limits();
+        caps.max_alloc = Some(limits.most_bytes(2));
+        reader.limits(caps);
+        reader
+    };
+    let explain = |error| match error {
+        ImageError::Limits(_) => limits.out_of_memory("the picture"),
+        error => {
+            Error::input(format!("the picture is damaged or truncated ({error})")).caused_by(error)
+        }
+    };
+    let (width, height) = reader().into_dimensions().map_err(explain)?;
+    if width == 0 || height == 0 {
+        return Err(Error::input("the picture has no pixels"));
+    }
+    limits.check_cells("the picture's area", u128::from(width) * u128::from(height))?;
+    reader().decode().map_err(explain)
+}

@@ -1,0 +1,101 @@
+//! Rows in brackets, as JSON, Python, numpy and C have them: `[[0, 1], [1, 0]]`, `{(3, 4)}`,
+//! `grid = array([[0 1] [1 0]], dtype=uint8)`, or one bracketed row after another.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_while, take_while1};
+use nom::character::complete::{char, one_of};
+use nom::combinator::{opt, peek, recognize};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+
+use crate::error::Result;
+use crate::format::draft::Draft;
+use crate::format::text::{Text, is_space};
+
+/// What may be between rows: commas, blanks, quoting marks and comments.
+fn gap(input: &str) -> IResult<&str, usize> {
+    let comment = recognize((alt((tag("#"), tag("//"))), take_till(|end| "\r\n".contains(end))));
+    let blanks = take_while1(|symbol| is_space(symbol) || ",;>".contains(symbol));
+    many0_count(alt((blanks, comment))).parse(input)
+}
+
+fn opening(input: &str) -> IResult<&str, char> {
+    one_of("[({").parse(input)
+}
+
+/// What comes before the first row, and whether that includes a bracket round them all.
+fn start(input: &str) -> IResult<&str, bool> {
+    let is_name = |symbol: char| symbol.is_ascii_alphanumeric() || "._".contains(symbol);
+    let declaration = take_while(|symbol| is_name(symbol) || " []".contains(symbol));
+    let assignment = (peek(take_while1(is_name)), declaration, char('='), gap);
+    let call = (take_while1(is_name), char('('), gap);
+    let outer = (opening, gap, peek(one_of("[({]")));
+    let (rest, (_, _, outer)) = (opt(assignment), opt(call), opt(outer)).parse(input)?;
+    peek(one_of("[({]")).map(|_| outer.is_some()).parse(rest)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lists<'a> {
+    text: Text<'a>,
+    rest: &'a str,
+    is_enclosed: bool,
+}
+
+impl<'a> Lists<'a> {
+    /// A flat list alone is none, since it does not say where its rows end.
+    pub fn at(text: Text<'a>) -> Option<Self> {
+        let (rest, is_enclosed) = start(text.rest).ok()?;
+        let lists = Self { text, rest, is_enclosed };
+        (is_enclosed || lists.is_of_tuples() || lists.take(2).count() == 2).then_some(lists)
+    }
+
+    /// Python has its points in round brackets.
+    pub fn is_of_tuples(&self) -> bool {
+        self.rest.starts_with(['(', ']'])
+    }
+
+    /// Checks what follows the last row.
+    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+        let mut rest = self.rest;
+        if self.is_enclosed {
+            let closed = rest.strip_prefix([']', ')', '}']);
+            rest = closed.ok_or_else(|| match rest {
+                "" => self.text.fault(rest, "the list is truncated"),
+                _ if rest.starts_with("...") => super::bad_field(&rest[..3], "", self.text),
+                _ => self.text.unexpected(rest, "a row in brackets"),
+            })?;
+            let end_of_call = (take_till(|symbol| ")[\n".contains(symbol)), char::<_, ()>(')'));
+            rest = opt(end_of_call).parse(rest).map_or(rest, |(rest, _)| rest);
+        }
+        match gap(rest).map_or(rest, |(rest, _)| rest) {
+            "" => {}
+            more if start(more).is_ok() => draft.warn_of_second_pattern(),
+            more => return Err(self.text.unexpected(more, "nothing after the list")),
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Iterator for Lists<'a> {
+    /// What is between a row's brackets.
+    type Item = Result<&'a str>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (inside, _) = opening(self.rest).ok()?;
+        let mut depth = 0;
+        // Round brackets within a row are those of `np.int64(3)`.
+        let bracket = inside.bytes().position(|symbol| {
+            depth += i64::from(symbol == b'(') - i64::from(symbol == b')');
+            depth < 0 || b"[]{}".contains(&symbol)
+        });
+        let (row, end) = inside.split_at(bracket.unwrap_or(inside.len()));
+        let Some(rest) = end.strip_prefix([']', ')', '}']) else {
+            self.rest = &inside[inside.len()..];
+            let cause =
+                if end.is_empty() { "is truncated" } else { "has more than two dimensions" };
+            return Some(Err(self.text.fault(end, format!("the list {cause}"))));
+        };
+        self.rest = gap(rest).map_or(rest, |(rest, _)| rest);
+        Some(Ok(row))
+    }
+}

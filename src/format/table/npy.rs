@@ -1,0 +1,185 @@
+//! numpy's own format: a signature, a Python dictionary that describes the array, and its bytes.
+//!
+//! The crates for it parse any Python literal, and need a C compiler for that.
+
+use std::io::{self, Read, Write};
+
+use nom::bytes::complete::take_while;
+use nom::character::complete::{char, one_of, u8, u64};
+use nom::combinator::opt;
+use nom::multi::many0;
+use nom::sequence::{delimited, terminated};
+use nom::{IResult, Parser};
+
+use super::{is_alive, write};
+use crate::error::{Error, Result};
+use crate::format::draft::{Draft, Found, Options};
+use crate::format::{BufferedOutput, Format};
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::text::excerpt;
+
+const SIGNATURE: &[u8] = b"\x93NUMPY";
+
+/// numpy itself refuses a longer description.
+const LONGEST_HEADER: u32 = 10_000;
+
+pub(in crate::format) fn is_one(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}
+
+/// A type such as `<i8`: the order of its bytes, its kind and its size.
+#[derive(Clone, Copy)]
+struct Type {
+    is_big_endian: bool,
+    kind: char,
+    bytes: usize,
+}
+
+impl Type {
+    fn parse(input: &str) -> IResult<&str, Self> {
+        let letters = (one_of("<>|="), one_of("biufc"), u8);
+        let parts = delimited(one_of("'\""), letters, one_of("'\""));
+        parts
+            .map(|(order, kind, bytes)| Self {
+                is_big_endian: order == '>',
+                kind,
+                bytes: bytes.into(),
+            })
+            .parse(input)
+    }
+
+    fn is_known(self) -> bool {
+        matches!(
+            (self.kind, self.bytes),
+            ('b' | 'i' | 'u', 1 | 2 | 4 | 8) | ('f', 2 | 4 | 8 | 16) | ('c', 8 | 16)
+        )
+    }
+
+    #[inline]
+    fn value(self, item: &[u8]) -> f64 {
+        let append = |bits: u128, &byte: &u8| bits << 8 | u128::from(byte);
+        let bits = match self.is_big_endian {
+            true => item.iter().fold(0, append),
+            false => item.iter().rev().fold(0, append),
+        };
+        let unused = 128 - 8 * item.len();
+        match (self.kind, item.len()) {
+            ('c', bytes) => {
+                let (real, imaginary) = item.split_at(bytes / 2);
+                let part = Self { kind: 'f', ..self };
+                if part.value(imaginary) == 0.0 { part.value(real) } else { f64::NAN }
+            }
+            ('f', 8) => f64::from_bits(bits as u64),
+            ('f', 4) => f32::from_bits(bits as u32).into(),
+            ('f', 2) => float(bits >> 15, (bits >> 10 & 31) as i32 - 25, bits & 1023 | 1024),
+            // x86's long double, whose top 48 bits are padding.
+            ('f', _) => {
+                float(bits >> 79, (bits >> 64 & 0x7fff) as i32 - 16446, (bits as u64).into())
+            }
+            ('i', _) => ((bits as i128) << unused >> unused) as i64 as f64,
+            _ => bits as u64 as f64,
+        }
+    }
+}
+
+/// A float of a size that Rust lacks. Nothing as small as a half's zero matters here.
+fn float(sign: u128, exponent: i32, mantissa: u128) -> f64 {
+    let magnitude = mantissa as f64 * 2f64.powi(exponent);
+    if magnitude <= 2f64.powi(-15) { 0.0 } else { magnitude * [1.0, -1.0][sign as usize & 1] }
+}
+
+fn shape(input: &str) -> IResult<&str, Vec<u64>> {
+    let gap = (opt(char('L')), take_while(|symbol| symbol == ',' || symbol == ' '));
+    delimited(char('('), many0(terminated(u64, gap)), char(')')).parse(input)
+}
+
+fn fill(input: &mut impl Read, buffer: &mut [u8]) -> Result<()> {
+    input.read_exact(buffer).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::input("the npy file is truncated"),
+        _ => error.into(),
+    })
+}
+
+/// The type, the shape, and whether the array is stored column by column.
+fn read_header(input: &mut impl Read) -> Result<(Type, Vec<u64>, bool)> {
+    let damaged = || Error::input("the npy file's header is damaged");
+    let mut start = [0; SIGNATURE.len() + 2];
+    fill(input, &mut start)?;
+    let mut length = [0; 4];
+    fill(input, &mut length[..if start[SIGNATURE.len()] == 1 { 2 } else { 4 }])?;
+    let length = Some(u32::from_le_bytes(length)).filter(|&length| length <= LONGEST_HEADER);
+    let mut header = vec![0; length.ok_or_else(damaged)? as usize];
+    fill(input, &mut header)?;
+    let header = String::from_utf8_lossy(&header);
+    let entry = |key: &str| {
+        let (_, rest) = header.split_once(key).ok_or_else(damaged)?;
+        Ok::<_, Error>(rest.trim_start_matches(['\'', '"']).trim_start_matches([':', ' ']))
+    };
+    let description = entry("descr")?;
+    let known = Type::parse(description).ok().filter(|(_, kind)| kind.is_known());
+    let (_, kind) = known.ok_or_else(|| {
+        let name = excerpt(description.split(", 'fortran").next().unwrap_or(description));
+        Error::input(format!("the array's type, {name}, is neither boolean nor a number"))
+    })?;
+    let (_, shape) = shape(entry("shape")?).map_err(|_| damaged())?;
+    Ok((kind, shape, entry("fortran_order")?.starts_with("True")))
+}
+
+pub(in crate::format) fn read(
+    mut input: impl Read,
+    options: Options,
+    limits: &Limits,
+) -> Result<Found> {
+    const ITEMS_AT_ONCE: u64 = 1 << 12;
+    let (kind, shape, is_by_column) = read_header(&mut input)?;
+    let [height, width] = shape[..] else {
+        return Err(Error::input(format!("the array has the shape {shape:?}, not two dimensions")));
+    };
+    limits.check_cells("the array's area", u128::from(width) * u128::from(height))?;
+    let (lines, length) = if is_by_column { (width, height) } else { (height, width) };
+    let mut draft = Draft::with_options(options, limits);
+    let mut buffer = Vec::new();
+    for line in (0..lines).take_while(|_| length > 0) {
+        limits.check_cancel()?;
+        for start in (0..length).step_by(ITEMS_AT_ONCE as usize) {
+            buffer.resize((length - start).min(ITEMS_AT_ONCE) as usize * kind.bytes, 0);
+            fill(&mut input, &mut buffer)?;
+            let cells = buffer.chunks_exact(kind.bytes).map(|item| {
+                let value = kind.value(item);
+                let refusal =
+                    || Error::input(format!("the array holds {value}, and not only 0 and 1"));
+                is_alive(value).map(|alive| alive != options.invert).ok_or_else(refusal)
+            });
+            if is_by_column {
+                for (alive, y) in cells.zip(start..) {
+                    draft.canvas.add_bits(line.into(), y.into(), alive?.into())?;
+                }
+            } else {
+                draft.add_row((start.into(), line.into()), cells)?;
+            }
+        }
+    }
+    // Reading to the end also has a decompressor check its sum.
+    if input.read(&mut [0])? > 0 {
+        draft.warn_of_second_pattern();
+    }
+    draft.size = Some((width.into(), height.into()));
+    Ok(draft.finish(Format::Npy))
+}
+
+pub(crate) fn write_npy(
+    pattern: &Pattern,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
+    // With the ten bytes before it, this makes the array start at a multiple of 64.
+    const HEADER: u16 = 118;
+    let frame = write::frame(pattern, limits)?;
+    let words = pattern.cells.words(limits)?;
+    let shape = (frame.height(), frame.width());
+    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}");
+    output.write_all(&[SIGNATURE, &[1, 0], &HEADER.to_le_bytes()].concat())?;
+    writeln!(output, "{header:0$}", usize::from(HEADER) - 1)?;
+    Ok(write::try_for_each_row(words, frame, |row| output.write_all(row))?)
+}

@@ -1,0 +1,134 @@
+//! Writing matrices and coordinates.
+
+use std::io::{self, Write};
+
+use crate::error::Result;
+use crate::format::BufferedOutput;
+use crate::limits::Limits;
+use crate::model::cells::Word;
+use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
+
+/// What stands round the fields of a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Punctuation {
+    #[default]
+    Commas,
+    Tabs,
+    Spaces,
+    JsonLists,
+}
+
+impl Punctuation {
+    pub fn of_extension(extension: Option<&str>) -> Self {
+        match extension {
+            Some("tsv") => Self::Tabs,
+            Some("txt" | "dat") => Self::Spaces,
+            Some("json") => Self::JsonLists,
+            _ => Self::Commas,
+        }
+    }
+
+    fn separator(self) -> u8 {
+        match self {
+            Self::Commas | Self::JsonLists => b',',
+            Self::Tabs => b'\t',
+            Self::Spaces => b' ',
+        }
+    }
+}
+
+struct TableWriter<'a, 'b> {
+    output: &'a mut BufferedOutput<'b>,
+    punctuation: Punctuation,
+    has_rows: bool,
+}
+
+impl TableWriter<'_, '_> {
+    /// `row` has its separators in it.
+    fn add(&mut self, row: &[u8]) -> io::Result<()> {
+        let (before, after) = match (self.punctuation, std::mem::replace(&mut self.has_rows, true))
+        {
+            (Punctuation::JsonLists, false) => ("[[", "]"),
+            (Punctuation::JsonLists, true) => (",\n [", "]"),
+            _ => ("", "\n"),
+        };
+        [before.as_bytes(), row, after.as_bytes()]
+            .iter()
+            .try_for_each(|part| self.output.write_all(part))
+    }
+
+    fn finish(self) -> Result<()> {
+        match self.punctuation {
+            Punctuation::JsonLists => {
+                Ok(writeln!(self.output, "{}", if self.has_rows { "]" } else { "[]" })?)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a matrix shows: the whole of a finite grid, or else the live cells' box.
+pub(super) fn frame(pattern: &Pattern, limits: &Limits) -> Result<Rect> {
+    let grid = pattern.topology().ok().and_then(|grid| grid.bounds());
+    let frame = grid.into_iter().chain(pattern.bounds()).reduce(Rect::union);
+    let frame = frame.unwrap_or(Rect::centred(1, 1));
+    limits.check_cells("the area of the matrix", frame.area())?;
+    limits.check_copies("a row of the matrix", frame.width(), 5).map(|()| frame)
+}
+
+/// Visits each row of `frame`, as a byte for each cell. `words` are in reading order.
+pub(super) fn try_for_each_row(
+    words: impl Iterator<Item = Word>,
+    frame: Rect,
+    mut visit: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut words = words.peekable();
+    let mut row = vec![0; frame.width() as usize];
+    (frame.min.y..=frame.max.y).try_for_each(|y| {
+        row.fill(0);
+        while let Some(word) = words.next_if(|word| word.start.y == y) {
+            word.cells().for_each(|cell| row[cell.x.abs_diff(frame.min.x) as usize] = 1);
+        }
+        visit(&row)
+    })
+}
+
+pub(crate) fn write_matrix(
+    pattern: &Pattern,
+    punctuation: Punctuation,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
+    let frame = frame(pattern, limits)?;
+    let mut table = TableWriter { output, punctuation, has_rows: false };
+    let mut line = Vec::new();
+    try_for_each_row(pattern.cells.words(limits)?, frame, |row| {
+        line.clear();
+        line.extend(row.iter().flat_map(|cell| [punctuation.separator(), b'0' + cell]));
+        table.add(&line[1..])
+    })?;
+    table.finish()
+}
+
+pub(crate) fn write_coordinates(
+    pattern: &Pattern,
+    punctuation: Punctuation,
+    limits: &Limits,
+    output: &mut BufferedOutput<'_>,
+) -> Result<()> {
+    let words = pattern.cells.words(limits)?;
+    let mut table = TableWriter { output, punctuation, has_rows: false };
+    if punctuation != Punctuation::JsonLists {
+        table.add(&[b'x', punctuation.separator(), b'y'])?;
+    }
+    let mut digits = itoa::Buffer::new();
+    let mut line = Vec::new();
+    for cell in words.flat_map(Word::cells) {
+        line.clear();
+        line.extend(digits.format(cell.x).bytes().chain([punctuation.separator()]));
+        line.extend(digits.format(cell.y).bytes());
+        table.add(&line)?;
+    }
+    table.finish()
+}

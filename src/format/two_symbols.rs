@@ -1,0 +1,273 @@
+//! A grid drawn in any two symbols, of which the heavier is alive:
+//!
+//! ```text
+//! .#.      0 1 0      3 3
+//! ..#      0 0 1      -X-
+//! ###      1 1 1      --X
+//!                     XXX
+//! ```
+
+use nom::bytes::complete::take_while1;
+use nom::character::complete::u64;
+use nom::combinator::all_consuming;
+use nom::multi::separated_list1;
+use nom::{IResult, Parser};
+
+use super::draft::Draft;
+use super::text::{Line, Text, is_space, only_coordinates};
+use super::{Format, metadata, plaintext};
+use crate::error::Result;
+use crate::warning::WarningKind;
+
+/// From light to heavy. Of two symbols, the heavier must be at least `0`; alone, at least `+`.
+const SYMBOLS: &str = " .·∙⋅_-–—0◦○⚪▫□◽◻⬜░▒+oO*•xX1@#●⚫▪■◾◼⬛▓█🟦🟩🟥🟨🟧🟪🟫";
+
+fn weight(symbol: char) -> Option<usize> {
+    SYMBOLS.find(symbol)
+}
+
+/// What may stand between cells.
+fn is_gap(symbol: char) -> bool {
+    matches!(symbol, ' ' | '\t' | ',')
+}
+
+/// A row's characters, without the mark that asks for an emoji.
+fn characters(line: Line<'_>) -> impl Iterator<Item = char> {
+    let characters = line.text.chars().filter(|&symbol| symbol != '\u{fe0f}');
+    characters.map(|symbol| if is_space(symbol) && symbol != '\t' { ' ' } else { symbol })
+}
+
+/// Whether a line is a comment, now that a row too can start with `#`.
+fn is_remark(line: &Line<'_>) -> bool {
+    let Some(rest) = line.text.strip_prefix('#') else { return line.is_comment() };
+    let rest = rest.trim_start_matches('#');
+    let mut others = rest.chars().filter(|&symbol| symbol != '#' && !is_space(symbol));
+    let is_drawn = others
+        .next()
+        .is_none_or(|first| weight(first).is_some() && others.all(|other| other == first));
+    let is_word = |word: &str| word.matches(char::is_alphanumeric).count() > 1;
+    let has_words = rest.starts_with(is_space) && rest.split(is_space).any(is_word);
+    !is_drawn && (has_words || rest.starts_with(char::is_alphabetic))
+}
+
+fn is_row(line: &Line<'_>) -> bool {
+    !line.text.is_empty() && !is_remark(line)
+}
+
+/// Whether a line could be a rule drawn across the comments.
+fn is_banner(line: &Line<'_>) -> bool {
+    line.text.starts_with('#') && line.text.chars().all(|symbol| "#-=* ".contains(symbol))
+}
+
+fn numbers(line: &str) -> IResult<&str, Vec<u64>> {
+    let gap = take_while1(|symbol| is_space(symbol) || ",x×".contains(symbol));
+    all_consuming(separated_list1(gap, u64)).parse(line)
+}
+
+struct Drawing<'a> {
+    /// From the first row on.
+    rows: Text<'a>,
+    /// The numbers above it.
+    stated_size: Vec<u64>,
+    /// The lighter is a space if there is only one.
+    symbols: (char, char),
+    /// Whether there is a gap between all cells.
+    is_spaced: bool,
+    /// The indentation that all rows share.
+    margin: usize,
+    /// The longest row in characters, and the first row that is unlike the one before.
+    longest: usize,
+    ragged_row: Option<&'a str>,
+}
+
+impl<'a> Drawing<'a> {
+    fn find(text: Text<'a>) -> Option<Self> {
+        let (text, _) = plaintext::first_pattern(text, is_row);
+        let opening = || text.take_while(|line| !is_row(line) || is_banner(line));
+        let after = |line: Line<'a>| text.starting_at(&line.text[line.text.len()..]);
+        let body = opening().filter(is_remark).last().map_or(text, after);
+        let plain = Self::of(body, Vec::new());
+        if plain.as_ref().is_some_and(|plain| plain.ragged_row.is_none()) {
+            return plain;
+        }
+        let below_banners = opening().last().map_or(text, after);
+        let mut stated_size = Vec::new();
+        let mut rest = body;
+        for _ in 0..2 {
+            let line = rest.find(is_row).filter(|line| line.text.len() < 50);
+            let Some(Ok((_, more))) = line.map(|line| numbers(line.text)) else { break };
+            stated_size.extend(more);
+            let sized = Self::of(rest, stated_size.clone()).filter(|_| stated_size.len() <= 2);
+            if sized.as_ref().is_some_and(|sized| sized.has_stated_size() || plain.is_none()) {
+                return sized;
+            }
+        }
+        plain.or_else(|| Self::of(below_banners, Vec::new()).filter(|rest| rest.symbols.1 != '#'))
+    }
+
+    fn of(text: Text<'a>, stated_size: Vec<u64>) -> Option<Self> {
+        let first = text.into_iter().find(is_row)?;
+        let mut seen: Vec<char> = Vec::new();
+        let mut gaps: Vec<char> = Vec::new();
+        let mut is_spaced = true;
+        let mut margin = first.indent;
+        let mut is_aligned = true;
+        let mut longest = 0;
+        let mut ragged_row = None;
+        for line in text.filter(is_row) {
+            let mut length = 0;
+            for symbol in characters(line) {
+                is_spaced &= is_gap(symbol) == (length % 2 == 1);
+                length += 1;
+                let kind = if is_gap(symbol) { &mut gaps } else { &mut seen };
+                if !kind.contains(&symbol) {
+                    kind.push(symbol);
+                    if seen.len() > 2 {
+                        return None;
+                    }
+                }
+            }
+            is_aligned &= line.indent == first.indent;
+            margin = margin.min(line.indent);
+            if longest != 0 && length + line.indent != longest {
+                ragged_row = ragged_row.or(Some(line.text));
+            }
+            longest = longest.max(length + line.indent);
+        }
+        is_spaced &= is_aligned && !gaps.is_empty();
+        seen.iter().try_for_each(|&symbol| weight(symbol).map(drop))?;
+        seen.sort_by_key(|&symbol| weight(symbol));
+        let symbols = match seen[..] {
+            [light, heavy] if weight(heavy) >= weight('0') && is_aligned => (light, heavy),
+            ['0'] => ('0', '1'),
+            [only] if weight(only) >= weight('+') => (' ', only),
+            _ => return None,
+        };
+        let has_stray_gaps = !is_spaced && gaps.iter().any(|&gap| gap != symbols.0);
+        let (rows, longest) = (text, longest - margin);
+        (!has_stray_gaps).then_some(Self {
+            rows,
+            stated_size,
+            symbols,
+            is_spaced,
+            margin,
+            longest,
+            ragged_row,
+        })
+    }
+
+    fn has_stated_size(&self) -> bool {
+        let width = if self.is_spaced { self.longest.div_ceil(2) } else { self.longest } as u64;
+        let height = self.rows.filter(is_row).count() as u64;
+        match self.stated_size[..] {
+            [] => true,
+            [side] => side == width || side == height,
+            [first, second] => [(first, second), (second, first)].contains(&(width, height)),
+            _ => false,
+        }
+    }
+
+    /// Whether plaintext would refuse it, or be plainly wrong about it.
+    fn is_beyond_plaintext(&self) -> bool {
+        let (light, heavy) = self.symbols;
+        !self.stated_size.is_empty()
+            || !plaintext::is_cell(heavy)
+            || !(plaintext::is_cell(light) || light == ' ')
+            || (self.is_spaced && light == '.')
+    }
+
+    /// What plaintext makes of it, if that is only one of two readings.
+    fn doubt(&self) -> Option<String> {
+        match self.symbols {
+            (' ', _) if self.is_spaced => {
+                Some("the spaces between cells were read as dead cells".into())
+            }
+            (light, heavy) if !self.is_beyond_plaintext() && plaintext::is_live(light) => {
+                Some(format!("both {light} and {heavy} were read as live cells"))
+            }
+            _ => None,
+        }
+    }
+
+    fn check(&self, text: Text<'a>) -> Result<()> {
+        let first = self.rows.into_iter().find(is_row);
+        if !self.has_stated_size() {
+            let place = first.map_or(text.rest, |first| first.text);
+            return Err(
+                text.fault(place, "the rows do not have the size that is stated above them")
+            );
+        }
+        let has_remarks =
+            text.into_iter().any(|line| line.text.starts_with('#') && is_remark(&line));
+        let banner = first.filter(|first| has_remarks && is_banner(first));
+        match (self.ragged_row, banner) {
+            (Some(row), _) if self.symbols == ('0', '1') => {
+                Err(text.fault(row, "this row is not as long as those above it"))
+            }
+            (row, Some(banner)) if row.is_some() || self.symbols.0 == ' ' => {
+                Err(text.fault(banner.text, "this line may be a comment or a row of cells"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn is_own(text: Text<'_>) -> bool {
+    let is_life_106 = || text.filter(is_row).all(|line| only_coordinates(line.text).is_some());
+    Drawing::find(text).is_some_and(|drawing| {
+        (drawing.is_beyond_plaintext() || drawing.doubt().is_some()) && !is_life_106()
+    })
+}
+
+pub(super) fn could_read(text: Text<'_>) -> bool {
+    Drawing::find(text).is_some()
+}
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let drawing =
+        Drawing::find(text).ok_or_else(|| text.fault(text.rest, "expected two symbols"))?;
+    drawing.check(text)?;
+    let (text, has_second) = plaintext::first_pattern(text, is_row);
+    if has_second {
+        draft.warn_of_second_pattern();
+    }
+    text.filter(is_remark).try_for_each(|line| metadata::read_remark(draft, line.text))?;
+
+    let doubt = drawing.doubt().filter(|_| draft.options.format.is_none());
+    doubt.iter().for_each(|doubt| draft.warn_of_rival(doubt, Format::Plaintext));
+    let step = if drawing.is_spaced && doubt.is_none() { 2 } else { 1 };
+    let width = drawing.longest.div_ceil(step);
+    let invert = draft.options.invert && doubt.is_none();
+    let is_alive = |symbol: char| match doubt {
+        Some(_) => !is_gap(symbol),
+        None => (symbol == drawing.symbols.1) != invert,
+    };
+    // Where every dead cell is written out, an empty line cannot be meant as a row of them.
+    let is_full = drawing.ragged_row.is_none() && drawing.symbols.0 != ' ' && doubt.is_none();
+    let mut height = 0;
+    let mut empty_lines = 0;
+    for line in drawing.rows.filter(|line| !is_remark(line)) {
+        if line.text.is_empty() {
+            empty_lines += 1;
+            continue;
+        }
+        match std::mem::take(&mut empty_lines) {
+            1.. if height > 0 && is_full => warn_of_empty_lines(draft),
+            lines if height > 0 => height += lines,
+            _ => {}
+        }
+        let indent = std::iter::repeat_n(' ', line.indent - drawing.margin);
+        let padding = std::iter::repeat_n(' ', if invert { width } else { 0 });
+        let row = indent.chain(characters(line)).step_by(step).chain(padding).take(width);
+        draft.add_row((0, height), row.map(|symbol| Ok(is_alive(symbol))))?;
+        height += 1;
+    }
+    draft.size = Some((width as u128, height as u128));
+    draft.centres_size = doubt.is_none();
+    Ok(())
+}
+
+pub(super) fn warn_of_empty_lines(draft: &mut Draft<'_>) {
+    let message = "empty lines between rows were passed over, and the rows read as one pattern";
+    draft.warn(WarningKind::Assumed, message);
+}

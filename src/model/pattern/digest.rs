@@ -1,0 +1,127 @@
+//! A name for a rule and a shape, which is the same wherever the shape lies and however it is turned.
+//!
+//! Take the cells as a polynomial, F(a, b) = the sum of a^x b^y, modulo a prime. Moving the cells
+//! multiplies F by a power of a and of b, which cancels in F(a, b)^2 / F(a^2, b^2). Nothing else
+//! does: two sets with the same ratio everywhere are translates. Turning the cells only puts other
+//! values in for a and b. So the ratio at one fixed point, for each way to turn them, names the shape.
+//!
+//! The sum over a square is made from those over its quarters, so a quadtree is never flattened.
+//! Users store digests, so nothing here may ever change.
+
+use sha2::{Digest, Sha256};
+
+use super::Pattern;
+use crate::HashMap;
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::model::cells::set_bits;
+use crate::model::quadtree::{LEAF_LEVEL, Node, Square, Store};
+use crate::model::rule::Symmetry;
+
+const PRIME: u64 = (1 << 61) - 1;
+
+/// The point: the first nineteen digits of pi and of e, modulo the prime.
+const A: u64 = 3_141_592_653_589_793_238 % PRIME;
+const B: u64 = 2_718_281_828_459_045_235 % PRIME;
+
+fn reduced(number: u128) -> u64 {
+    let folded = (number & u128::from(PRIME)) + (number >> 61);
+    folded as u64 % PRIME
+}
+
+fn product(one: u64, other: u64) -> u64 {
+    reduced(u128::from(one) * u128::from(other))
+}
+
+/// By Fermat's little theorem an exponent counts modulo `PRIME - 1`, so it may be negative.
+fn power(base: u64, exponent: i64) -> u64 {
+    let exponent = exponent.rem_euclid(PRIME as i64 - 1) as u64;
+    let bits = (0..u64::BITS - exponent.leading_zeros()).rev().map(|bit| exponent >> bit & 1);
+    bits.fold(1, |so_far, bit| product(product(so_far, so_far), if bit == 1 { base } else { 1 }))
+}
+
+/// Evaluates F at several points at once.
+struct Evaluator<'a> {
+    store: &'a Store,
+    /// For each level and each point, a and b to the power 2^level.
+    strides: Vec<Vec<(u64, u64)>>,
+    /// For each cell of a leaf and each point, a^x b^y.
+    terms: Vec<u64>,
+    known: HashMap<Node, Vec<u64>>,
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(store: &'a Store, points: Vec<(u64, u64)>, levels: u32) -> Self {
+        let mut terms = vec![1; 256 * points.len()];
+        for at in points.len()..terms.len() {
+            let (a, b) = points[at % points.len()];
+            let (back, factor) = if at < 16 * points.len() { (1, a) } else { (16, b) };
+            terms[at] = product(terms[at - back * points.len()], factor);
+        }
+        let squared = |points: &Vec<(u64, u64)>| {
+            Some(points.iter().map(|&(a, b)| (product(a, a), product(b, b))).collect())
+        };
+        let strides = std::iter::successors(Some(points), squared).take(levels as usize).collect();
+        Self { store, strides, terms, known: HashMap::default() }
+    }
+
+    /// With x and y counted from the node's corner.
+    fn evaluate(&mut self, node: Node, level: u32) -> Vec<u64> {
+        if let Some(known) = self.known.get(&node) {
+            return known.clone();
+        }
+        let mut sums = vec![0u128; self.strides[0].len()];
+        if level == LEAF_LEVEL {
+            let rows = self.store.cells(node).rows().enumerate();
+            for cell in rows.flat_map(|(y, row)| set_bits(row).map(move |x| 16 * y + x)) {
+                let terms = &self.terms[cell * sums.len()..];
+                sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += u128::from(term));
+            }
+            return sums.into_iter().map(reduced).collect();
+        }
+        let quadrants = self.store.quadrants(node).into_iter().enumerate();
+        for (at, quadrant) in quadrants.filter(|(_, quadrant)| !quadrant.is_empty()) {
+            let parts = self.evaluate(quadrant, level - 1).into_iter();
+            for ((sum, part), &(a, b)) in
+                sums.iter_mut().zip(parts).zip(&self.strides[level as usize - 1])
+            {
+                *sum += u128::from(product(part, [1, a, b, product(a, b)][at]));
+            }
+        }
+        self.known.entry(node).or_insert(sums.into_iter().map(reduced).collect()).clone()
+    }
+}
+
+impl Pattern {
+    /// Thirty-two hexadecimal digits that stand for the rule and the cells.
+    ///
+    /// They are the same for any position, grid and format, for any orientation that the rule
+    /// allows, and in every release. They tell apart what arises, but are no defence against a forger.
+    pub fn digest(&self, limits: &Limits) -> Result<String> {
+        let (rule, symmetries) = match self.rule() {
+            Ok(rule) => (rule.table().map(u64::to_le_bytes).concat(), rule.symmetries()),
+            Err(_) => {
+                let name = self.rule_line.foreign_rule().unwrap_or_default();
+                (name.to_lowercase().into_bytes(), vec![Symmetry::IDENTITY])
+            }
+        };
+        let points = symmetries.iter().flat_map(|symmetry| {
+            let steps = [(1, 0), (0, 1)].map(|step| symmetry.apply(step));
+            let [a, b] = steps.map(|(x, y)| product(power(A, x), power(B, y)));
+            [(a, b), (product(a, a), product(b, b))]
+        });
+        let mut store = Store::default();
+        let root = self.cells.square_of(&mut store, Square::around(self.bounds()), limits)?;
+        limits.check_copies("the digest", store.bytes() as u128, 8)?;
+        let values =
+            Evaluator::new(&store, points.collect(), root.level).evaluate(root.node, root.level);
+        let ratio = |pair: &[u64]| product(product(pair[0], pair[0]), power(pair[1], -1));
+        let mut ratios: Vec<u64> = values.chunks(2).map(ratio).collect();
+        ratios.sort_unstable();
+
+        let mut hash =
+            Sha256::new().chain_update(rule).chain_update(self.population().to_le_bytes());
+        ratios.into_iter().for_each(|ratio| hash.update(ratio.to_le_bytes()));
+        Ok(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}
