@@ -58,8 +58,14 @@ pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Foun
     foreign::check_text(whole)?;
     let Some(((format, parse), part, following)) = find(whole, options.format, page.is_none())
     else {
+        if let Some(stated) = options.format {
+            return Err(Error::input(format!("this is not {stated}")));
+        }
         return Err(match whole.into_iter().find(Line::is_data) {
             _ if page.is_some() => Error::input("this is a web page (HTML) with no pattern in it"),
+            Some(line) if is_title(line, whole) => {
+                whole.fault(line.text, "this is not part of the pattern below; put # before it")
+            }
             Some(line) => whole.fault(line.text, "no pattern in any format that torlife knows"),
             None => Error::input("no pattern here, only comments"),
         });
@@ -73,6 +79,15 @@ pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Foun
         draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
     }
     Ok(draft.finish(format))
+}
+
+/// Whether there would be a pattern without `line` and perhaps a few more.
+fn is_title<'a>(line: Line<'a>, whole: Text<'a>) -> bool {
+    let later = whole.starting_at(line.text).filter(Line::is_data).skip(1).take(3);
+    later.map(|line| whole.starting_at(line.text)).any(|rest| {
+        let has_rows = rest.filter(Line::is_data).nth(1).is_some();
+        has_rows && unmarked(rest, None).is_some()
+    })
 }
 
 /// The parser for the first pattern, the part of the text to give it, and what follows that part.

@@ -1,6 +1,7 @@
 //! The code blocks of forums and Markdown.
 
 use super::text::{Line, Text, after};
+use super::two_symbols::is_remark;
 
 /// If `line` opens a forum or Markdown code block: what is inside, and what follows.
 pub(super) fn fenced<'a>(line: Line<'a>, text: Text<'a>) -> Option<(Text<'a>, Text<'a>)> {
@@ -25,10 +26,10 @@ pub(super) fn fenced<'a>(line: Line<'a>, text: Text<'a>) -> Option<(Text<'a>, Te
     }
     let closes = |line: Line<'a>| {
         let candidates = line.text.match_indices(&closing[..1]).map(|(at, _)| &line.text[at..]);
-        candidates
-            .into_iter()
-            .find(|rest| after(closing, rest).is_some())
-            .filter(|_| !line.text.starts_with('#'))
+        candidates.into_iter().find(|rest| after(closing, rest).is_some()).filter(|rest| {
+            !is_remark(&Line { text: &line.text[..line.text.len() - rest.len()], ..line })
+                || line.text.starts_with('!')
+        })
     };
     let end = inside.into_iter().find_map(closes);
     let nothing = &inside.rest[inside.rest.len()..];

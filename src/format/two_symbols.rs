@@ -38,7 +38,7 @@ fn characters(line: Line<'_>) -> impl Iterator<Item = char> {
 }
 
 /// Whether a line is a comment, now that a row too can start with `#`.
-fn is_remark(line: &Line<'_>) -> bool {
+pub(super) fn is_remark(line: &Line<'_>) -> bool {
     let Some(rest) = line.text.strip_prefix('#') else { return line.is_comment() };
     let rest = rest.trim_start_matches('#');
     let mut others = rest.chars().filter(|&symbol| symbol != '#' && !is_space(symbol));
@@ -199,7 +199,8 @@ impl<'a> Drawing<'a> {
         }
         let has_remarks =
             text.into_iter().any(|line| line.text.starts_with('#') && is_remark(&line));
-        let banner = first.filter(|first| has_remarks && is_banner(first));
+        let banner =
+            first.filter(|first| has_remarks && first.indent == self.margin && is_banner(first));
         match (self.ragged_row, banner) {
             (Some(row), _) if self.symbols == ('0', '1') => {
                 Err(text.fault(row, "this row is not as long as those above it"))

@@ -3,6 +3,9 @@
 //! Beyond them it has steps (`#D`), and blocks from `#B name` to `#E`, which appear only where they
 //! are included: `#I :name x y turns flip delay`. A delayed block joins the pattern when what is
 //! there has run for so many generations, so reading such a file is a simulation.
+//!
+//! XLife draws a picture (`#P`) one row lower than its manual says, and files that turn or flip
+//! their blocks work only so. Such a file is then raised by a row, to where its author would look.
 
 use std::collections::BTreeMap;
 
@@ -75,8 +78,6 @@ pub(super) fn is_own(text: Text<'_>) -> bool {
 struct Frame([(i128, i128); 3]);
 
 impl Frame {
-    const WHOLE: Self = Self([(0, 0), (1, 0), (0, 1)]);
-
     fn place(self, (x, y): (i128, i128)) -> (i128, i128) {
         let [origin, right, down] = self.0;
         (origin.0 + x * right.0 + y * down.0, origin.1 + x * right.1 + y * down.1)
@@ -108,7 +109,9 @@ struct Block<'a> {
 }
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let blocks = read_blocks(text, draft)?;
+    let has_lines = |start| text.lines_starting_with(start).next().is_some();
+    let drop = i128::from(has_lines("#I ") && has_lines("#P"));
+    let blocks = read_blocks(text, drop, draft)?;
     let main = &blocks[""];
     if main.cells.is_empty() && main.inclusions.is_empty() && blocks.len() > 1 {
         let names = excerpt(&Vec::from_iter(blocks.keys().skip(1).copied()).join(", "));
@@ -117,7 +120,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         )));
     }
     let mut arrivals: BTreeMap<u64, Vec<(&CellSet, Frame)>> = BTreeMap::new();
-    let mut waiting = vec![(main, Frame::WHOLE, 0u64)];
+    let mut waiting = vec![(main, Frame([(0, -drop), (1, 0), (0, 1)]), 0u64)];
     let mut inclusions = 0;
     while let Some((block, frame, time)) = waiting.pop() {
         arrivals.entry(time).or_default().push((&block.cells, frame));
@@ -138,7 +141,12 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     assemble(arrivals, draft)
 }
 
-fn read_blocks<'a>(text: Text<'a>, draft: &mut Draft<'_>) -> Result<BTreeMap<&'a str, Block<'a>>> {
+/// Pictures are drawn `drop` rows below their stated place.
+fn read_blocks<'a>(
+    text: Text<'a>,
+    drop: i128,
+    draft: &mut Draft<'_>,
+) -> Result<BTreeMap<&'a str, Block<'a>>> {
     let takes_steps = has_steps(text) || draft.options.format.is_some();
     let mut blocks: BTreeMap<&str, Block<'_>> = BTreeMap::from([("", Block::default())]);
     let mut name = "";
@@ -150,9 +158,8 @@ fn read_blocks<'a>(text: Text<'a>, draft: &mut Draft<'_>) -> Result<BTreeMap<&'a
         let block = blocks.entry(name).or_default();
         if let Some(next) = block_name(line.text).or((line.text == "#E").then_some("")) {
             block.cells = std::mem::take(&mut block.cells).joined(draft.canvas.take());
-            if !next.is_empty() && blocks.contains_key(next) {
-                return Err(text.fault(next, "a second XLife block has this name"));
-            }
+            // XLife finds the first block of a name. A later one is kept under its whole line.
+            let next = if next.is_empty() || !blocks.contains_key(next) { next } else { line.text };
             (name, pen) = (next, fresh_pen);
         } else if line.text.starts_with("#I ") {
             draft.canvas.set_aside(2 * size_of::<Inclusion<'_>>() as u128)?;
@@ -164,6 +171,7 @@ fn read_blocks<'a>(text: Text<'a>, draft: &mut Draft<'_>) -> Result<BTreeMap<&'a
             continue;
         } else {
             pen.read(line, text, draft)?;
+            pen.row.1 += if line.text.starts_with("#P") { drop } else { 0 };
         }
         is_in_picture = line.text.starts_with(plaintext::is_cell);
     }

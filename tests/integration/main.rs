@@ -4,17 +4,21 @@
 
 mod analyze;
 mod census;
+mod collections;
 mod convert;
 mod ensemble;
 #[cfg(target_os = "linux")]
 mod failure;
 mod golly;
+mod grids;
+mod legacy;
 mod library;
 #[cfg(unix)]
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
 mod pictures;
+mod pixels;
 mod reading;
 mod round_trips;
 mod run;

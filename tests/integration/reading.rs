@@ -2,22 +2,11 @@
 
 use std::io::Write;
 
-use torlife::{Error, ErrorKind, Limit, Limits, Pattern, Reader};
+use torlife::{ErrorKind, Limit, Limits, Reader};
 
 use crate::support::*;
 
 const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
-
-fn read(bytes: impl AsRef<[u8]>) -> (Pattern, String) {
-    let (pattern, warnings) = Reader::new()
-        .read(bytes.as_ref())
-        .unwrap_or_else(|error| panic!("{}: {error}", text(bytes.as_ref())));
-    (pattern, warnings.iter().map(ToString::to_string).collect())
-}
-
-fn refusal(bytes: impl AsRef<[u8]>) -> Error {
-    Reader::new().read(bytes.as_ref()).expect_err(&text(bytes.as_ref()))
-}
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -26,13 +15,19 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A glider in each text format.
-const GLIDERS: [&str; 6] = [
+const GLIDERS: [&str; 12] = [
     RLE,
     "bo$2bo$\n3o!\n",
     "!Name: Glider\n.O\n..O\nOOO\n",
     "#Life 1.05\n#N\n#P 0 0\n.*\n..*\n***\n",
     "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
     "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    ".#.\n..#\n###\n",
+    "0,1,0\n0,0,1\n1,1,1\n",
+    "[[0 1 0]\n [0 0 1]\n [1 1 1]]\n",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n",
+    "! Glider\n@!\n.O\n2.O\n3O\n",
+    "#B a\n#R\n1 0\n2 1\n#E\n#I :a\n#A\n0 2\n1 2\n2 2\n",
 ];
 
 #[test]
@@ -150,6 +145,29 @@ fn metadata_is_kept() {
 }
 
 #[test]
+fn a_rule_counts_wherever_it_stands() {
+    for text in [
+        "x = 1, y = 1, rules = 23/36\no!",
+        "rules = 23/36\nx = 1, y = 1\no!",
+        "Rule: HighLife\nx = 1, y = 1\no!",
+        "x = 1, y = 1\n#r 23/36\no!",
+        "x = 1, y = 1\no!\n#r 23/36",
+        "x = 1, y = 1\no!\nrule = 23/B36",
+        "#M x = 1, y = 1, rule = 23/36\no!",
+        "#r 23/36\nO",
+        "!Rule: B36/S23\nO",
+        "# rule = B36/S23\n0,1,0",
+    ] {
+        let (pattern, warnings) = read(text);
+        assert_eq!((&*pattern.rule().unwrap().to_string(), &*warnings), ("B36/S23", ""), "{text}");
+    }
+    let (pattern, warning) = read("#r 23/36\nx = 1, y = 1, rule = B3/S23\no!");
+    assert!(pattern.rule().unwrap() == Default::default() && warning.contains("two rules"));
+    let (pattern, warning) = read(format!("{RLE}#r 23/36\nx = 1, y = 1\no!"));
+    assert!(pattern.rule().unwrap() == Default::default() && !warning.contains("two rules"));
+}
+
+#[test]
 fn comments_in_old_encodings_are_read_as_their_authors_meant() {
     let author = |bytes: &[u8]| {
         read([b"#O ", bytes, b"\nx = 1,\xa0y = 1\no!"].concat()).0.author().unwrap().to_owned()
@@ -173,6 +191,10 @@ fn a_web_page_is_read_as_a_browser_shows_it() {
 fn what_is_doubtful_gets_a_warning() {
     assert!(read(format!("{RLE}{RLE}")).1.contains("second pattern"));
     assert!(read(format!("```\n{RLE}```\n```\n{RLE}```")).1.contains("second pattern"));
+    assert!(read(format!("{RLE}#C [[ ZOOM 4\n#C PASTE 2o! 9 9 ]]")).1.contains("PASTE"));
+    assert_eq!(read(format!("{RLE}#C PASTE it [[ PASTEMODE XOR ]]")).1, "");
+    let (first, warning) = read("!Name: a\nOO\n!Name: b\nOOO\n");
+    assert!(first.population() == 2 && warning.contains("second pattern"));
     assert!(read("x = 3, y = 3\nbo$2bo$3o").1.contains("'!'"));
     let (pattern, warning) = read("x = 5, y = 1, rule = LifeSuper\nABCDEpApB!");
     assert_eq!((cells(&pattern), warning.contains("LifeSuper")), (drawn("O.O.OO"), true));
@@ -186,7 +208,13 @@ fn faults_are_named_and_placed() {
         ("P4\n0 461168601\n", "the picture"),
         ("#C only talk\n", "no pattern"),
         ("Dear bob,\nhello!", "1:1: no pattern"),
-        ("generation,population\n0,5\n", "no pattern"),
+        ("generation,population\n0,1\n1,1\n", "table of populations"),
+        ("\"apgcode\",\"occurrences\"\n\"xs4_33\",\"9\"\n", "a census"),
+        ("xs4_33 120\nxp2_7 99\n", "a census"),
+        ("@RULE Mine\n@TABLE\nn_states:2\n", "1:1: '@RULE Mine' is a rule table"),
+        ("x = 1, y = 1, rule = Mine\no!\n@RULE Mine\n", "3:1: '@RULE Mine'"),
+        ("import golly as g\ng.new('')\n", "a script"),
+        ("%PDF-1.4\n\0", "PDF"),
         ("<html><body>404: sorry, bob!</body></html>", "web page"),
         ("ab\0\u{1}\u{2}", "binary"),
         ("x = 3, y = 1\r\no?o!", "2:2: unexpected '?'"),

@@ -1,12 +1,26 @@
 //! Writing then reading changes nothing, and no damage to a file makes a reader panic.
 
 use proptest::prelude::*;
-use torlife::{Cell, Format, Limits, Pattern, Reader, Transform, Writer};
+use torlife::{Cell, Format, Limits, Pattern, Reader, Transform, WarningKind, Writer};
 
 use crate::support::*;
 
 const FORMATS: [Format; 5] =
     [Format::Rle, Format::Plaintext, Format::Life105, Format::Life106, Format::Macrocell];
+
+const TABLES: [Format; 3] = [Format::Matrix, Format::Npy, Format::Coordinates];
+
+/// Formats that are only read.
+const SAMPLES: [&str; 8] = [
+    "# a grid\n3 2\n. # .\n# # #\n",
+    ",0,1,2\n0,0.0,1.0,True\n1,1,0,1\n",
+    "g = array([[0, np.int64(1), 0],\n [1, 1, 1]], dtype=uint8)",
+    r#"{"x": {"0": 1, "1": 2}, "y": {"0": 3, "1": 4}}"#,
+    "! a\n3k4h@!\n.O\n12.3O\n",
+    "#B a\n#P 1 1\n***\n#E\n#I :a 5 0 1 -1 3\n#I :a\n#D\n1 1\n",
+    "#MCell 4.2\n#GOLLY B3/S23\n#BOARD 9x9\n#L .B$2aA\n",
+    ":a: (p1) Words\n\t.*.\n\t***\n",
+];
 
 fn words() -> impl Strategy<Value = String> {
     let awkward = [
@@ -87,8 +101,35 @@ proptest! {
             prop_assert!(same_world || matches!(format, Format::Life106 | Format::Plaintext));
             prop_assert!(same_time || !matches!(format, Format::Rle | Format::Macrocell));
             let is_whole = same_texts && same_world && same_time && cells(&back) == cells(&pattern);
-            prop_assert_eq!(Writer::new(format).loss(&pattern).is_none(), is_whole, "{}", format);
+            let loss = Writer::new(format).loss(&pattern).map(|loss| loss.kind());
+            prop_assert_eq!(loss != Some(WarningKind::Loss), is_whole, "{}", format);
         }
+    }
+
+    #[test]
+    fn tables_give_back_the_cells(pattern in patterns()) {
+        let pattern = pattern.with_topology(Default::default())?;
+        for format in TABLES {
+            let (back, _) = Reader::new().read(&written(&pattern, format)[..])?;
+            let placed = if format == Format::Coordinates { pattern.clone() } else { pattern.clone().placed_at(Cell::new(0, 0))? };
+            prop_assert_eq!(cells(&back), cells(&placed));
+        }
+    }
+
+    #[test]
+    fn a_digest_is_that_of_the_shape_alone(flat in patterns(), flip: bool, x: i32, y: i32, change in 0..200i64) {
+        let digest = |pattern: &Pattern| pattern.digest(&Limits::default()).unwrap();
+        let flat = flat.with_rule(Default::default()).with_topology(Default::default())?;
+        let tree = Reader::new().read(&written(&flat, Format::Macrocell)[..])?.0;
+        let turn = if flip { Transform::FLIP_X } else { Transform::ROTATE_90 };
+        let mut moved = tree.transformed(turn, &Limits::default())?.placed_at(Cell::new(x.into(), y.into()))?;
+        prop_assert_eq!(digest(&moved), digest(&flat));
+        prop_assert_ne!(digest(&flat.clone().with_rule("HighLife".parse()?)), digest(&flat));
+        let cell = Cell::new(i64::from(x) + change, y.into());
+        if !moved.insert(cell)? {
+            moved.remove(cell)?;
+        }
+        prop_assert_ne!(digest(&moved), digest(&flat));
     }
 
     #[test]
@@ -112,10 +153,12 @@ proptest! {
     #[test]
     fn damaged_files_give_a_pattern_or_an_error_with_a_cause(
         pattern in patterns(),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(b"\0\n\r !#$*-.019:=AO[`boxy\xc3\xff".to_vec())), 1..6),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(b"\0\n\r !#$*-.019:=AO[](),;\"@`boxy\xc3\xff".to_vec())), 1..6),
     ) {
         let reader = Reader::new().limits(Limits::default().with_max_cells(1 << 20));
-        for mut bytes in FORMATS.map(|format| written(&pattern, format)) {
+        let small = "x = 9, y = 3\n3o4bo$bo$o!".parse()?;
+        let others = TABLES.map(|format| written(&small, format)).into_iter().chain(SAMPLES.map(Vec::from));
+        for mut bytes in FORMATS.map(|format| written(&pattern, format)).into_iter().chain(others) {
             for (place, byte) in &edits {
                 let at = place.index(bytes.len().min(300));
                 bytes[at] = *byte;

@@ -49,3 +49,9 @@ fn a_shard_of_format_1_merges_with_a_new_one() {
     scratch.ok(&format!("{job} --out fresh"));
     assert_same_tables(&scratch, "stored", "fresh");
 }
+
+/// From a Python script that follows the definition in `src/model/pattern/digest.rs`.
+#[test]
+fn a_digest_is_the_same_for_ever() {
+    assert_eq!(Scratch::new().json("info glider")["digest"], "c749963baff06c0ad47b9a6453f3d3cc");
+}

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-use torlife::{Limits, Pattern, Simulation};
+use torlife::{Error, Limits, Pattern, Reader, Simulation};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_torlife");
 pub const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -23,6 +23,18 @@ pub fn project(path: &str) -> PathBuf {
 
 pub fn cells(pattern: &Pattern) -> Vec<(i64, i64)> {
     pattern.cells(&Limits::default()).unwrap().iter().map(|cell| (cell.x, cell.y)).collect()
+}
+
+/// The pattern, and its warnings run together.
+pub fn read(bytes: impl AsRef<[u8]>) -> (Pattern, String) {
+    let (pattern, warnings) = Reader::new()
+        .read(bytes.as_ref())
+        .unwrap_or_else(|error| panic!("{}: {error}", text(bytes.as_ref())));
+    (pattern, warnings.iter().map(ToString::to_string).collect())
+}
+
+pub fn refusal(bytes: impl AsRef<[u8]>) -> Error {
+    Reader::new().read(bytes.as_ref()).expect_err(&text(bytes.as_ref()))
 }
 
 /// The cells of a picture such as `.O ..O OOO`.

@@ -88,13 +88,7 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
             index.into_iter().chain([("x", Column::X), ("y", Column::Y)]).collect()
         }
     };
-    let first = heading.sample.first().filter(|_| heading.header.is_none());
-    if first.is_some_and(|row| row.separator.is_some() && row.fields().eq(["0", "1"])) {
-        draft.warn(
-            WarningKind::Assumed,
-            "the first row, 0,1, was read as a cell and not as a header",
-        );
-    }
+    heading.warn_if_header_is_doubtful(draft);
     if let Some((name, _)) = columns.iter().find(|column| column.1 == Column::Other) {
         draft.warn(WarningKind::Unread, format!("the column '{}' was not read", excerpt(name)));
     }

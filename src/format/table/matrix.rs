@@ -41,6 +41,7 @@ pub(in crate::format) fn is_own(text: Text<'_>) -> bool {
 pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let heading = Heading::of(text).ok_or_else(|| Error::input("the matrix has no rows"))?;
     let mut matrix = Matrix::under(&heading);
+    heading.warn_if_header_is_doubtful(draft);
     matrix.read_rows(heading.data, text, draft)?;
     if matrix.width == 2 && !matrix.has_index && matrix.height <= 4 {
         draft.warn_of_rival("two columns of 0 and 1 were read as a matrix", Format::Coordinates);

@@ -23,6 +23,7 @@ use super::text::{Line, Text, after, is_space};
 use super::{metadata, two_symbols};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
+use crate::warning::WarningKind;
 use lists::Lists;
 
 /// The text of a row, and what is between its fields: `None` for any run of blanks and commas.
@@ -91,8 +92,15 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// A row that starts with one of these is no comment.
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
 fn is_filled(line: &Line<'_>) -> bool {
-    line.is_data() && line.text.contains(|symbol| !matches!(symbol, ',' | ';'))
+    match line.is_comment() {
+        true => SPREADSHEET_ERRORS.iter().any(|error| line.text.starts_with(error)),
+        false => line.text.contains(|symbol| !matches!(symbol, ',' | ';')),
+    }
 }
 
 /// Warns if there are empty lines in the midst of the rows, which may part one frame from the next.
@@ -135,32 +143,47 @@ impl<'a> Heading<'a> {
         };
         let sample_of = |rows: Rows<'a>| Vec::from_iter(rows.take(3).map_while(Result::ok));
         let is_short = sample_of(below).first().is_some_and(|row| row.width() == first.width() + 1);
-        let has_name = first.fields().any(|field| number(field).is_none());
+        let width = first.width();
         let is_lines = matches!(all, Rows::Lines { .. });
-        let is_header =
-            has_name || is_lines && counts_up(first.fields()) && (first.width() > 2 || is_short);
+        let has_names = first.fields().all(|field| number(field).is_none());
+        // Only a 2 tells numbered columns from a first row with something amiss.
+        let has_corner = first.fields().next().is_some_and(|corner| {
+            number(corner).is_none()
+                && (corner.is_empty() || width > 3)
+                && counts_up(first.fields().skip(1))
+        });
+        let is_header = has_names
+            || has_corner
+            || is_lines && counts_up(first.fields()) && (width > 2 || is_short);
         let data = if is_header { below } else { all };
         let sample = sample_of(data);
         let starts = sample.iter().filter_map(|row| row.fields().next());
-        let has_corner = has_name && counts_up(first.fields().skip(1));
         let has_index = is_header && (is_short || has_corner || first.fields().next() == Some(""))
-            || is_lines && first.width() > 2 && sample.len() == 3 && counts_up(starts);
+            || is_lines && width > 2 && sample.len() == 3 && counts_up(starts);
         Some(Self { header: is_header.then_some(first), has_index, sample, data })
     }
 
-    /// The number of fields after the index, if the first row of data starts with numbers.
+    /// pandas heads two columns with what could as well be their first row.
+    fn warn_if_header_is_doubtful(&self, draft: &mut Draft<'_>) {
+        let first = self.sample.first().filter(|_| self.header.is_none());
+        if first.is_some_and(|row| row.separator.is_some() && row.fields().eq(["0", "1"])) {
+            draft.warn(WarningKind::Assumed, "the first row, 0,1, was not taken for a header");
+        }
+    }
+
+    /// The number of fields after the index, if the sample is mostly numbers.
     fn width_of_numbers(&self) -> Option<usize> {
         let values = |row: &Row<'a>| row.fields().skip(self.has_index.into());
-        let first = self.sample.first()?;
-        let are_numbers = |row: &Row<'a>| values(row).take(3).all(|field| number(field).is_some());
-        Some(values(first).count()).filter(|&width| width > 0 && are_numbers(first))
+        let fields = self.sample.iter().flat_map(|row| values(row).take(8));
+        let votes: i32 = fields.map(|field| if number(field).is_some() { 1 } else { -1 }).sum();
+        self.sample.first().filter(|_| votes > 0).map(|first| values(first).count())
     }
 }
 
 /// Whether fields go up by one, from 0 or 1.
 fn counts_up<'a>(mut fields: impl Iterator<Item = &'a str>) -> bool {
-    let Some(Ok(first @ (0 | 1))) = fields.next().map(str::parse::<u64>) else { return false };
-    fields.zip(first + 1..).all(|(field, count)| field.parse() == Ok(count))
+    let Some(first @ (0.0 | 1.0)) = fields.next().and_then(number) else { return false };
+    fields.zip(1..).all(|(field, count)| number(field) == Some(first + f64::from(count)))
 }
 
 /// A number or a truth value, as Python, R or a spreadsheet prints it. `01` is two cells.
@@ -169,6 +192,10 @@ fn number(field: &str) -> Option<f64> {
     match field.as_bytes() {
         &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
         [b'0', b'0'..=b'9', ..] => None,
+        // numpy's default, which is slow to parse in full.
+        &[digit @ b'0'..=b'9', ref rest @ ..] if rest == b".000000000000000000e+00" => {
+            Some((digit - b'0').into())
+        }
         _ => match unwrapped(field) {
             field if field.eq_ignore_ascii_case("true") => Some(1.0),
             field if field.eq_ignore_ascii_case("false") => Some(0.0),

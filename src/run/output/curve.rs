@@ -57,12 +57,8 @@ impl fmt::Display for Column {
     }
 }
 
-/// Rows are handed to the file when they come to this many bytes.
-const BATCH: usize = 1 << 12;
-
 pub(in crate::run) struct CurveCsv {
     file: OutputFile,
-    rows: Vec<u8>,
     columns: Vec<Column>,
     schedule: Schedule,
     /// The area of a finite grid. Elsewhere density is that within the bounds.
@@ -87,7 +83,6 @@ impl CurveCsv {
         });
         Ok(Self {
             file,
-            rows: Vec::new(),
             columns: columns.to_vec(),
             schedule,
             area,
@@ -106,11 +101,11 @@ impl CurveCsv {
         bounds: Option<Rect>,
     ) -> std::io::Result<()> {
         match (column, bounds) {
-            (Column::X, Some(bounds)) => write!(self.rows, "{}", bounds.x()),
-            (Column::Y, Some(bounds)) => write!(self.rows, "{}", bounds.y()),
+            (Column::X, Some(bounds)) => write!(self.file, "{}", bounds.x()),
+            (Column::Y, Some(bounds)) => write!(self.file, "{}", bounds.y()),
             (Column::Density, _) => {
                 let area = self.area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1);
-                write!(self.rows, "{:?}", population as f64 / area as f64)
+                write!(self.file, "{:?}", population as f64 / area as f64)
             }
             _ => Ok(()),
         }
@@ -134,6 +129,7 @@ impl Observer for CurveCsv {
 
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
         let bounds = if self.needs_bounds { sample.bounds()? } else { None };
+        let mut buffer = itoa::Buffer::new();
         for at in 0..self.columns.len() {
             let column = self.columns[at];
             let count = match column {
@@ -149,14 +145,11 @@ impl Observer for CurveCsv {
                 }
             };
             match count.map(|count| u64::try_from(count).map_err(|_| count)) {
-                Some(Ok(small)) => push_digits(small, &mut self.rows),
-                Some(Err(large)) => write!(self.rows, "{large}")?,
+                Some(Ok(small)) => self.file.write_all(buffer.format(small).as_bytes())?,
+                Some(Err(large)) => self.file.write_all(buffer.format(large).as_bytes())?,
                 None => {}
             }
-            self.rows.push(if at + 1 == self.columns.len() { b'\n' } else { b',' });
-        }
-        if self.is_watched || self.rows.len() >= BATCH {
-            self.file.write_all(self.rows.drain(..).as_slice())?;
+            self.file.write_all(if at + 1 == self.columns.len() { b"\n" } else { b"," })?;
         }
         if self.is_watched {
             self.file.flush()?;
@@ -165,21 +158,8 @@ impl Observer for CurveCsv {
     }
 }
 
-/// Copying a number's few bytes from elsewhere would be a fifth of a gun's whole run.
-#[inline]
-fn push_digits(mut number: u64, row: &mut Vec<u8>) {
-    let start = row.len();
-    row.extend_from_slice(&[0; 20]);
-    row.truncate(start + 1 + number.checked_ilog10().unwrap_or(0) as usize);
-    for digit in row[start..].iter_mut().rev() {
-        *digit = b'0' + (number % 10) as u8;
-        number /= 10;
-    }
-}
-
 impl Output for CurveCsv {
-    fn finish(mut self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
-        self.file.write_all(&self.rows)?;
+    fn finish(self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         self.file.commit().map(|()| Vec::new())
     }
 }

@@ -79,7 +79,7 @@ impl TrialBudget {
         let affordable = (SHARE * (self.on_tiles + expected)).min(HEAD_START + self.on_tiles);
         let is_due = self.wasted + grant <= affordable
             && 4.0 * grant <= expected
-            && self.on_tiles >= LEAST_GRANT / 2.0;
+            && self.on_tiles >= LEAST_GRANT / 5.0;
         if is_due {
             (self.grant, self.credit) = (grant, grant);
             self.grant_factor *= 2.0;
