@@ -69,6 +69,8 @@ pub enum Limit {
 pub enum Remedy {
     /// Accept a warning, instead of being strict.
     AllowWarnings,
+    /// Make an [animation](crate::run::Outputs::gif), which no pattern file is.
+    Animate,
     /// Name the format, since the extension does not.
     ChooseFormat,
     /// Draw a smaller view, or at a smaller scale.
@@ -103,6 +105,8 @@ pub enum Remedy {
     UseFiniteGrid,
     /// Put the pattern on the plane.
     UsePlane,
+    /// Draw [only the action](crate::render::View::Action).
+    ViewAction,
     /// Wrap or clip the pattern, with [`Pattern::fitted`](crate::Pattern::fitted).
     WrapOrClip,
 }

@@ -20,6 +20,8 @@
 //! | Read a file, a paste or a name | [`Pattern::open`], [`Reader`], [`Input`] |
 //! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`] |
 //! | Read, set, remove, list and compare cells | [`Pattern`], [`CellSet`] |
+//! | Join, cut, move and repeat patterns | [`Pattern::union`] and what follows it |
+//! | Compare two, or find and replace one in another | [`compare`] |
 //! | Choose a rule or a grid | [`Rule`], [`Topology`] |
 //! | Save in any format, as a PNG or as an apgcode | [`Pattern::save`], [`Writer`] |
 //! | Step, and edit between steps | [`Simulation`] |
@@ -55,6 +57,7 @@
 
 pub mod analysis;
 pub mod batch;
+pub mod compare;
 pub mod render;
 pub mod run;
 pub mod survey;

@@ -25,10 +25,12 @@ pub enum WarningKind {
     Unread,
     /// The format cannot hold all that is known of the pattern.
     Loss,
-    /// The file is whole, but Golly cannot load it. A strict writer lets this pass.
+    /// The file is whole, but Golly cannot load it.
     BeyondGolly,
     /// A pixel of the picture stands for several cells.
     ZoomedOut,
+    /// The view is so wide only to hold spaceships that have escaped.
+    EscapedShips,
     /// Some live cells are outside the picture's view.
     OutOfView,
     /// A GIF cannot play as fast as was asked.
@@ -50,6 +52,16 @@ impl Warning {
     /// How to overrule a guess.
     pub fn remedy(&self) -> Option<&Remedy> {
         self.remedy.as_ref()
+    }
+
+    /// Whether nothing is lost or assumed, so that even a strict writer lets it pass.
+    pub(crate) fn is_only_advice(&self) -> bool {
+        matches!(self.kind, WarningKind::BeyondGolly | WarningKind::EscapedShips)
+    }
+
+    pub(crate) fn of_escaped_ships() -> Self {
+        let message = "the view is zoomed out to hold ships that have escaped";
+        Self::new(WarningKind::EscapedShips, message).with_remedy(Remedy::ViewAction)
     }
 
     pub(crate) fn new(kind: WarningKind, message: impl fmt::Display) -> Self {

@@ -4,13 +4,14 @@
 use std::io::Write;
 
 use crate::analysis::Analyzer;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::file::{Destination, OutputFile};
 use crate::format::{self, BufferedOutput, Format, Punctuation};
 use crate::limits::Limits;
-use crate::model::pattern::Pattern;
-use crate::render::{self, Camera, Style};
-use crate::warning::{Warning, WarningKind};
+use crate::model::geometry::Rect;
+use crate::model::pattern::{LiveCells, Pattern};
+use crate::render::{self, Camera, Style, View};
+use crate::warning::Warning;
 
 /// Writes patterns in one format.
 ///
@@ -29,6 +30,8 @@ pub struct Writer {
     format: Format,
     limits: Limits,
     style: Style,
+    /// The cells that have been alive, for a picture to tint.
+    trail: Option<LiveCells>,
     strict: bool,
 }
 
@@ -50,6 +53,11 @@ impl Writer {
         Self { style: style.trail(false), ..self }
     }
 
+    /// Tints the cells of `trail`, if this writes a picture.
+    pub(crate) fn over_trail(self, trail: LiveCells) -> Self {
+        Self { style: self.style.trail(true), trail: Some(trail), ..self }
+    }
+
     /// Makes any [loss](Self::loss) an error.
     #[must_use]
     pub fn strict(self, strict: bool) -> Self {
@@ -58,10 +66,29 @@ impl Writer {
 
     /// What the format cannot hold of `pattern`, if anything.
     pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
-        match self.format {
-            Format::Png => Camera::still(&self.style, pattern, &self.limits).ok()?.loss(pattern),
-            format => format.loss(pattern),
+        if self.format != Format::Png {
+            return self.format.loss(pattern);
         }
+        let camera = self.camera(pattern).ok()?;
+        let action = || pattern.action_bounds(&self.limits).unwrap_or(pattern.bounds());
+        match (camera.loss(pattern), camera.chases_ships(pattern.bounds(), action)) {
+            (Some(zoomed_out), true) => Some(zoomed_out.with_remedy(Remedy::ViewAction)),
+            (None, true) => Some(Warning::of_escaped_ships()),
+            (loss, false) => loss,
+        }
+    }
+
+    fn camera(&self, pattern: &Pattern) -> Result<Camera> {
+        let subject = match self.style.view {
+            View::Action => pattern.action_bounds(&self.limits)?,
+            _ => self
+                .trail
+                .iter()
+                .filter_map(LiveCells::bounds)
+                .chain(pattern.bounds())
+                .reduce(Rect::union),
+        };
+        Camera::new(&self.style, pattern, subject, &self.limits)
     }
 
     /// Writes `pattern`, through a buffer. A limit is reported before anything is written.
@@ -99,12 +126,10 @@ impl Writer {
             return Err(self.refusal());
         }
         if self.format == Format::Png {
-            Camera::still(&self.style, pattern, &self.limits)?;
+            self.camera(pattern)?;
         }
         match self.loss(pattern) {
-            Some(loss) if self.strict && loss.kind() != WarningKind::BeyondGolly => {
-                Err(loss.into())
-            }
+            Some(loss) if self.strict && !loss.is_only_advice() => Err(loss.into()),
             loss => Ok(loss),
         }
     }
@@ -127,7 +152,10 @@ impl Writer {
             Format::Life105 => format::write_105(pattern, limits, &mut output)?,
             Format::Life106 => format::write_106(pattern, limits, &mut output)?,
             Format::Macrocell => format::write_macrocell(pattern, limits, &mut output)?,
-            Format::Png => render::write_still(pattern, &self.style, limits, &mut output)?,
+            Format::Png => {
+                let picture = self.camera(pattern)?.shoot(pattern, self.trail.as_ref(), limits)?;
+                render::write_png(&picture, &self.style, pattern, &mut output)?;
+            }
             Format::Apgcode => {
                 writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;
             }

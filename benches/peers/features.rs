@@ -10,7 +10,7 @@ const NUMPY_SAMPLE: u32 = 500;
 type Section = (&'static str, fn(&Bench));
 
 pub fn run(bench: &Bench) {
-    let sections: [Section; 9] = [
+    let sections: [Section; 11] = [
         ("rewrite", rewrite),
         ("sizes", sizes),
         ("threads", threads),
@@ -19,6 +19,8 @@ pub fn run(bench: &Bench) {
         ("fleets", fleets),
         ("pictures", pictures),
         ("analyze", analyze),
+        ("matrix", matrix),
+        ("find", find),
         ("ensemble", ensemble),
     ];
     let wanted: Vec<_> = sections.into_iter().filter(|(name, _)| bench.wants(name)).collect();
@@ -208,6 +210,35 @@ fn analyze(bench: &Bench) {
         "running it",
         bench.torlife("run lidka -g 29055"),
     );
+}
+
+fn matrix(bench: &Bench) {
+    let loadtxt = "import numpy, time; start = time.process_time(); \
+                   numpy.loadtxt('matrix.csv', delimiter=','); print(time.process_time() - start)";
+    for name in ["matrix.csv", "matrix.npy"] {
+        bench.prepare(&format!("convert --soup 0.5 --seed 1 --torus 4096 -o {name}"));
+        let ours = bench.torlife(&format!("run {name} -g 0 -j 1"));
+        let results = bench.compare(&[ours, ["python3", "-c", loadtxt].map(String::from).into()]);
+        let numpy = results[1].as_ref().and_then(|numpy| numpy.last_line.parse().ok());
+        row(
+            &format!("load a 4096x4096 `{name}`"),
+            &results[0],
+            "`numpy.loadtxt` on the CSV",
+            numpy,
+        );
+    }
+}
+
+fn find(bench: &Bench) {
+    bench.prepare("run --soup 0.5 --seed 1 --size 4096 -g 5000 -o ash.rle");
+    bench.prepare("run --soup 0.5 --seed 1 --size 12953 -g 5000 -o vast-ash.rle");
+    let find = |file: &str| format!("find glider {file} --csv - -j 1");
+    for (peer, command) in bench.peers.iter().filter(|peer| peer.1.contains("{ash}")) {
+        let theirs = words(&command.replace("{ash}", "ash.rle"));
+        pair(bench, "find gliders in the ash of 4096x4096", &find("ash.rle"), peer, theirs);
+    }
+    let ours = bench.torlife(&find("ash.rle"));
+    pair(bench, "the same in ten times the area", &find("vast-ash.rle"), "4096x4096", ours);
 }
 
 fn ensemble(bench: &Bench) {

@@ -1,28 +1,12 @@
-//! Counts of objects, and the usual names of the common ones.
+//! Counts of objects.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::names;
 use crate::model::rule::Rule;
-
-/// Names in Conway's Life.
-#[rustfmt::skip]
-const NAMES: &[(&str, &str)] = &[
-    ("xs4_33", "block"), ("xs4_252", "tub"), ("xs5_253", "boat"), ("xs6_696", "beehive"),
-    ("xs6_356", "ship"), ("xs6_25a4", "barge"), ("xs6_39c", "aircraft carrier"), ("xs6_bd", "snake"),
-    ("xs7_2596", "loaf"), ("xs7_25ac", "long boat"), ("xs7_178c", "eater 1"), ("xs7_3lo", "long snake"),
-    ("xs8_6996", "pond"), ("xs8_69ic", "mango"), ("xs8_25ak8", "long barge"), ("xs8_35ac", "long ship"),
-    ("xs8_3pm", "shillelagh"), ("xs8_178k8", "tub with tail"), ("xs8_312ko", "canoe"),
-    ("xs9_31ego", "integral sign"), ("xs9_4aar", "hat"), ("xs10_g8o652z01", "boat-tie"),
-    ("xs12_g8o653z11", "ship-tie"), ("xs14_g88m952z121", "half-bakery"), ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"), ("xs16_g88m996z1221", "bi-pond"),
-    ("xp2_7", "blinker"), ("xp2_7e", "toad"), ("xp2_318c", "beacon"), ("xp2_2a54", "clock"),
-    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"), ("xp15_4r4z4r4", "pentadecathlon"),
-    ("xq4_153", "glider"), ("xq4_6frc", "lightweight spaceship"),
-    ("xq4_27dee6", "middleweight spaceship"), ("xq4_27deee6", "heavyweight spaceship"),
-];
 
 /// The number of objects with each code. The empty code counts those that have none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,6 +35,20 @@ impl Census {
         other.0.into_iter().for_each(|(code, count)| self.add(Some(code), count));
     }
 
+    /// What this has beyond `other`, if that is something and it has all of `other`.
+    pub(super) fn without(mut self, other: &Self) -> Option<Self> {
+        for (code, &count) in &other.0 {
+            let own = self.0.get_mut(code)?;
+            *own = own.checked_sub(count)?;
+        }
+        self.0.retain(|_, count| *count > 0);
+        Some(self).filter(|rest| !rest.0.is_empty())
+    }
+
+    pub(super) fn is_all_ships(&self) -> bool {
+        self.0.keys().all(|code| code.starts_with("xq") || code.starts_with("ov_q"))
+    }
+
     /// Commonest first, then by code.
     pub fn species(&self, rule: &Rule) -> Vec<Species> {
         let mut all: Vec<_> =
@@ -65,25 +63,6 @@ impl Species {
         if code.is_empty() {
             return Self { apgcode: None, name: Some("unidentified"), count };
         }
-        // A still life is its shape. Under another rule, the rest may share only one phase with
-        // Life's.
-        let is_familiar =
-            rule.is_life() || code.starts_with("xs") || ["xp2_7", "xq4_153"].contains(&code);
-        let name =
-            NAMES.iter().find(|&&(known, _)| known == code && is_familiar).map(|&(_, name)| name);
-        Self { apgcode: Some(code.to_owned()), name, count }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::Analyzer;
-
-    #[test]
-    fn every_named_code_is_its_own_canonical_form() {
-        for (code, _) in NAMES {
-            assert_eq!(Analyzer::new().apgcode(&code.parse().unwrap()).unwrap(), *code);
-        }
+        Self { apgcode: Some(code.to_owned()), name: names::of(code, rule), count }
     }
 }

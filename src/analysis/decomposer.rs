@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use super::census::Census;
-use super::code;
 use super::cycle::Cycle;
+use super::findings::Object;
 use super::objects::Objects;
 use super::orbit::Orbit;
 use super::separation::separate;
 use super::unfolding::unfolded;
+use super::{code, names};
 use crate::HashMap;
 use crate::error::Result;
 use crate::model::cells::CellSet;
@@ -16,15 +17,21 @@ use crate::model::geometry::Cell;
 use crate::simulation::Simulator;
 
 /// Labelling is slow, so beyond this many cell-generations only short windows are tried.
-const MOST_LABELLING: u128 = 1 << 22;
+pub(super) const MOST_LABELLING: u128 = 1 << 22;
 /// Enough for still lifes, the common oscillators and the common spaceships.
-const FIRST_WINDOW: u64 = 4;
-const LONGEST_SURE_WINDOW: u64 = 32;
+pub(super) const FIRST_WINDOW: u64 = 4;
+pub(super) const LONGEST_SURE_WINDOW: u64 = 32;
 
 /// Some cells, `time` generations later, cut into parts that have not interacted.
 pub(super) struct Groups {
     groups: Vec<CellSet>,
     time: u64,
+}
+
+/// A group of cells, and its orbit if it is periodic when alone.
+pub(super) struct Part {
+    pub cells: CellSet,
+    pub orbit: Option<Rc<Orbit>>,
 }
 
 /// Finds objects, and remembers the orbits and codes of the shapes that it has met.
@@ -59,6 +66,14 @@ impl Decomposer {
 
     pub(super) fn first_look(&self, cells: &CellSet) -> Result<Groups> {
         self.look(cells, FIRST_WINDOW)
+    }
+
+    /// What `cells` become when watched for `window` generations, and how much later that is.
+    pub(super) fn parts(&mut self, cells: &CellSet, window: u64) -> Result<(u64, Vec<Part>)> {
+        let Groups { groups, time } = self.look(cells, window)?;
+        let part =
+            |cells: CellSet| Ok(Part { orbit: self.orbit_of(cells.at_origin(), window)?, cells });
+        Ok((time, groups.into_iter().map(part).collect::<Result<_>>()?))
     }
 
     /// Watches `cells` over longer and longer windows, up to about `longest`, until every group is
@@ -148,23 +163,74 @@ impl Decomposer {
         Ok(Some(self.orbits.entry(key).or_insert(Rc::new(orbit)).clone()))
     }
 
+    fn code_of(&mut self, orbit: &Rc<Orbit>) -> Result<String> {
+        if let Some(code) = self.codes.get(&Rc::as_ptr(orbit)) {
+            return Ok(code.clone());
+        }
+        Ok(self.codes.entry(Rc::as_ptr(orbit)).or_insert(code::canonical(orbit)?).clone())
+    }
+
     pub(super) fn census(&mut self, objects: &Objects) -> Result<Census> {
         let mut census = Census::default();
         census.add(None, objects.unidentified);
         for (orbit, corners) in &objects.kinds {
-            let code = match self.codes.get(&Rc::as_ptr(orbit)) {
-                Some(code) => code.clone(),
-                None => {
-                    self.codes.entry(Rc::as_ptr(orbit)).or_insert(code::canonical(orbit)?).clone()
-                }
-            };
-            census.add(Some(code), corners.len() as u64);
+            census.add(Some(self.code_of(orbit)?), corners.len() as u64);
         }
         Ok(census)
     }
 
-    /// What circles for ever on a finite grid.
+    /// Of those parts that are periodic.
+    pub(super) fn census_of_parts<'a>(
+        &mut self,
+        parts: impl IntoIterator<Item = &'a Part>,
+    ) -> Result<Census> {
+        let mut census = Census::default();
+        for orbit in parts.into_iter().filter_map(|part| part.orbit.as_ref()) {
+            census.add(Some(self.code_of(orbit)?), 1);
+        }
+        Ok(census)
+    }
+
+    /// Each object as it is at `time`, in reading order.
+    pub(super) fn list(&mut self, objects: &Objects, time: i128) -> Result<Vec<Object>> {
+        let world = self.simulator.world.clone();
+        let mut list = Vec::new();
+        for (orbit, corners) in &objects.kinds {
+            let apgcode = self.code_of(orbit)?;
+            world.limits.check_copies(
+                "the list of objects",
+                ((list.len() + corners.len()) * (apgcode.len() + 128)) as u128,
+                3,
+            )?;
+            let (dx, dy) = orbit.moved_at(time);
+            let offset =
+                orbit.cells_at(time)?.bounds().map(|bounds| bounds.min).unwrap_or_default();
+            list.extend(corners.iter().map(|corner| {
+                let corner = corner.offset(dx, dy).offset(offset.x, offset.y);
+                Object {
+                    name: names::of(&apgcode, &world.rule),
+                    apgcode: apgcode.clone(),
+                    corner: world
+                        .grid
+                        .cell_at(corner)
+                        .filter(|_| world.grid.wraps_plainly())
+                        .unwrap_or(corner),
+                    displacement: orbit.displacement,
+                    period: orbit.period,
+                }
+            }));
+        }
+        list.sort_by(|one, other| (one.corner, &one.apgcode).cmp(&(other.corner, &other.apgcode)));
+        Ok(list)
+    }
+
     pub fn census_of_cycle(&mut self, cycle: &Cycle) -> Result<Census> {
+        let objects = self.objects_of_cycle(cycle)?;
+        self.census(&objects)
+    }
+
+    /// What circles for ever on a finite grid.
+    pub(super) fn objects_of_cycle(&mut self, cycle: &Cycle) -> Result<Objects> {
         let predicts_populations = |objects: &Objects| {
             let mut populations = cycle.populations.iter().zip(-i128::from(objects.time)..);
             Ok(populations.all(|(&population, time)| objects.population_at(time) == population))
@@ -173,9 +239,9 @@ impl Decomposer {
         let first_look = self.first_look(&cycle.cells)?;
         match self.decompose(&cycle.cells, &first_look, longest, predicts_populations)? {
             Err(objects) if objects.unidentified == 0 => {
-                self.census(&Objects { unidentified: 1, ..Objects::default() })
+                Ok(Objects { unidentified: 1, ..Objects::default() })
             }
-            Ok(objects) | Err(objects) => self.census(&objects),
+            Ok(objects) | Err(objects) => Ok(objects),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use num_integer::gcd;
 
 use super::census::Species;
+use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
 
 /// What a pattern is. It prints as in JSON: `still_life`.
@@ -52,10 +53,60 @@ pub enum RanOut {
 }
 
 /// Whether to find only what ends a run or closes a loop, or also all that describes the pattern.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Depth {
     Fate,
     Full,
+    EachObject,
+}
+
+/// What does the growing. It prints as in JSON: `gun`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GrowthKind {
+    /// It stays in place, and emits spaceships.
+    Gun,
+    /// It moves, and leaves something behind that stays there.
+    Puffer,
+    /// It moves, and emits only spaceships.
+    Rake,
+    /// Anything else, such as a stretching wick or engines that part.
+    Other,
+}
+
+impl fmt::Display for GrowthKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// How a pattern grows.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// What does the growing.
+    pub kind: GrowthKind,
+    /// The cells gained in a period, averaged over the phases of what is emitted.
+    pub cells_per_period: f64,
+    /// The objects that are added in a period, if that is what is added.
+    pub emits: Option<Vec<Species>>,
+    pub(super) displacement: Option<(i64, i64)>,
+}
+
+/// One object, as it is at the lifespan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its canonical code.
+    pub apgcode: String,
+    /// Its usual name, if it is common.
+    pub name: Option<&'static str>,
+    /// The top-left corner of its box.
+    pub corner: Cell,
+    /// How far it moves in a period.
+    pub displacement: (i64, i64),
+    /// Its period.
+    pub period: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,9 +119,12 @@ pub(super) enum Fate {
         /// The least and the greatest over a period.
         populations: (u128, u128),
         census: Option<Vec<Species>>,
+        objects: Option<Vec<Object>>,
     },
     Grows {
         period: u64,
+        growth: Growth,
+        census: Option<Vec<Species>>,
     },
     Unknown(RanOut),
 }
@@ -80,6 +134,7 @@ pub(super) enum Fate {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
     population: u128,
+    generation: u64,
     fate: Fate,
     pub(super) heat: Option<f64>,
     pub(super) volatility: Option<f64>,
@@ -88,7 +143,14 @@ pub struct Analysis {
 
 impl Analysis {
     pub(super) fn new(pattern: &Pattern, fate: Fate) -> Self {
-        Self { population: pattern.population(), fate, heat: None, volatility: None, apgcode: None }
+        Self {
+            population: pattern.population(),
+            generation: pattern.generation,
+            fate,
+            heat: None,
+            volatility: None,
+            apgcode: None,
+        }
     }
 
     /// The live cells at the start.
@@ -117,19 +179,22 @@ impl Analysis {
 
     /// The period of the pattern, of what remains of it, or of its growth. It is 1 if all dies.
     pub fn period(&self) -> Option<u64> {
-        let (Fate::Settles { period, .. } | Fate::Grows { period }) = self.fate else {
+        let (Fate::Settles { period, .. } | Fate::Grows { period, .. }) = self.fate else {
             return None;
         };
         Some(period)
     }
 
-    /// How far a pattern that is periodic from the start moves in one period.
+    /// How far a pattern that is periodic from the start, or the engine of one that grows, moves in
+    /// one period.
     pub fn displacement(&self) -> Option<(i64, i64)> {
-        let Fate::Settles { lifespan: 0, displacement, .. } = self.fate else { return None };
-        displacement
+        match &self.fate {
+            Fate::Settles { lifespan: 0, displacement, .. } => *displacement,
+            _ => self.growth()?.displacement,
+        }
     }
 
-    /// A spaceship's speed, as in `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6`.
+    /// A spaceship's or an engine's speed, as in `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
         let (dx, dy) = self.displacement().filter(|&step| step != (0, 0))?;
         let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
@@ -172,9 +237,28 @@ impl Analysis {
         Some(populations)
     }
 
-    /// The objects that remain, commonest first.
+    /// The number of the generation in which it has settled, counted as the pattern counts its own.
+    pub fn settles_at(&self) -> Option<u128> {
+        Some(u128::from(self.generation) + u128::from(self.lifespan()?))
+    }
+
+    /// The objects that remain, commonest first. A growing engine and all its output are one.
     pub fn census(&self) -> Option<&[Species]> {
-        let Fate::Settles { census, .. } = &self.fate else { return None };
+        let (Fate::Settles { census, .. } | Fate::Grows { census, .. }) = &self.fate else {
+            return None;
+        };
         census.as_deref()
+    }
+
+    /// How it grows.
+    pub fn growth(&self) -> Option<&Growth> {
+        let Fate::Grows { growth, .. } = &self.fate else { return None };
+        Some(growth)
+    }
+
+    /// Each object at the lifespan in reading order, if they were [asked for](super::Analyzer::objects).
+    pub fn objects(&self) -> Option<&[Object]> {
+        let Fate::Settles { objects, .. } = &self.fate else { return None };
+        objects.as_deref()
     }
 }

@@ -116,6 +116,13 @@ impl History {
         Some((lag as u64, (lag + length) as u64))
     }
 
+    /// The cells gained in a `period`, averaged over the phases of the last `lag` generations.
+    pub fn mean_gain(&self, lag: u64, period: u64) -> f64 {
+        let mut laps = self.populations.rchunks(lag as usize).map(|lap| lap.iter().sum::<u128>());
+        let gain = laps.next().zip(laps.next()).map_or(0, |(last, before)| last - before);
+        (gain * u128::from(period)) as f64 / (lag * lag) as f64
+    }
+
     /// The shortest period in which every phase of the curve's second half gains a fixed number of
     /// cells, and the gain of the present phase. It may differ between phases, as it does when a
     /// puffer leaves beacons.

@@ -17,14 +17,17 @@
 //! it can be cut into periodic objects that never meet. The population curve only says when to
 //! look: no verdict rests on it alone.
 
+mod action;
 mod census;
 mod code;
 mod cycle;
 mod decomposer;
 mod encounters;
+mod engines;
 mod findings;
 mod growth;
 mod history;
+mod names;
 mod objects;
 mod orbit;
 mod plane;
@@ -32,15 +35,17 @@ mod report;
 mod separation;
 mod unfolding;
 
+pub(crate) use action::ActionFinder;
 pub(crate) use census::Census;
 pub use census::Species;
 pub(crate) use cycle::Cycle;
 pub(crate) use decomposer::Decomposer;
-pub use findings::{Analysis, Kind, RanOut};
+pub use findings::{Analysis, Growth, GrowthKind, Kind, Object, RanOut};
+pub(crate) use unfolding::unfolded;
 
 use crate::error::{Error, Limit, Remedy, Result};
 use crate::limits::{Budget, Limits};
-use crate::model::cells::CellSet;
+use crate::model::cells::{CellSet, Operation};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::simulation::{Engine, SimulationBuilder, Simulator};
 use findings::{Depth, Fate};
@@ -57,12 +62,13 @@ pub(crate) const COPIES: usize = 5;
 #[derive(Clone, Debug)]
 pub struct Analyzer {
     cap: u64,
+    lists_objects: bool,
     simulations: SimulationBuilder,
 }
 
 impl Default for Analyzer {
     fn default() -> Self {
-        Self { cap: DEFAULT_CAP, simulations: SimulationBuilder::default() }
+        Self { cap: DEFAULT_CAP, lists_objects: false, simulations: SimulationBuilder::default() }
     }
 }
 
@@ -77,6 +83,12 @@ impl Analyzer {
     #[must_use]
     pub fn cap(self, generations: u64) -> Self {
         Self { cap: generations, ..self }
+    }
+
+    /// Also lists [each object](Analysis::objects), with its place.
+    #[must_use]
+    pub fn objects(self, lists_objects: bool) -> Self {
+        Self { lists_objects, ..self }
     }
 
     /// Chooses the engine.
@@ -94,7 +106,8 @@ impl Analyzer {
 
     /// Finds out all that it can.
     pub fn analyze(&self, pattern: &Pattern) -> Result<Analysis> {
-        match self.analyze_to(Depth::Full, pattern) {
+        let depth = if self.lists_objects { Depth::EachObject } else { Depth::Full };
+        match self.analyze_to(depth, pattern) {
             Err(error) if error.limit() == Some(Limit::Work) => {
                 Ok(Analysis::new(pattern, Fate::Unknown(RanOut::Work)))
             }
@@ -141,7 +154,7 @@ impl Analyzer {
         };
         let mut analysis = Analysis::new(pattern, fate);
         // The verdict is in, and what is left costs one period, so no budget is needed.
-        if depth == Depth::Full && analysis.displacement().is_some() {
+        if depth >= Depth::Full && analysis.lifespan().and(analysis.displacement()).is_some() {
             describe_periodic(&mut analysis, &cells, &unbudgeted)?;
         }
         Ok(analysis)
@@ -165,14 +178,19 @@ fn fate_on_bounded_grid(
         return Ok(Fate::Unknown(RanOut::Generations(cap)));
     };
     let world = &simulator.world;
-    let has_census = depth == Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
-    let census =
-        has_census.then(|| Decomposer::new(simulator).census_of_cycle(&cycle)).transpose()?;
+    let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
+    let mut decomposer = Decomposer::new(simulator);
+    let objects = has_census.then(|| decomposer.objects_of_cycle(&cycle)).transpose()?;
+    let census = objects.as_ref().map(|objects| decomposer.census(objects)).transpose()?;
+    let listed = objects.filter(|_| depth == Depth::EachObject);
     Ok(Fate::Settles {
         lifespan: cycle.lifespan,
         period: cycle.period,
         displacement: Some(cycle.displacement),
         populations: cycle.population_range,
+        objects: listed
+            .map(|objects| decomposer.list(&objects, -i128::from(objects.time)))
+            .transpose()?,
         census: census.map(|census| census.species(&world.rule)),
     })
 }
@@ -195,7 +213,7 @@ fn describe_periodic(
         changed += simulation.changes()?.map_or(0, |changes| changes.births + changes.deaths);
         if is_stationary {
             let cells = simulation.flat_cells()?;
-            always_alive = always_alive.intersection(&cells);
+            always_alive = always_alive.combined(Operation::Intersection, &cells);
             cells.unordered_words().for_each(|word| ever_alive.insert_word(word));
             world.limits.check_copies("the oscillator's envelope", ever_alive.bytes(), 3)?;
         }
@@ -206,7 +224,7 @@ fn describe_periodic(
         (is_stationary && !ever_alive.is_empty()).then(|| rotor / ever_alive.population() as f64);
 
     if !world.rule.has_b0() {
-        let shape = unfolding::unfolded(&start, &world.grid).at_origin();
+        let shape = unfolded(&start, &world.grid).at_origin();
         let orbit = Orbit::find(shape, &simulator.in_isolation(), period)?.filter(|orbit| {
             (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())
         });

@@ -1,11 +1,11 @@
 //! The fate of a pattern on the plane, where gliders may fly off for ever.
 
 use super::decomposer::Decomposer;
-use super::findings::{Depth, Fate, RanOut};
+use super::findings::{Depth, Fate, Growth, GrowthKind, RanOut};
 use super::history::{History, first_generation};
 use super::objects::Objects;
-use super::{encounters, growth};
-use crate::error::Result;
+use super::{encounters, engines, growth};
+use crate::error::{ErrorKind, Result};
 use crate::model::pattern::LiveCells;
 use crate::simulation::{Simulation, Simulator};
 
@@ -48,10 +48,10 @@ pub(super) fn fate(
             tried_length = length;
         }
         if (next_growth_check.min(cap)..=cap).contains(&next)
-            && let Some((period, gain)) = search.history.steady_growth()
+            && let Some((lag, gain)) = search.history.steady_growth()
         {
-            if let Some(period) = growth::confirm(simulator, &search.simulation, period, gain)? {
-                return Ok(Fate::Grows { period });
+            if let Some(period) = growth::confirm(simulator, &search.simulation, lag, gain)? {
+                return search.growth(period, lag, depth);
             }
             next_growth_check = next.saturating_mul(4);
         }
@@ -77,6 +77,27 @@ impl Search<'_> {
         self.simulation.advance_with(generations, |_, population| self.history.push(population))
     }
 
+    /// The verdict stands even if its details would pass a limit.
+    fn growth(&mut self, period: u64, lag: u64, depth: Depth) -> Result<Fate> {
+        let mut dissect = || {
+            let cells = self.simulation.flat_cells()?;
+            engines::dissect(&cells, (period, lag), &mut self.decomposer, self.simulator)
+        };
+        let anatomy = match (depth >= Depth::Full).then(&mut dissect).transpose() {
+            Err(error) if error.kind() == ErrorKind::Limit => None,
+            anatomy => anatomy?.flatten(),
+        };
+        let rule = &self.simulator.world.rule;
+        let growth = Growth {
+            kind: anatomy.as_ref().map_or(GrowthKind::Other, |anatomy| anatomy.kind),
+            cells_per_period: self.history.mean_gain(lag, period),
+            emits: anatomy.as_ref().map(|anatomy| anatomy.emits.species(rule)),
+            displacement: anatomy.as_ref().and_then(|anatomy| anatomy.displacement),
+        };
+        let census = anatomy.and_then(|anatomy| anatomy.census).map(|census| census.species(rule));
+        Ok(Fate::Grows { period, growth, census })
+    }
+
     /// The fate, if the pattern has settled. Its population has had `period` for `length`
     /// generations.
     fn verdict(&mut self, period: u64, length: u64, depth: Depth) -> Result<Option<Fate>> {
@@ -93,8 +114,12 @@ impl Search<'_> {
         }
         let populations = (0..period).map(|time| objects.population_at(time.into()));
         let census =
-            (depth == Depth::Full).then(|| self.decomposer.census(&objects)).transpose()?;
+            (depth >= Depth::Full).then(|| self.decomposer.census(&objects)).transpose()?;
+        let time = i128::from(lifespan) - i128::from(now + objects.time);
         Ok(Some(Fate::Settles {
+            objects: (depth == Depth::EachObject)
+                .then(|| self.decomposer.list(&objects, time))
+                .transpose()?,
             lifespan,
             period,
             displacement: objects.displacement(),

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::findings::{Analysis, Kind, RanOut};
+use super::census::Species;
+use super::findings::{Analysis, Kind, Object, RanOut};
 use crate::report::{Report, field, listed, write_figures};
 
 #[derive(Serialize)]
@@ -23,6 +24,27 @@ struct Json<'a> {
     final_population: Option<Extremes>,
     census: Option<Vec<Entry<'a>>>,
     ran_out: Option<&'static str>,
+    growth: Option<GrowthEntry<'a>>,
+    objects: Option<Vec<ObjectEntry<'a>>>,
+    settles_at: Option<u128>,
+}
+
+#[derive(Serialize)]
+struct GrowthEntry<'a> {
+    kind: String,
+    cells_per_period: f64,
+    emits: Option<Vec<Entry<'a>>>,
+}
+
+#[derive(Serialize)]
+struct ObjectEntry<'a> {
+    apgcode: &'a str,
+    name: Option<&'a str>,
+    x: i64,
+    y: i64,
+    dx: i64,
+    dy: i64,
+    period: u64,
 }
 
 #[derive(Serialize)]
@@ -36,6 +58,29 @@ struct Entry<'a> {
     apgcode: Option<&'a str>,
     name: Option<&'a str>,
     count: u64,
+}
+
+fn entries(census: &[Species]) -> Vec<Entry<'_>> {
+    let entries = census.iter().map(|species| Entry {
+        apgcode: species.apgcode.as_deref(),
+        name: species.name,
+        count: species.count,
+    });
+    entries.collect()
+}
+
+fn object_entry(object: &Object) -> ObjectEntry<'_> {
+    let &Object { name, corner, displacement: (dx, dy), period, .. } = object;
+    ObjectEntry { apgcode: &object.apgcode, name, x: corner.x, y: corner.y, dx, dy, period }
+}
+
+fn lines_of(census: Option<&[Species]>) -> impl Iterator<Item = String> {
+    census.unwrap_or_default().iter().map(|species| {
+        match (species.name, species.apgcode.as_deref()) {
+            (Some(name), Some(code)) => format!("{} x {name} ({code})", species.count),
+            (name, code) => format!("{} x {}", species.count, field(name.or(code))),
+        }
+    })
 }
 
 fn name_of(ran_out: RanOut) -> &'static str {
@@ -61,18 +106,13 @@ impl Report for Analysis {
         "final_population_min",
         "final_population_max",
         "ran_out",
+        "settles_at",
+        "growth_kind",
+        "cells_per_period",
     ];
 
     fn to_json(&self, input: &str) -> String {
         let (dx, dy) = self.displacement().unzip();
-        let census = self.census().map(|census| {
-            let entries = census.iter().map(|species| Entry {
-                apgcode: species.apgcode.as_deref(),
-                name: species.name,
-                count: species.count,
-            });
-            entries.collect()
-        });
         let json = Json {
             input,
             population: self.population(),
@@ -86,8 +126,15 @@ impl Report for Analysis {
             apgcode: self.apgcode(),
             lifespan: self.lifespan(),
             final_population: self.final_population().map(|(min, max)| Extremes { min, max }),
-            census,
+            census: self.census().map(entries),
             ran_out: self.ran_out().map(name_of),
+            growth: self.growth().map(|growth| GrowthEntry {
+                kind: growth.kind.to_string(),
+                cells_per_period: growth.cells_per_period,
+                emits: growth.emits.as_deref().map(entries),
+            }),
+            objects: self.objects().map(|objects| objects.iter().map(object_entry).collect()),
+            settles_at: self.settles_at(),
         };
         serde_json::to_string(&json).unwrap_or_default()
     }
@@ -109,6 +156,9 @@ impl Report for Analysis {
             field(least),
             field(most),
             field(self.ran_out().map(name_of)),
+            field(self.settles_at()),
+            field(self.growth().map(|growth| growth.kind)),
+            field(self.growth().map(|growth| growth.cells_per_period)),
         ]
     }
 }
@@ -134,6 +184,16 @@ impl fmt::Display for Analysis {
         let lines = [
             ("population", self.population().to_string()),
             ("lifespan", field(self.lifespan().filter(|&lifespan| lifespan > 0))),
+            (
+                "settles at",
+                field(self.settles_at().filter(|&at| Some(at) != self.lifespan().map(u128::from))),
+            ),
+            (
+                "growth",
+                field(self.growth().map(|growth| {
+                    format!("{}, {} cells a period", growth.kind, rounded(growth.cells_per_period))
+                })),
+            ),
             ("period", field(self.period())),
             ("speed", field(self.displacement().zip(self.speed()).map(motion))),
             ("heat", field(self.heat().map(rounded))),
@@ -141,12 +201,23 @@ impl fmt::Display for Analysis {
             ("apgcode", field(self.apgcode())),
             ("final population", field(self.final_population().map(range))),
         ];
-        let census = self.census().unwrap_or_default().iter().map(|species| {
-            match (species.name, species.apgcode.as_deref()) {
-                (Some(name), Some(code)) => format!("{} x {name} ({code})", species.count),
-                (name, code) => format!("{} x {}", species.count, field(name.or(code))),
-            }
+        let emits =
+            listed("emits", lines_of(self.growth().and_then(|growth| growth.emits.as_deref())));
+        let objects = self.objects().unwrap_or_default().iter().map(|object| {
+            let Object { corner, displacement: (dx, dy), .. } = *object;
+            let motion = Some(format!(", moving {dx},{dy}")).filter(|_| (dx, dy) != (0, 0));
+            format!(
+                "{} at {},{}{}",
+                object.name.unwrap_or(&object.apgcode),
+                corner.x,
+                corner.y,
+                field(motion)
+            )
         });
-        write_figures(f, lines.into_iter().chain(listed("census", census)))
+        let census = listed("census", lines_of(self.census()));
+        write_figures(
+            f,
+            lines.into_iter().chain(emits).chain(census).chain(listed("objects", objects)),
+        )
     }
 }

@@ -9,7 +9,7 @@ type Step = (i64, i64);
 const DIRECTIONS: [Step; 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
 
 /// The most compact way to lay out `cells`, which may then reach beyond the grid.
-pub(super) fn unfolded(cells: &CellSet, grid: &Topology) -> CellSet {
+pub(crate) fn unfolded(cells: &CellSet, grid: &Topology) -> CellSet {
     if !grid.is_finite() || cells.is_empty() {
         return cells.clone();
     }

@@ -46,7 +46,7 @@ impl Destination {
     }
 
     /// The extension in lower case, looking past `.gz`.
-    pub(crate) fn extension(&self) -> Option<String> {
+    pub fn extension(&self) -> Option<String> {
         let Self::Path(path) = self else { return None };
         let name = if self.is_gzip() { Path::new(path.file_stem()?) } else { path };
         Some(name.extension()?.to_string_lossy().to_ascii_lowercase())

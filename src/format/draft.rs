@@ -164,7 +164,7 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self, format: Format) -> Found {
         self.warn_of_viewer_commands();
-        let mut pattern = self.pattern;
+        let mut pattern = Pattern { is_rule_assumed: !self.has_rule, ..self.pattern };
         pattern.cells = match self.tree {
             Some(tree) => LiveCells::Tree(tree),
             None => self.canvas.finish().into(),

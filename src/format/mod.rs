@@ -163,6 +163,10 @@ impl Format {
             Some("png") => Ok(Self::Png),
             Some("csv" | "tsv" | "json") => Ok(Self::Matrix),
             Some("npy") => Ok(Self::Npy),
+            Some(video @ ("gif" | "mp4" | "webm")) => {
+                Err(Error::usage(format!("'.{video}' is no format for one pattern"))
+                    .with_remedy(Remedy::Animate))
+            }
             Some(other) => Err(Error::usage(format!(
                 "'.{other}' names no format; use .rle, .cells, .lif, .mc, .csv, .npy or .png"
             ))

@@ -188,6 +188,18 @@ impl Transform {
     /// Swaps top and bottom.
     pub const FLIP_Y: Self = Self::from_bits(0b001);
 
+    /// All eight: the turns, and then each of them followed by [`FLIP_X`](Self::FLIP_X).
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let turns = [Self::IDENTITY, Self::ROTATE_90, Self::ROTATE_180, Self::ROTATE_270];
+        turns.into_iter().chain(turns.map(|turn| turn.then(Self::FLIP_X)))
+    }
+
+    /// The degrees clockwise, and whether a [`FLIP_X`](Self::FLIP_X) follows.
+    pub(crate) fn as_turn_and_flip(self) -> (u32, bool) {
+        let at = Self::all().position(|transform| transform == self).unwrap_or(0) as u32;
+        (at % 4 * 90, at >= 4)
+    }
+
     const fn from_bits(bits: u8) -> Self {
         Self { transpose: bits & 4 != 0, flip_x: bits & 2 != 0, flip_y: bits & 1 != 0 }
     }

@@ -1,7 +1,8 @@
 //! Choosing what each frame shows.
 
 use super::caption;
-use super::style::{Style, View};
+use super::picture::Picture;
+use super::style::{LIVE, Style, TRAIL, View};
 use super::viewport::{Viewport, Zoom};
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
@@ -40,7 +41,7 @@ enum Motion {
 }
 
 impl Camera {
-    /// `whole_run` is the box of every frame, which only the automatic view needs. A picture that
+    /// `whole_run` is the box of every frame, or of its action, which two of the views need. A picture that
     /// is too large is refused here, before any is drawn.
     pub fn new(
         style: &Style,
@@ -62,6 +63,7 @@ impl Camera {
                 }
                 (Motion::Still, subject)
             }
+            View::Action => (Motion::Still, with_margin(whole_run, style)),
             View::Fit => (Motion::Fit { same_size: false }, with_margin(first.bounds(), style)),
             View::Follow => {
                 // On a torus the pattern may lie across the seam, so it is seen from one of its
@@ -75,18 +77,11 @@ impl Camera {
                     unwrapped(&first.cells, &grid, from.unwrap_or_default().wide(), limits)?
                         .bounds();
                 let bounds = bounds.unwrap_or(Rect::centred(1, 1));
-                (
-                    Motion::Follow,
-                    bounds.padded((bounds.width().max(bounds.height()) / 4) as i64 + 6),
-                )
+                let usual = (bounds.width().max(bounds.height()) / 4) as i64 + 6;
+                (Motion::Follow, bounds.padded(style.margin.map_or(usual, i64::from)))
             }
         };
         Ok(Self { motion, viewport: framing(subject, style, limits)?, style: style.clone(), grid })
-    }
-
-    /// The camera for one pattern on its own.
-    pub fn still(style: &Style, pattern: &Pattern, limits: &Limits) -> Result<Self> {
-        Self::new(style, pattern, pattern.bounds(), limits)
     }
 
     pub fn style(&self) -> &Style {
@@ -137,14 +132,65 @@ impl Camera {
                 "the picture is zoomed out, so it cannot be read back as cells",
             ));
         }
-        let View::Rect(view) = self.style.view else { return None };
+        let view = self.window().ok().filter(|_| matches!(self.style.view, View::Rect(_)))?;
         pattern.bounds().filter(|&bounds| !view.encloses(bounds)).map(|_| {
             Warning::new(WarningKind::OutOfView, "the picture leaves out the cells beyond its view")
         })
     }
 
-    /// The viewport for a frame, and its cells as that viewport should see them.
-    pub fn aim(&mut self, pattern: &Pattern, limits: &Limits) -> Result<(Viewport, LiveCells)> {
+    /// Whether a frame that holds `bounds` shows cells as specks, because ships far from its
+    /// `action` are in it.
+    pub fn chases_ships(
+        &self,
+        bounds: Option<Rect>,
+        action: impl FnOnce() -> Option<Rect>,
+    ) -> bool {
+        let side =
+            |bounds: Option<Rect>| bounds.map_or(0, |bounds| bounds.width().max(bounds.height()));
+        let is_automatic = self.style.view == View::Auto && self.style.scale.is_none();
+        is_automatic
+            && !self.grid.is_finite()
+            && self.viewport.zoom.pixels() <= 2
+            && 3 * side(action()) < side(bounds)
+    }
+
+    /// The cells that a still camera sees.
+    pub fn window(&self) -> Result<Rect> {
+        let (Viewport { corner: (x, y), .. }, (width, height)) =
+            (self.viewport, self.viewport.span());
+        Ok(Rect { min: Cell::checked(x, y)?, max: Cell::checked(x + width - 1, y + height - 1)? })
+    }
+
+    /// A picture of `pattern`, over the cells of its `trail`.
+    pub fn shoot(
+        &mut self,
+        pattern: &Pattern,
+        trail: Option<&LiveCells>,
+        limits: &Limits,
+    ) -> Result<Picture> {
+        let layers = trail.map(|trail| (trail, TRAIL)).into_iter().chain([(&pattern.cells, LIVE)]);
+        self.shoot_layers(pattern, layers, limits)
+    }
+
+    /// Aims at `pattern`, and draws some cells in some colours.
+    pub(super) fn shoot_layers<'a>(
+        &mut self,
+        pattern: &Pattern,
+        layers: impl Iterator<Item = (&'a LiveCells, u8)>,
+        limits: &Limits,
+    ) -> Result<Picture> {
+        self.aim(pattern, limits)?;
+        let layers = layers.map(|(cells, colour)| Ok((self.unwrap(cells, limits)?, colour)));
+        Picture::draw(
+            &layers.collect::<Result<Vec<_>>>()?,
+            pattern.generation,
+            self.viewport,
+            &self.style,
+            limits,
+        )
+    }
+
+    fn aim(&mut self, pattern: &Pattern, limits: &Limits) -> Result<()> {
         match self.motion {
             Motion::Still => {}
             Motion::Fit { same_size: false } => {
@@ -173,7 +219,7 @@ impl Camera {
                 self.viewport.corner = (corner.0 + moved(step.0), corner.1 + moved(step.1));
             }
         }
-        Ok((self.viewport, self.unwrap(&pattern.cells, limits)?))
+        Ok(())
     }
 
     /// A spaceship's box wobbles with its phase, so the window lags by up to a cell, and glides.
@@ -189,7 +235,7 @@ impl Camera {
     }
 
     /// On a torus, a following camera sees each cell at whichever of its places is nearest.
-    pub fn unwrap(&self, cells: &LiveCells, limits: &Limits) -> Result<LiveCells> {
+    fn unwrap(&self, cells: &LiveCells, limits: &Limits) -> Result<LiveCells> {
         match self.motion {
             Motion::Follow => unwrapped(cells, &self.grid, self.centre(), limits),
             _ => Ok(cells.clone()),
@@ -223,7 +269,7 @@ fn with_margin(bounds: Option<Rect>, style: &Style) -> Rect {
     let bounds = bounds.unwrap_or(Rect { min: Cell::default(), max: Cell::default() });
     let margin =
         if style.scale.is_some() { 0 } else { bounds.width().max(bounds.height()) / 64 + 2 };
-    bounds.padded(margin as i64)
+    bounds.padded(style.margin.map_or(margin as i64, i64::from))
 }
 
 fn framing(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {

@@ -35,10 +35,9 @@ mod viewport;
 
 pub(crate) use animation::Animation;
 pub(crate) use camera::Camera;
-pub(crate) use picture::Picture;
 #[cfg(feature = "plot")]
 pub use plot::Plot;
 #[cfg(feature = "plot")]
-pub(crate) use plot::{PlotFormat, Thinned};
-pub(crate) use png::{write as write_png, write_still};
+pub(crate) use plot::{MOST_CURVES, PlotFormat, Thinned};
+pub(crate) use png::{write as write_png, write_difference};
 pub use style::{Style, Theme, View};

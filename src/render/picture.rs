@@ -1,7 +1,7 @@
 //! From cells to indexed pixels.
 
 use super::caption;
-use super::style::{DEAD, FIRST_SHADE, GRID, LIVE, SHADES, Style, TRAIL};
+use super::style::{DEAD, FIRST_SHADE, GRID, LIVE, SHADES, Style};
 use super::viewport::{Viewport, Zoom};
 use crate::error::Result;
 use crate::format::picture::Legend;
@@ -21,30 +21,26 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    /// Each layer is painted over those before, in its colour. Zoomed out, [`LIVE`] is shaded.
     pub fn draw(
-        cells: &LiveCells,
-        trail: Option<&LiveCells>,
+        layers: &[(LiveCells, u8)],
         generation: u64,
         viewport: Viewport,
         style: &Style,
         limits: &Limits,
     ) -> Result<Self> {
         let mut squares = vec![DEAD; viewport.columns * viewport.rows];
-        if let Some(trail) = trail {
-            viewport.tally(trail, limits, |at, _| squares[at] = TRAIL)?;
-        }
-        match viewport.zoom {
-            Zoom::In(_) => viewport.tally(cells, limits, |at, _| squares[at] = LIVE)?,
-            Zoom::Out(side) => {
-                let mut counts = vec![0u128; squares.len()];
-                viewport.tally(cells, limits, |at, count| counts[at] += count)?;
-                for (square, count) in
-                    squares.iter_mut().zip(counts).filter(|&(_, count)| count > 0)
-                {
-                    *square = shade(count as f64 / (side as f64 * side as f64));
-                }
-                enlarge_specks(&mut squares, viewport.columns);
+        for (cells, colour) in layers {
+            let (Zoom::Out(side), LIVE) = (viewport.zoom, *colour) else {
+                viewport.tally(cells, limits, |at, _| squares[at] = *colour)?;
+                continue;
+            };
+            let mut counts = vec![0u128; squares.len()];
+            viewport.tally(cells, limits, |at, count| counts[at] += count)?;
+            for (square, count) in squares.iter_mut().zip(counts).filter(|&(_, count)| count > 0) {
+                *square = shade(count as f64 / (side as f64 * side as f64));
             }
+            enlarge_specks(&mut squares, viewport.columns);
         }
         let (width, height) = viewport.size;
         let mut picture = Self {

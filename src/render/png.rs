@@ -6,22 +6,37 @@ use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use super::camera::Camera;
 use super::picture::Picture;
-use super::style::Style;
+use super::style::{Style, View};
 use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
 use crate::limits::Limits;
-use crate::model::pattern::Pattern;
+use crate::model::geometry::Rect;
+use crate::model::pattern::{LiveCells, Pattern};
 
-/// Draws and writes one pattern on its own.
-pub(crate) fn write_still(
-    pattern: &Pattern,
+/// Grey for the cells of both, and two of Okabe and Ito's colours, which the colour-blind tell apart.
+const DIFFERENCE_COLOURS: [[u8; 3]; 3] = [[150, 150, 150], [230, 120, 0], [0, 114, 178]];
+
+/// Draws the cells of both of two patterns, of the first alone and of the second alone. The picture
+/// is of no one pattern, so it has no legend.
+pub(crate) fn write_difference(
+    differing: &Pattern,
+    kinds: &[LiveCells; 3],
     style: &Style,
     limits: &Limits,
     output: impl Write,
 ) -> Result<()> {
-    let (viewport, cells) = Camera::still(style, pattern, limits)?.aim(pattern, limits)?;
-    let picture = Picture::draw(&cells, None, pattern.generation, viewport, style, limits)?;
-    write(&picture, style, pattern, output)
+    let bounds = kinds.iter().filter_map(LiveCells::bounds).reduce(Rect::union);
+    let mut palette = style.palette(false);
+    let layers = kinds.iter().zip(palette.len() as u8..);
+    let style = if matches!(style.view, View::Fit | View::Follow) {
+        &style.clone().view(View::Action)
+    } else {
+        style
+    };
+    let picture =
+        Camera::new(style, differing, bounds, limits)?.shoot_layers(differing, layers, limits)?;
+    palette.extend(DIFFERENCE_COLOURS);
+    encode(&picture, &palette, None, output)
 }
 
 pub(crate) fn write(
@@ -31,6 +46,15 @@ pub(crate) fn write(
     output: impl Write,
 ) -> Result<()> {
     let palette = style.palette(picture.viewport.is_zoomed_out());
+    encode(picture, &palette, Some(picture.legend(style).text(pattern)?), output)
+}
+
+fn encode(
+    picture: &Picture,
+    palette: &[[u8; 3]],
+    legend: Option<String>,
+    output: impl Write,
+) -> Result<()> {
     let (depth, packed) = match palette.len() {
         ..=2 => (BitDepth::One, pack::<8>(picture)),
         3..=4 => (BitDepth::Two, pack::<4>(picture)),
@@ -42,8 +66,8 @@ pub(crate) fn write(
     encoder.set_palette(palette.as_flattened());
     encoder.set_compression(Compression::Balanced);
     encoder.set_filter(Filter::NoFilter);
-    encoder
-        .add_itxt_chunk(KEYWORD.into(), picture.legend(style).text(pattern)?)
+    legend
+        .map_or(Ok(()), |legend| encoder.add_itxt_chunk(KEYWORD.into(), legend))
         .map_err(failure)?;
     finish(encoder, &packed)
 }

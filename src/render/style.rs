@@ -16,6 +16,8 @@ pub enum View {
     /// The whole of a finite grid, or else the box that holds the whole run.
     #[default]
     Auto,
+    /// The box that holds the whole run, but for the spaceships that are flying away from it.
+    Action,
     /// Each frame's own box.
     Fit,
     /// A window that moves with the pattern.
@@ -67,6 +69,7 @@ impl Theme {
 pub struct Style {
     pub(crate) view: View,
     pub(crate) scale: Option<usize>,
+    pub(crate) margin: Option<u32>,
     theme: Theme,
     pub(crate) grid_lines: bool,
     pub(crate) trail: bool,
@@ -91,6 +94,12 @@ impl Style {
         Self { scale: (pixels > 0).then_some(pixels as usize), ..self }
     }
 
+    /// Sets the empty cells round what is shown. A finite grid or a stated view has none.
+    #[must_use]
+    pub fn margin(self, cells: u32) -> Self {
+        Self { margin: Some(cells), ..self }
+    }
+
     /// Sets the colours.
     #[must_use]
     pub fn theme(self, theme: Theme) -> Self {
@@ -103,7 +112,7 @@ impl Style {
         Self { grid_lines, ..self }
     }
 
-    /// Tints, in the frames of a run, the cells that have been alive.
+    /// Tints, in the pictures of a run, the cells that have been alive.
     #[must_use]
     pub fn trail(self, trail: bool) -> Self {
         Self { trail, ..self }

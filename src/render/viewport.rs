@@ -64,7 +64,7 @@ impl Viewport {
     }
 
     /// The width and height in cells.
-    fn span(&self) -> (i128, i128) {
+    pub fn span(&self) -> (i128, i128) {
         let side = self.zoom.cells() as i128;
         (self.columns as i128 * side, self.rows as i128 * side)
     }

@@ -79,8 +79,8 @@ impl<'a> Run<'a> {
         Self { length: Length::UntilStable { cap }, ..self }
     }
 
-    /// Runs exactly one period, of at most `cap`, of an oscillator or spaceship. Its frames loop
-    /// seamlessly.
+    /// Runs exactly one period, of at most `cap`, of an oscillator, a spaceship or a gun. Its
+    /// frames loop seamlessly. A gun is first advanced until its stream has crossed the view.
     #[must_use]
     pub fn one_period(self, cap: u64) -> Self {
         Self { length: Length::OnePeriod { cap }, ..self }

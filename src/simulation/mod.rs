@@ -17,7 +17,7 @@ pub use schedule::Schedule;
 
 use crate::engine::{Cells, Changes, Curve, HashLife, Outlook, Stepper, Tiles, World};
 use crate::error::{Error, Result};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limits};
 use crate::model::cells::CellSet;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
@@ -309,6 +309,15 @@ impl Simulation {
 
     pub(crate) fn world(&self) -> &World {
         &self.world
+    }
+}
+
+impl Pattern {
+    /// What the pattern is `generations` later. A [`Simulation`] has more choices.
+    pub fn advanced(&self, generations: u64, limits: &Limits) -> Result<Self> {
+        let mut simulation = Simulation::builder().limits(limits.clone()).start(self)?;
+        simulation.advance(generations)?;
+        simulation.pattern()
     }
 }
 

@@ -5,14 +5,8 @@ use super::job::Setup;
 use super::tables::Row;
 use crate::error::Result;
 use crate::file::OutputFile;
-use crate::render::{Plot, PlotFormat, Thinned};
+use crate::render::{MOST_CURVES, Plot, PlotFormat, Thinned};
 use crate::simulation::Schedule;
-
-/// More curves than this are drawn without a legend, which would hide them.
-const LONGEST_LEGEND: usize = 18;
-
-/// More than this would be a blot, and a large file. An even selection of them is drawn.
-const MOST_CURVES: usize = 100;
 
 pub(super) struct MeanCurves {
     file: OutputFile,
@@ -49,8 +43,9 @@ impl MeanCurves {
             Row::Summary(_) => {
                 let curve = std::mem::replace(&mut self.curve, self.plot.new_curve());
                 let label = format!("{}x{}, density {}", group.width, group.height, group.density);
+                // Of more than can be told apart, an even selection is drawn.
                 if self.done.is_multiple_of(self.groups.div_ceil(MOST_CURVES)) {
-                    self.plot.add((self.groups <= LONGEST_LEGEND).then_some(label), &curve);
+                    self.plot.add(Some(label), &curve);
                 }
                 self.done += 1;
             }
@@ -59,6 +54,7 @@ impl MeanCurves {
     }
 
     pub fn commit(mut self) -> Result<()> {
+        self.plot.trim_flat_end();
         self.plot.write(PlotFormat::Svg, &mut self.file)?;
         self.file.commit_to_disk()
     }

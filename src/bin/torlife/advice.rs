@@ -1,5 +1,6 @@
 //! The library says what went wrong. This adds the option that helps.
 
+use clap::error::{ContextKind, ContextValue};
 use torlife::{Error, Limit, Remedy, Warning, WarningKind};
 
 pub fn explain_error(error: &Error) -> String {
@@ -22,6 +23,26 @@ pub fn explain_warning(warning: &Warning) -> String {
     }
 }
 
+/// What other programs call an option, and what torlife does.
+const SYNONYMS: [(&[&str], &str); 3] = [
+    (&["--density", "--random", "--fill"], "a random start is --soup DENSITY, as in --soup 0.3"),
+    (&["--steps", "--iterations", "--ticks", "--gens", "-n"], "the number of generations is -g N"),
+    (&["--wrap", "--grid", "--width", "--height"], "a grid that wraps is --torus WxH"),
+];
+
+/// Replaces the parser's guess at an unknown option, where its meaning is plain.
+pub fn with_tip(mut error: clap::Error) -> clap::Error {
+    let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let tip = SYNONYMS.iter().find(|(names, _)| names.contains(&&*unknown));
+    if let Some((_, tip)) = tip.filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
+    {
+        error.remove(ContextKind::SuggestedArg);
+        error.remove(ContextKind::Usage);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 fn option_of(limit: Limit) -> Option<&'static str> {
     match limit {
         Limit::Cells => Some("--max-cells"),
@@ -34,6 +55,7 @@ fn option_of(limit: Limit) -> Option<&'static str> {
 fn advise(remedy: &Remedy) -> Option<String> {
     let advice = match remedy {
         Remedy::AllowWarnings => "--strict allows no warning",
+        Remedy::Animate => "'torlife run --gif FILE' draws an animation",
         Remedy::ChooseFormat => "--to chooses a format whatever the name",
         Remedy::DrawLess => "draw less with a lower --scale or a narrower --view",
         Remedy::DrawSingleCells => "draw it with --scale 1",
@@ -49,6 +71,7 @@ fn advise(remedy: &Remedy) -> Option<String> {
         Remedy::UseAutoEngine => "use --engine auto",
         Remedy::UseFiniteGrid => "use --torus",
         Remedy::UsePlane => "try --plane",
+        Remedy::ViewAction => "--view action leaves out the escaping ships",
         Remedy::WrapOrClip => "use --oversize wrap or --oversize clip",
         _ => return None,
     };

@@ -20,6 +20,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N", default_value = "1e6", value_parser = values::generations)]
     generations: u64,
 
+    /// Also list each object that remains, with its place
+    #[arg(long, conflicts_with = "csv")]
+    objects: bool,
+
     /// Print one JSON object a line
     #[arg(long, conflicts_with = "csv")]
     json: bool,
@@ -38,8 +42,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let limits = arguments.resources.limits(context);
     let inputs = Input::list(&arguments.inputs, None, &limits);
     let jobs = arguments.world.jobs(&inputs)?;
-    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs)?;
-    let analyzer = Analyzer::new().cap(arguments.generations).engine(arguments.resources.engine());
+    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
+    let analyzer = Analyzer::new()
+        .cap(arguments.generations)
+        .objects(arguments.objects)
+        .engine(arguments.resources.engine());
     let analyze = |&input: &Option<&Input>, limits: &Limits| {
         let (pattern, source) = arguments.world.load(input, limits, context)?;
         let analysis = analyzer.clone().limits(limits.clone()).analyze(&pattern);

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
-use torlife::{Error, Warning};
+use torlife::{Destination, Error, Result, Warning};
 
 use crate::advice::{explain_error, explain_warning};
 
@@ -33,6 +33,35 @@ impl Console {
         for warning in warnings {
             self.note(format!("warning: {file}: {}", explain_warning(warning)));
         }
+    }
+
+    pub fn warn_unless_named_as_csv(&self, file: &Destination) {
+        self.warn_unless_named_as(file, "CSV", &["csv", "txt", "dat", "log", "out", "tmp"]);
+    }
+
+    /// Warns that a file's extension promises something else than the `kind` that it will be.
+    pub fn warn_unless_named_as(&self, file: &Destination, kind: &str, extensions: &[&str]) {
+        let is_word =
+            |extension: &String| extension.starts_with(|symbol: char| symbol.is_ascii_alphabetic());
+        if file
+            .extension()
+            .filter(is_word)
+            .is_some_and(|extension| !extensions.contains(&&*extension))
+        {
+            self.note(format!(
+                "warning: {:?} will be a {kind} file, whatever its name says",
+                file.to_string()
+            ));
+        }
+    }
+
+    /// Prints a command's last word, where no output is in the way.
+    pub fn summary(&self, text: impl Display, avoids_stdout: bool) -> Result<()> {
+        Ok(if avoids_stdout {
+            writeln!(io::stderr(), "{text}")
+        } else {
+            writeln!(io::stdout(), "{text}")
+        }?)
     }
 
     pub fn note(&self, text: impl Display) {

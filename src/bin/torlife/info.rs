@@ -38,7 +38,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let limits = arguments.limits.limits(context);
     let inputs = Input::list(&arguments.inputs, None, &limits);
     let jobs = arguments.world.jobs(&inputs)?;
-    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs)?;
+    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
     let describe = |&input: &Option<&Input>, limits: &Limits| {
         let (pattern, source) = arguments.world.load(input, limits, context)?;
         let description = Description::new(source.format, &pattern, limits);

@@ -4,15 +4,20 @@
 
 mod advice;
 mod analyze;
+mod arrangement;
 mod batch;
+mod compose;
 mod console;
 mod convert;
+mod diff;
 mod ensemble;
+mod find;
 mod info;
 mod listings;
 mod options;
 mod reporter;
 mod run;
+mod saving;
 mod signals;
 mod values;
 mod watch;
@@ -31,6 +36,7 @@ Examples:
   torlife run acorn -g 5206 --csv acorn.csv -o final.rle
   torlife run --soup 15% --torus 100 --every 5 --gif soup.gif
   torlife convert glider.rle -o glider.cells
+  torlife compose gosper-gun 'eater at=60,46' -o stopped.rle
   torlife analyze r-pentomino
   torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results";
 
@@ -56,6 +62,12 @@ enum Command {
     Convert(Box<convert::Arguments>),
     /// Describe files, folders and archives without running them
     Info(Box<info::Arguments>),
+    /// Build a pattern from pieces
+    Compose(Box<compose::Arguments>),
+    /// Tell whether two patterns are the same, and how they differ
+    Diff(Box<diff::Arguments>),
+    /// List the places where one pattern stands in others, and remove or replace it
+    Find(Box<find::Arguments>),
     /// Tell what a pattern is and what it becomes
     Analyze(Box<analyze::Arguments>),
     /// Run many soups until they are stable, and tabulate them
@@ -79,14 +91,25 @@ struct Context {
     signals: Signals,
 }
 
+/// What a command that has worked has to say, if it was a question.
+#[derive(PartialEq)]
+enum Answer {
+    Yes,
+    No,
+}
+
 fn main() -> ExitCode {
-    let Arguments { command, quiet } = Arguments::parse();
+    let Arguments { command, quiet } =
+        Arguments::try_parse().unwrap_or_else(|error| advice::with_tip(error).exit());
     let signals = Signals::install(matches!(command, Command::Watch(_)));
     let context = Context { console: Console::new(quiet), signals };
-    let failure = dispatch(command, &context).err().filter(|error| !error.is_closed_pipe());
+    let outcome = dispatch(command, &context);
+    let is_no = outcome.as_ref().is_ok_and(|answer| *answer == Answer::No);
+    let failure = outcome.err().filter(|error| !error.is_closed_pipe());
     failure.iter().for_each(|error| context.console.error(error));
     context.signals.end_if_received();
     ExitCode::from(match failure.map(|error| error.kind()) {
+        None if is_no => 4,
         None => 0,
         Some(ErrorKind::Usage) => 2,
         Some(ErrorKind::Limit) => 3,
@@ -99,8 +122,11 @@ fn usage(message: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Usage, message)
 }
 
-fn dispatch(command: Command, context: &Context) -> Result<()> {
-    match command {
+fn dispatch(command: Command, context: &Context) -> Result<Answer> {
+    let done = match command {
+        Command::Diff(arguments) => return diff::execute(&arguments, context),
+        Command::Find(arguments) => return find::execute(&arguments, context),
+        Command::Compose(arguments) => compose::execute(&arguments, context),
         Command::Run(arguments) => run::execute(&arguments, context),
         Command::Convert(arguments) => convert::execute(&arguments, context),
         Command::Info(arguments) => info::execute(&arguments, context),
@@ -110,7 +136,8 @@ fn dispatch(command: Command, context: &Context) -> Result<()> {
         Command::Watch(arguments) => watch::execute(&arguments, context),
         Command::Patterns => listings::patterns(),
         Command::Completions { shell } => listings::completions(shell),
-    }
+    };
+    done.map(|()| Answer::Yes)
 }
 
 #[cfg(test)]

@@ -116,13 +116,17 @@ impl Resources {
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct StyleOptions {
-    /// What to show: auto (the grid, or the whole run), fit (each frame), follow, or X,Y,W,H
+    /// What to show: auto (the grid, or the whole run), action (all but escaping ships), fit (each frame), follow, or X,Y,W,H
     #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
     view: View,
 
     /// Pixels along a cell's side [default: a picture of about 800 pixels]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
+
+    /// Empty cells round what is shown [default: a few, or none with --scale]
+    #[arg(long, value_name = "N")]
+    margin: Option<u32>,
 
     /// The colours
     #[arg(long, default_value = "light")]
@@ -141,6 +145,10 @@ impl StyleOptions {
     pub fn style(&self) -> Style {
         let style =
             Style::new().view(self.view).scale(self.scale.unwrap_or(0)).theme(self.theme.into());
-        style.grid_lines(self.grid_lines).caption(self.caption)
+        self.margin
+            .into_iter()
+            .fold(style, Style::margin)
+            .grid_lines(self.grid_lines)
+            .caption(self.caption)
     }
 }

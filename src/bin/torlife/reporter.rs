@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use torlife::{Destination, Input, Report, Result, Table};
 
+use crate::Context;
 use crate::world::Source;
 
 pub enum Reporter<R> {
@@ -14,7 +15,13 @@ pub enum Reporter<R> {
 }
 
 impl<R: Report> Reporter<R> {
-    pub fn new(json: bool, csv: Option<&Destination>, inputs: &[Input]) -> Result<Self> {
+    pub fn new(
+        json: bool,
+        csv: Option<&Destination>,
+        inputs: &[Input],
+        context: &Context,
+    ) -> Result<Self> {
+        csv.iter().for_each(|csv| context.console.warn_unless_named_as_csv(csv));
         Ok(match csv {
             Some(destination) => Self::Table(Table::new(destination.clone(), inputs)?.into()),
             None if json => Self::Json,
@@ -28,7 +35,8 @@ impl<R: Report> Reporter<R> {
             Self::Table(table) => table.add(&source.name, report),
             Self::Json => Ok(writeln!(io::stdout(), "{}", report.to_json(&source.name))?),
             Self::Text { is_first } => {
-                let gap = if std::mem::take(is_first) { "" } else { "\n" };
+                let text = text.to_string();
+                let gap = if std::mem::take(is_first) || !text.contains('\n') { "" } else { "\n" };
                 Ok(writeln!(io::stdout(), "{gap}{}: {text}", source.label)?)
             }
         }

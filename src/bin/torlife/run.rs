@@ -1,7 +1,7 @@
 //! `torlife run`.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -17,6 +17,8 @@ use crate::{Context, values};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("drawings").args(["frames", "gif", "output"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("curves").args(["csv", "plot"]).multiple(true)))]
 pub struct Arguments {
     #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
     input: Option<OsString>,
@@ -42,18 +44,18 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     csv: Option<Destination>,
 
-    /// The columns of --csv
+    /// The columns of --csv, and the curves of --plot
     #[arg(
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        requires = "csv",
+        requires = "curves",
         help_heading = "Outputs"
     )]
     #[arg(default_value = "generation,population", value_parser = values::column())]
     columns: Vec<Column>,
 
-    /// Plot the population curve, as PNG or SVG
+    /// Plot the population, or other --columns, as PNG or SVG
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     plot: Option<Destination>,
 
@@ -99,14 +101,14 @@ pub struct Arguments {
     style: StyleOptions,
 
     /// Tint the cells that have been alive
-    #[arg(long, requires = "pictures", help_heading = "Pictures")]
+    #[arg(long, requires = "drawings", help_heading = "Pictures")]
     trail: bool,
 
     /// Frames a second in the GIF, up to 50
     #[arg(long, value_name = "N", default_value = "10", value_parser = values::rate, help_heading = "Pictures")]
     fps: f64,
 
-    /// Draw exactly one seamless period of an oscillator or spaceship
+    /// Draw exactly one seamless period of an oscillator, a spaceship or a gun
     #[arg(
         long = "loop",
         requires = "pictures",
@@ -137,6 +139,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let outputs = input.iter().fold(arguments.outputs(), Outputs::sparing);
     outputs.check()?;
     let uses_stdout = outputs.uses_stdout();
+    arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
+    arguments.gif.iter().for_each(|gif| console.warn_unless_named_as(gif, "GIF", &["gif"]));
 
     let limits = arguments.resources.limits(context);
     let (pattern, source) = arguments.world.load(input.as_ref(), &limits, context)?;
@@ -161,11 +165,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
             _ if console.quiet => return Ok(()),
             _ => sentence(&outcome, source.seed)?,
         };
-        Ok(if uses_stdout {
-            writeln!(io::stderr(), "{summary}")
-        } else {
-            writeln!(io::stdout(), "{summary}")
-        }?)
+        console.summary(summary, uses_stdout)
     };
     let printed = print_summary();
     errors.into_iter().next().map_or(printed, Err)

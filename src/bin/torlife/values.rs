@@ -5,9 +5,9 @@ use std::ops::Range;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use torlife::render::View;
 use torlife::run::Column;
-use torlife::{Cell, Density, Destination, Format, Rect, Rule, Topology};
+use torlife::{Cell, Density, Destination, Format, Rect, Rule, Topology, Transform};
 
-type Parsed<T> = Result<T, String>;
+pub type Parsed<T> = Result<T, String>;
 
 /// `1000000`, `1_000_000`, `1e6`, `2.5e6` or `2^20`.
 pub fn count(text: &str) -> Parsed<u64> {
@@ -128,17 +128,42 @@ pub fn cell(text: &str) -> Parsed<Cell> {
     integers(text).map(|[x, y]| Cell::new(x, y)).ok_or_else(|| "expected X,Y, such as -5,3".into())
 }
 
-pub fn view(text: &str) -> Parsed<View> {
-    match (text, integers(text)) {
-        ("auto", _) => Ok(View::Auto),
-        ("fit", _) => Ok(View::Fit),
-        ("follow", _) => Ok(View::Follow),
-        (_, Some([x, y, width, height])) if width > 0 && height > 0 => {
-            Rect::new(x, y, width as u64, height as u64)
-                .map(View::Rect)
-                .map_err(|error| error.to_string())
+pub fn rect(text: &str) -> Parsed<Rect> {
+    match integers(text) {
+        Some([x, y, width, height]) if width > 0 && height > 0 => {
+            Rect::new(x, y, width as u64, height as u64).map_err(|error| error.to_string())
         }
-        _ => Err("expected auto, fit, follow or X,Y,W,H".into()),
+        _ => Err("expected X,Y,W,H, such as -5,3,20,10".into()),
+    }
+}
+
+pub fn view(text: &str) -> Parsed<View> {
+    match text {
+        "auto" => Ok(View::Auto),
+        "action" => Ok(View::Action),
+        "fit" => Ok(View::Fit),
+        "follow" => Ok(View::Follow),
+        _ if text.contains(',') => rect(text).map(View::Rect),
+        _ => Err("expected auto, action, fit, follow or X,Y,W,H".into()),
+    }
+}
+
+pub fn rotation(text: &str) -> Parsed<Transform> {
+    match text.parse::<i32>().map(|degrees| degrees.rem_euclid(360)) {
+        Ok(0) => Ok(Transform::IDENTITY),
+        Ok(90) => Ok(Transform::ROTATE_90),
+        Ok(180) => Ok(Transform::ROTATE_180),
+        Ok(270) => Ok(Transform::ROTATE_270),
+        _ => Err("expected a multiple of 90".into()),
+    }
+}
+
+pub fn flip(text: &str) -> Parsed<Transform> {
+    match text {
+        "x" => Ok(Transform::FLIP_X),
+        "y" => Ok(Transform::FLIP_Y),
+        "none" | "" => Ok(Transform::IDENTITY),
+        _ => Err("expected x, y or none".into()),
     }
 }
 

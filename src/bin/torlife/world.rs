@@ -4,10 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::{Args, ValueEnum};
 use torlife::{
-    Cell, Density, Error, ErrorKind, Format, Input, Limits, Oversize, Pattern, Reader, Result,
-    Soup, Topology, Transform, Warning,
+    Density, Error, ErrorKind, Format, Input, Limits, Oversize, Pattern, Reader, Result, Rule,
+    Soup, Topology, Warning,
 };
 
+use crate::arrangement::Arrangement;
 use crate::values::{self, RuleOption, TorusOption};
 use crate::{Context, usage};
 
@@ -42,17 +43,8 @@ pub struct WorldOptions {
     #[arg(long, value_name = "W[xH]", requires = "soup", value_parser = values::size)]
     size: Option<(u64, u64)>,
 
-    /// Turn the pattern clockwise
-    #[arg(long, value_name = "DEGREES")]
-    rotate: Option<Rotation>,
-
-    /// Then mirror it: x swaps left and right
-    #[arg(long, value_name = "AXIS")]
-    flip: Option<Axis>,
-
-    /// Then put the top-left corner of its live cells here
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = values::cell)]
-    at: Option<Cell>,
+    #[command(flatten)]
+    arrangement: Arrangement,
 
     /// What to do with a pattern that is larger than its grid
     #[arg(long, value_name = "ACTION", default_value = "error")]
@@ -69,22 +61,6 @@ pub struct WorldOptions {
     /// Read a picture at N pixels along a cell's side
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Reading")]
     cell_size: Option<u32>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Rotation {
-    #[value(name = "90")]
-    Quarter,
-    #[value(name = "180")]
-    Half,
-    #[value(name = "270")]
-    ThreeQuarters,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Axis {
-    X,
-    Y,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -163,16 +139,26 @@ impl WorldOptions {
         limits: &Limits,
         context: &Context,
     ) -> Result<(Pattern, Source)> {
+        let (pattern, source) = self.load_as_it_is(input, limits, context)?;
+        let arranged = self.put_on_grid(pattern).and_then(|pattern| self.arrange(pattern, limits));
+        Ok((arranged.map_err(|error| error.in_file(&source.label))?, source))
+    }
+
+    /// The same with only the options of reading, and the rule.
+    pub fn load_as_it_is(
+        &self,
+        input: Option<&Input>,
+        limits: &Limits,
+        context: &Context,
+    ) -> Result<(Pattern, Source)> {
         let grid = self.grid()?;
         let (pattern, source) = match (input, self.soup) {
             (Some(input), _) => self.read(input, limits, context)?,
-            (None, Some(density)) => {
-                self.soup(density, &grid.clone().unwrap_or_default(), limits)?
-            }
+            (None, Some(density)) => self.soup(density, &grid.unwrap_or_default(), limits)?,
             (None, None) => return Err(usage("give an INPUT or --soup")),
         };
-        let arranged = self.arrange(pattern, grid, limits);
-        Ok((arranged.map_err(|error| error.in_file(&source.label))?, source))
+        let rule: Option<Rule> = self.rule.as_ref().and_then(|option| option.rule.clone());
+        Ok((rule.into_iter().fold(pattern, Pattern::with_rule), source))
     }
 
     fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
@@ -212,34 +198,19 @@ impl WorldOptions {
         Ok((pattern, source))
     }
 
-    fn arrange(
-        &self,
-        mut pattern: Pattern,
-        grid: Option<Topology>,
-        limits: &Limits,
-    ) -> Result<Pattern> {
-        if let Some(rule) = self.rule.as_ref().and_then(|option| option.rule.clone()) {
-            pattern = pattern.with_rule(rule);
+    pub fn put_on_grid(&self, pattern: Pattern) -> Result<Pattern> {
+        match (self.grid()?, &self.torus) {
+            (Some(grid), _) => pattern.with_topology(grid),
+            (None, Some(TorusOption::Fit)) => pattern.on_own_torus(),
+            (None, _) => Ok(pattern),
         }
-        pattern = match (grid, &self.torus) {
-            (Some(grid), _) => pattern.with_topology(grid)?,
-            (None, Some(TorusOption::Fit)) => pattern.on_own_torus()?,
-            (None, _) => pattern,
-        };
-        let rotation = self.rotate.map(|rotation| match rotation {
-            Rotation::Quarter => Transform::ROTATE_90,
-            Rotation::Half => Transform::ROTATE_180,
-            Rotation::ThreeQuarters => Transform::ROTATE_270,
-        });
-        let flip = self.flip.map(|axis| match axis {
-            Axis::X => Transform::FLIP_X,
-            Axis::Y => Transform::FLIP_Y,
-        });
-        pattern = pattern
-            .transformed(rotation.unwrap_or_default().then(flip.unwrap_or_default()), limits)?;
-        if let Some(corner) = self.at {
-            pattern = pattern.placed_at(corner)?;
-        }
+    }
+
+    pub fn arrange(&self, pattern: Pattern, limits: &Limits) -> Result<Pattern> {
+        self.fit(self.arrangement.apply(pattern, limits)?, limits)
+    }
+
+    pub fn fit(&self, pattern: Pattern, limits: &Limits) -> Result<Pattern> {
         let oversize = match self.oversize {
             OversizeName::Error => Oversize::Error,
             OversizeName::Wrap => Oversize::Wrap,

@@ -47,10 +47,9 @@ mod tiling;
 use std::sync::Arc;
 
 use super::{Changes, Curve, Outlook, Stepper, World};
-use crate::HashMap;
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
-use crate::model::cells::CellSet;
+use crate::model::cells::{CellSet, Operation};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{Node, Populations, Square, Store, Tree};
@@ -314,7 +313,8 @@ impl Stepper for HashLife {
         let store = &mut self.memo.store;
         // The two roots are aligned, so this makes only a few nodes for each that they have.
         let before = store.reframed(previous, self.root, &Limits::none())?;
-        let born = store.difference(self.root.node, before.node, &mut HashMap::default());
+        let born =
+            store.combine(Operation::Difference, self.root.node, before.node, &Limits::none())?;
         Ok(Some(Changes::new(self.populations.of(store, born)?, population, self.population)))
     }
 

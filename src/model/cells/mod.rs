@@ -4,11 +4,15 @@
 //! more than a bit a cell, and two cells 2^60 apart cost two entries.
 
 mod canvas;
+mod operation;
+mod vicinity;
 mod words;
 
 use std::fmt;
 
 pub(crate) use canvas::Canvas;
+pub(crate) use operation::Operation;
+pub(crate) use vicinity::Vicinity;
 pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_each_span};
 
 use words::words_of;
@@ -207,11 +211,6 @@ impl CellSet {
     pub(crate) fn at_origin(&self) -> Self {
         let corner = self.bounds().map_or(Cell::default(), |bounds| bounds.min);
         self.translated(corner.x.wrapping_neg(), corner.y.wrapping_neg())
-    }
-
-    pub(crate) fn intersection(&self, other: &Self) -> Self {
-        let shared = |word: Word| Word { bits: word.bits & other.aligned_bits(word.start), ..word };
-        Self::from_words(self.unordered_words().map(shared))
     }
 
     /// The number of cells that are here but not in `other`.

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::model::cells::{Canvas, CellSet, Word};
+use crate::model::cells::{Canvas, CellSet, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::quadtree::{Square, Store, Tree};
 use crate::model::topology::Topology;
@@ -80,6 +80,46 @@ impl LiveCells {
             }
             Self::Tree(tree) => tree.within(window, limits),
         }
+    }
+
+    pub fn cropped(&self, window: Rect, limits: &Limits) -> Result<Self> {
+        let Self::Tree(tree) = self else { return Ok(self.within(window, limits)?.into()) };
+        let mut store = Store::default();
+        let root = store.copy(tree.store(), tree.root());
+        let node = store.crop(root, window, &limits.less(self.bytes()))?;
+        Tree::taken_from(&store, Square { node, ..root }).map(Self::Tree)
+    }
+
+    /// The result is a tree if either side is, and keeps that tree's alignment.
+    pub fn combined(self, operation: Operation, other: &Self, limits: &Limits) -> Result<Self> {
+        limits.check_cancel()?;
+        let tree = match (self.clone(), other) {
+            (Self::Flat(left), Self::Flat(right)) => {
+                drop(self);
+                limits.check_copies("the pattern", left.bytes() + right.bytes(), 4)?;
+                return Ok(Arc::unwrap_or_clone(left).combined(operation, right).into());
+            }
+            (Self::Tree(tree), _) => tree,
+            (_, Self::Tree(tree)) => tree.clone(),
+        };
+        let mut store = Store::default();
+        let mut frame = Square { node: Default::default(), ..tree.root() };
+        for Rect { min, max } in self.bounds().into_iter().chain(other.bounds()) {
+            while ![min, max].iter().all(|&cell| frame.overlaps(Rect { min: cell, max: cell })) {
+                frame = store.grown(frame);
+            }
+        }
+        let left = self.square_of(&mut store, frame, limits)?.node;
+        let right = other.square_of(&mut store, frame, limits)?.node;
+        let node =
+            store.combine(operation, left, right, &limits.less(self.bytes() + other.bytes()))?;
+        Tree::taken_from(&store, Square { node, ..frame }).map(Self::Tree)
+    }
+
+    pub fn to_tree(&self, limits: &Limits) -> Result<Self> {
+        let mut store = Store::default();
+        let root = self.square_of(&mut store, Square::around(self.bounds()), limits)?;
+        Tree::taken_from(&store, root).map(Self::Tree)
     }
 
     /// Listing has one cap, however the cells are held.
@@ -157,14 +197,43 @@ impl LiveCells {
     /// Brings every cell into the grid, modulo its sides.
     pub fn wrapped(&self, grid: &Topology, limits: &Limits) -> Result<Self> {
         let Some(bounds) = self.bounds() else { return Ok(self.clone()) };
+        let extent = grid.extent();
         let [first, last] = [bounds.min, bounds.max].map(Cell::wide).map(|(x, y)| {
             let wrapped = grid.wrap(x, y);
             (wrapped.0 - x, wrapped.1 - y)
         });
         if first == last {
-            self.translated(first.0, first.1)
-        } else {
-            self.moved_one_by_one(limits, |(x, y)| grid.wrap(x, y))
+            return self.translated(first.0, first.1);
+        }
+        if bounds.width() > extent.width() || bounds.height() > extent.height() {
+            return self.moved_one_by_one(limits, |(x, y)| grid.wrap(x, y));
+        }
+        // It lies across one seam or two, and each part is moved whole.
+        let mut laps = vec![first, (last.0, first.1), (first.0, last.1), last];
+        laps.sort_unstable();
+        laps.dedup();
+        let limits = &limits.without_cell_cap();
+        laps.into_iter().try_fold(Self::default(), |whole, (dx, dy)| {
+            let part = self.translated(dx, dy)?.cropped(extent, limits)?;
+            whole.combined(Operation::Union, &part, limits)
+        })
+    }
+
+    /// Takes the cells that lie beyond the grid's edges through its seams. It is an error if any
+    /// meets a wall.
+    pub fn folded(&self, grid: &Topology, limits: &Limits) -> Result<Self> {
+        match self.bounds() {
+            Some(bounds) if grid.extent().encloses(bounds) => Ok(self.clone()),
+            _ if grid.wraps_plainly() => self.wrapped(grid, limits),
+            _ => {
+                let cells = self.flat(limits)?;
+                limits.check_copies("the pattern", cells.bytes(), 4)?;
+                let outside =
+                    |Cell { x, y }| Error::input(format!("{x},{y} is outside the grid {grid}"));
+                let folded =
+                    cells.iter().map(|cell| grid.cell_at(cell).ok_or_else(|| outside(cell)));
+                folded.collect::<Result<CellSet>>().map(Self::from)
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Cells with their metadata.
 
+mod algebra;
 mod digest;
 mod identity;
 mod live_cells;
@@ -47,6 +48,8 @@ pub struct Pattern {
     /// Present while no position has been stated, so that a new grid centres the cells afresh.
     pub(crate) unplaced: Option<Unplaced>,
     pub(crate) rule_line: RuleLine,
+    /// Whether the rule is Life only because the file named none.
+    pub(crate) is_rule_assumed: bool,
     pub(crate) generation: u64,
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
@@ -113,6 +116,11 @@ impl Pattern {
         self.rule_line.rule()
     }
 
+    /// Whether it has the rule of `other`, or came from a file that names none.
+    pub fn admits_rule_of(&self, other: &Self) -> bool {
+        self.is_rule_assumed || self.rule_line.has_rule_of(&other.rule_line)
+    }
+
     /// The grid. A pattern whose grid cannot be simulated gives an error here, but can be written.
     pub fn topology(&self) -> Result<Topology> {
         self.rule_line.grid()
@@ -142,7 +150,7 @@ impl Pattern {
     #[must_use]
     pub fn with_rule(mut self, rule: Rule) -> Self {
         self.rule_line.set_rule(rule);
-        self
+        Self { is_rule_assumed: false, ..self }
     }
 
     /// The same pattern, counted as another generation.

@@ -110,7 +110,7 @@ impl Pattern {
         self.cells = match oversize {
             _ if fits && grid.wraps_plainly() => self.cells.wrapped(&grid, limits)?,
             Oversize::Wrap => self.cells.wrapped(&grid, limits)?,
-            Oversize::Clip => self.cells.within(extent, limits)?.into(),
+            Oversize::Clip => self.cells.cropped(extent, limits)?,
             Oversize::Error => {
                 let side =
                     |side: Option<u64>| side.map_or("infinity".into(), |side| side.to_string());

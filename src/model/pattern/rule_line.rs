@@ -51,6 +51,14 @@ impl RuleLine {
         self.grid = Ok(grid);
     }
 
+    pub fn has_rule_of(&self, other: &Self) -> bool {
+        self.rule == other.rule
+    }
+
+    pub fn has_grid_of(&self, other: &Self) -> bool {
+        self.grid == other.grid
+    }
+
     pub fn is_life(&self) -> bool {
         self.rule.as_ref().is_ok_and(Rule::is_life)
     }

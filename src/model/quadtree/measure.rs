@@ -97,29 +97,4 @@ impl Store {
             node.is_empty() || self.split(square).into_iter().all(|part| self.all_cells(part, test))
         }
     }
-
-    /// The cells of `node` that are not in `other`, a node of the same level.
-    pub fn difference(
-        &mut self,
-        node: Node,
-        other: Node,
-        known: &mut HashMap<(Node, Node), Node>,
-    ) -> Node {
-        if node == other || node.is_empty() {
-            Node::EMPTY
-        } else if other.is_empty() {
-            node
-        } else if node.is_leaf() {
-            let (kept, removed) = (self.cells(node), self.cells(other));
-            self.leaf(Leaf::from_rows(|y| kept.row(y) & !removed.row(y)))
-        } else if let Some(&difference) = known.get(&(node, other)) {
-            difference
-        } else {
-            let (kept, removed) = (self.quadrants(node), self.quadrants(other));
-            let parts = std::array::from_fn(|at| self.difference(kept[at], removed[at], known));
-            let difference = self.join(parts);
-            known.insert((node, other), difference);
-            difference
-        }
-    }
 }

@@ -4,6 +4,7 @@
 //! repeats itself is small however many cells it has. A [`Store`] owns nodes; a [`Tree`] is one
 //! finished root, placed on the plane.
 
+mod algebra;
 mod build;
 mod interner;
 mod leaf;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Leaf, Square, Store};
+use super::{Leaf, Populations, Square, Store};
 use crate::HashMap;
 use crate::error::Result;
 use crate::limits::Limits;
@@ -22,6 +22,14 @@ impl Tree {
     /// `root` is a branch of `store`, with `population` cells.
     pub fn new(store: Store, root: Square, population: u128) -> Result<Self> {
         Ok(Self { bounds: store.bounds(root)?, store: Arc::new(store), root, population })
+    }
+
+    /// The part of a working store that `root` needs.
+    pub fn taken_from(working: &Store, root: Square) -> Result<Self> {
+        let mut store = Store::default();
+        let root = store.copy(working, root);
+        let population = Populations::default().of(&store, root.node)?;
+        Self::new(store, root, population)
     }
 
     pub fn store(&self) -> &Store {

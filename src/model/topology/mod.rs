@@ -129,8 +129,19 @@ impl Topology {
 
     /// The cell that `cell` sees one step away, if there is one.
     pub(crate) fn neighbour(&self, cell: Cell, (dx, dy): (i64, i64)) -> Option<Cell> {
-        let next = Cell::new(cell.x.checked_add(dx)?, cell.y.checked_add(dy)?);
-        if self.extent().contains(next) { Some(next) } else { self.shown_by(next) }
+        self.cell_at(Cell::new(cell.x.checked_add(dx)?, cell.y.checked_add(dy)?))
+    }
+
+    /// The cell that is seen at `place`, through a seam if need be. Only a plain torus is seen more
+    /// than once over.
+    pub(crate) fn cell_at(&self, place: Cell) -> Option<Cell> {
+        let extent = self.extent();
+        if extent.contains(place) {
+            return Some(place);
+        }
+        let lap = extent.width().min(extent.height()).min(LONGEST_SIDE.into()) as i64;
+        (self.wraps_plainly() || extent.padded(lap).contains(place))
+            .then(|| self.shown_by(place))?
     }
 
     /// The ghosts that show `cell`, but for those at the ring's corners. One may come twice. Whoever
@@ -153,13 +164,18 @@ impl Topology {
         corners.filter_map(|ghost| Some((ghost, self.shown_by(ghost)?)))
     }
 
-    /// The cell that a ghost shows.
+    /// The cell that a ghost shows, or a place further out.
     fn shown_by(&self, ghost: Cell) -> Option<Cell> {
         let Rect { min, max } = self.extent();
         let side = |at, min, max| i128::from(at > max) - i128::from(at < min);
         let (across, down) = (side(ghost.x, min.x, max.x), side(ghost.y, min.y, max.y));
         let ((x, y), (left, top), (right, bottom)) = (ghost.wide(), min.wide(), max.wide());
         let (mirrored_x, mirrored_y) = (left + right - x, top + bottom - y);
+        let reflected = |at: i128, side: i128, low: i128, high: i128| match side {
+            0 => at,
+            _ => 2 * (if side < 0 { low } else { high }) + side - at,
+        };
+        let inward = (reflected(x, across, left, right), reflected(y, down, top, bottom));
         let (x, y) = match self.surface {
             Surface::Plane => return None,
             Surface::Torus { shift } => {
@@ -170,10 +186,10 @@ impl Topology {
                 Edges::LeftAndRight if across != 0 => (x, mirrored_y - i128::from(shifted)),
                 _ => (x, y),
             },
-            Surface::Cross | Surface::Sphere if across != 0 && down != 0 => (x - across, y - down),
+            Surface::Cross | Surface::Sphere if across != 0 && down != 0 => inward,
             Surface::Cross if down != 0 => (mirrored_x, y),
             Surface::Cross => (x, mirrored_y),
-            Surface::Sphere => (y - down, x - across),
+            Surface::Sphere => (inward.1, inward.0),
         };
         let (x, y) = self.wrap(x, y);
         Cell::checked(x, y).ok()

@@ -6,6 +6,7 @@ mod thinning;
 use std::io::{self, Write};
 
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 pub(crate) use thinning::Thinned;
@@ -31,6 +32,15 @@ const COLOURS: [RGBColor; 9] = [
     RGBColor(153, 153, 51),
     RGBColor(170, 68, 153),
 ];
+
+/// Each time round the colours, the lines have another dash and gap.
+const DASHES: [Option<(u32, u32)>; 4] = [None, Some((9, 4)), Some((2, 3)), Some((18, 7))];
+
+/// The curves that can be told apart.
+pub(crate) const MOST_CURVES: usize = COLOURS.len() * DASHES.len();
+
+/// The legend stands beside the curves, with room for a label such as `1024x1024, density 0.375`.
+const LEGEND_WIDTH: u32 = 220;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlotFormat {
@@ -73,7 +83,7 @@ struct Series {
 #[derive(Clone, Debug, Default)]
 pub struct Plot {
     pub(crate) title: Option<String>,
-    quantity: Option<String>,
+    pub(crate) quantity: Option<String>,
     log_x: bool,
     log_y: bool,
     series: Vec<Series>,
@@ -141,6 +151,25 @@ impl Plot {
         self.series.push(Series { label, points: curve.points() });
     }
 
+    /// Ends the curves a little after the last of them has come within a hundredth of the plot's
+    /// height of its final value.
+    pub(crate) fn trim_flat_end(&mut self) {
+        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point.1);
+        let tolerance = values.fold(0.0, f64::max) / 100.0;
+        let levels_off = |Series { points, .. }: &Series| {
+            let last = points.last()?.1;
+            points
+                .iter()
+                .rev()
+                .take_while(|point| (point.1 - last).abs() <= tolerance)
+                .last()
+                .map(|point| point.0)
+        };
+        let level = self.series.iter().filter_map(levels_off).fold(10.0, f64::max);
+        let end = if self.log_x { level.powf(1.1) } else { level * 1.1 };
+        self.series.iter_mut().for_each(|series| series.points.retain(|point| point.0 <= end));
+    }
+
     pub(crate) fn write(&self, format: PlotFormat, mut output: impl Write) -> Result<()> {
         let failed = |error: &dyn std::fmt::Display| {
             io::Error::other(format!("drawing the plot failed: {error}"))
@@ -180,10 +209,13 @@ impl Plot {
         let x = Axis::over(points().map(|point| point.0), self.log_x);
         let y = Axis::over(points().map(|point| point.1), self.log_y).with_headroom();
         area.fill(&WHITE)?;
-        let mut chart = ChartBuilder::on(&area)
+        let has_legend = self.series.iter().any(|series| series.label.is_some());
+        let (left, right) =
+            area.split_horizontally((SIZE.0 - u32::from(has_legend) * LEGEND_WIDTH) * unit);
+        let mut chart = ChartBuilder::on(&left)
             .caption(shown(self.title.as_deref().unwrap_or_default()), (FONT, 24 * unit))
             .margin(16 * unit)
-            .margin_right(40 * unit)
+            .margin_right(if has_legend { 24 } else { 40 } * unit)
             .x_label_area_size(50 * unit)
             .y_label_area_size(90 * unit)
             .build_cartesian_2d(x, y)?;
@@ -197,29 +229,36 @@ impl Plot {
             .bold_line_style(RGBColor(228, 228, 228).stroke_width(unit))
             .set_all_tick_mark_size(5 * unit)
             .draw()?;
-        for (series, colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
+        let pens = DASHES.iter().flat_map(|dash| COLOURS.iter().map(move |colour| (colour, dash)));
+        for (at, (series, (colour, dash))) in self.series.iter().zip(pens.cycle()).enumerate() {
             let shown: Vec<(f64, f64)> =
                 series.points.iter().copied().filter(|point| self.shows(point)).collect();
             if let [only] = shown[..] {
                 chart.draw_series([Circle::new(only, 3 * unit, colour.filled())])?;
             }
-            // A thick path's sharp corners would spike beyond the data, so each segment stands
-            // alone.
             let stroke = colour.stroke_width(unit + unit / 2);
-            let pieces =
-                if unit == 1 { vec![shown] } else { shown.windows(2).map(<[_]>::to_vec).collect() };
-            let drawn = chart
-                .draw_series(pieces.into_iter().map(|piece| PathElement::new(piece, stroke)))?;
-            if let Some(label) = &series.label {
-                drawn.label(label).legend(move |(x, y)| {
-                    PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3))
-                });
-            }
-        }
-        if self.series.iter().any(|series| series.label.is_some()) {
-            let mut legend = chart.configure_series_labels();
-            legend.position(SeriesLabelPosition::UpperRight).label_font((FONT, 16 * unit));
-            legend.background_style(WHITE.mix(0.85)).draw()?;
+            match dash.map(|(dash, gap)| (dash * unit, gap * unit)) {
+                Some((dash, gap)) => {
+                    chart.draw_series(DashedLineSeries::new(shown, dash, gap, stroke))?
+                }
+                None if unit == 1 => chart.draw_series([PathElement::new(shown, stroke)])?,
+                // A thick path's sharp corners would spike beyond the data.
+                None => chart
+                    .draw_series(shown.windows(2).map(|piece| PathElement::new(piece, stroke)))?,
+            };
+            let Some(label) = &series.label else { continue };
+            let pitch = ((SIZE.1 - 40) / self.series.len() as u32).min(22);
+            let place =
+                |x: u32, y: u32| ((x * unit) as i32, ((20 + pitch * at as u32 + y) * unit) as i32);
+            let (dash, gap) = dash.unwrap_or((40, 0));
+            let sample = [place(0, pitch / 3), place(40, pitch / 3)];
+            right.draw(&DashedPathElement::new(
+                sample,
+                dash * unit,
+                gap * unit,
+                colour.stroke_width(2 * unit),
+            ))?;
+            right.draw(&Text::new(label.as_str(), place(48, 0), (FONT, pitch.min(16) * unit)))?;
         }
         area.present()
     }

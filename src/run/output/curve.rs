@@ -49,6 +49,41 @@ impl Column {
         Self::Width,
         Self::Height,
     ];
+
+    /// Whether it is taken from the box, given the `area` of a finite grid.
+    pub(super) fn needs_bounds(self, area: Option<u128>) -> bool {
+        matches!(self, Self::X | Self::Y | Self::Width | Self::Height)
+            || self == Self::Density && area.is_none()
+    }
+
+    pub(super) fn need_of(columns: &[Self], area: Option<u128>) -> Need {
+        if columns.iter().any(|column| matches!(column, Self::Births | Self::Deaths)) {
+            Need::Changes
+        } else if columns.iter().any(|column| column.needs_bounds(area)) {
+            Need::Cells
+        } else {
+            Need::Population
+        }
+    }
+
+    /// Its value, if it is a count and is known.
+    #[inline]
+    pub(super) fn count(self, sample: &Sample<'_>, bounds: Option<Rect>) -> Option<u128> {
+        match self {
+            Self::Generation => Some(sample.generation.into()),
+            Self::Population => Some(sample.population),
+            Self::Births => sample.births(),
+            Self::Deaths => sample.deaths(),
+            Self::Width => Some(bounds.map_or(0, |bounds| bounds.width())),
+            Self::Height => Some(bounds.map_or(0, |bounds| bounds.height())),
+            Self::X | Self::Y | Self::Density => None,
+        }
+    }
+}
+
+/// Over the `area` of a finite grid, or else that of the box.
+pub(super) fn density(population: u128, area: Option<u128>, bounds: Option<Rect>) -> f64 {
+    population as f64 / area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1) as f64
 }
 
 impl fmt::Display for Column {
@@ -74,13 +109,10 @@ impl CurveCsv {
         schedule: Schedule,
         area: Option<u128>,
     ) -> Result<Self> {
-        use Column::*;
         let mut file = OutputFile::create(destination)?;
         let names: Vec<String> = columns.iter().map(Column::to_string).collect();
         writeln!(file, "{}", names.join(","))?;
-        let needs_bounds = columns.iter().any(|&column| {
-            matches!(column, X | Y | Width | Height) || (column == Density && area.is_none())
-        });
+        let needs_bounds = columns.iter().any(|column| column.needs_bounds(area));
         Ok(Self {
             file,
             columns: columns.to_vec(),
@@ -104,8 +136,7 @@ impl CurveCsv {
             (Column::X, Some(bounds)) => write!(self.file, "{}", bounds.x()),
             (Column::Y, Some(bounds)) => write!(self.file, "{}", bounds.y()),
             (Column::Density, _) => {
-                let area = self.area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1);
-                write!(self.file, "{:?}", population as f64 / area as f64)
+                write!(self.file, "{:?}", density(population, self.area, bounds))
             }
             _ => Ok(()),
         }
@@ -118,13 +149,7 @@ impl Observer for CurveCsv {
     }
 
     fn need(&self) -> Need {
-        if self.columns.iter().any(|column| matches!(column, Column::Births | Column::Deaths)) {
-            Need::Changes
-        } else if self.needs_bounds {
-            Need::Cells
-        } else {
-            Need::Population
-        }
+        Column::need_of(&self.columns, self.area)
     }
 
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
@@ -132,22 +157,11 @@ impl Observer for CurveCsv {
         let mut buffer = itoa::Buffer::new();
         for at in 0..self.columns.len() {
             let column = self.columns[at];
-            let count = match column {
-                Column::Generation => Some(sample.generation.into()),
-                Column::Population => Some(sample.population),
-                Column::Births => sample.births(),
-                Column::Deaths => sample.deaths(),
-                Column::Width => Some(bounds.map_or(0, |bounds| bounds.width())),
-                Column::Height => Some(bounds.map_or(0, |bounds| bounds.height())),
-                Column::X | Column::Y | Column::Density => {
-                    self.write_other(column, sample.population, bounds)?;
-                    None
-                }
-            };
+            let count = column.count(sample, bounds);
             match count.map(|count| u64::try_from(count).map_err(|_| count)) {
                 Some(Ok(small)) => self.file.write_all(buffer.format(small).as_bytes())?,
                 Some(Err(large)) => self.file.write_all(buffer.format(large).as_bytes())?,
-                None => {}
+                None => self.write_other(column, sample.population, bounds)?,
             }
             self.file.write_all(if at + 1 == self.columns.len() { b"\n" } else { b"," })?;
         }

@@ -1,20 +1,14 @@
 //! Drawing each sample once, for PNG frames and a GIF alike.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use super::{GO_ON, NumberedFolder, Output};
+use super::{GO_ON, NumberedFolder, Output, Trail};
 use crate::error::Result;
 use crate::file::OutputFile;
-use crate::model::cells::CellSet;
-use crate::model::pattern::LiveCells;
-use crate::render::{self, Animation, Camera, Picture};
+use crate::render::{self, Animation, Camera};
 use crate::run::observer::{Observer, Sample};
 use crate::simulation::Schedule;
 use crate::warning::Warning;
-
-/// With frames further apart than this, a trail follows the frames and not every generation.
-const LONGEST_TRACED_STRIDE: u64 = 256;
 
 pub(in crate::run) struct Film {
     pub frames: Option<NumberedFolder>,
@@ -25,7 +19,7 @@ pub(in crate::run) struct Film {
     /// A generation that must not be drawn, because the first frame shows it again.
     pub loops_at: Option<u64>,
     /// Every cell seen alive, if the style has trails.
-    pub trail: Option<Arc<CellSet>>,
+    pub trail: Option<Trail>,
     pub drawn: Option<u64>,
 }
 
@@ -35,21 +29,11 @@ impl Film {
         if self.drawn.replace(generation) == Some(generation) || self.loops_at == Some(generation) {
             return Ok(());
         }
-        let limits =
-            sample.spare_limits().less(self.trail.as_ref().map_or(0, |trail| trail.bytes()));
+        let trail = self.trail.as_ref().map(|trail| &trail.cells);
+        let limits = sample.spare_limits().less(trail.map_or(0, |trail| trail.bytes()));
         let pattern = sample.pattern()?;
-        let (viewport, cells) = self.camera.aim(&pattern, &limits)?;
-        let trail =
-            self.trail.clone().map(|trail| self.camera.unwrap(&LiveCells::Flat(trail), &limits));
+        let picture = self.camera.shoot(&pattern, trail, &limits)?;
         let style = self.camera.style();
-        let picture = Picture::draw(
-            &cells,
-            trail.transpose()?.as_ref(),
-            generation,
-            viewport,
-            style,
-            &limits,
-        )?;
         if let Some(folder) = self.frames.as_mut().filter(|folder| !folder.keeps(generation)) {
             let mut file = OutputFile::create(&folder.destination(generation))?;
             render::write_png(&picture, style, &pattern, &mut file)?;
@@ -64,22 +48,11 @@ impl Film {
         }
         Ok(())
     }
-
-    fn extend_trail(&mut self, sample: &Sample<'_>) -> Result<()> {
-        let Some(trail) = &mut self.trail else { return Ok(()) };
-        let limits = sample.spare_limits().without_cell_cap();
-        let cells = sample.pattern()?.cells.into_flat(&limits.share(4))?;
-        // The trail may double, and a following camera copies it.
-        limits.check_copies("the trail", trail.bytes() + cells.bytes(), 6)?;
-        let trail = Arc::make_mut(trail);
-        cells.unordered_words().for_each(|word| trail.insert_word(word));
-        Ok(())
-    }
 }
 
 impl Observer for Film {
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
-        self.extend_trail(sample)?;
+        self.trail.iter_mut().try_for_each(|trail| trail.extend(sample))?;
         if (sample.generation() - self.first).is_multiple_of(self.stride) {
             self.draw(sample)?;
         }
@@ -87,8 +60,7 @@ impl Observer for Film {
     }
 
     fn schedule(&self) -> Schedule {
-        let is_traced = self.trail.is_some() && self.stride <= LONGEST_TRACED_STRIDE;
-        Schedule::Every(if is_traced { 1 } else { self.stride })
+        self.trail.as_ref().map_or(Schedule::Every(self.stride), |_| Trail::schedule(self.stride))
     }
 }
 

@@ -6,6 +6,7 @@ mod folder;
 mod patterns;
 #[cfg(feature = "plot")]
 mod plot;
+mod trail;
 
 use std::ops::ControlFlow;
 
@@ -15,7 +16,8 @@ pub(super) use film::Film;
 pub(super) use folder::NumberedFolder;
 pub(super) use patterns::{FinalPattern, Snapshots};
 #[cfg(feature = "plot")]
-pub(super) use plot::PopulationPlot;
+pub(super) use plot::CurvePlot;
+pub(super) use trail::Trail;
 
 use super::observer::{Need, Observer, Sample};
 use crate::error::Result;

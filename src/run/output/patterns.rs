@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{GO_ON, NumberedFolder, Output};
+use super::{GO_ON, NumberedFolder, Output, Trail};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::run::observer::{Need, Observer, Sample};
@@ -14,11 +14,18 @@ pub(in crate::run) struct FinalPattern {
     writer: Writer,
     destination: Destination,
     file: OutputFile,
+    /// For a picture with a trail: that, and the samples that it is made of.
+    trail: Option<(Trail, Schedule)>,
 }
 
 impl FinalPattern {
-    pub fn create(writer: Writer, destination: &Destination) -> Result<Self> {
+    pub fn create(
+        writer: Writer,
+        destination: &Destination,
+        trail: Option<Schedule>,
+    ) -> Result<Self> {
         Ok(Self {
+            trail: trail.map(|schedule| (Trail::default(), schedule)),
             writer,
             destination: destination.clone(),
             file: OutputFile::create(destination)?,
@@ -27,22 +34,25 @@ impl FinalPattern {
 }
 
 impl Observer for FinalPattern {
-    fn observe(&mut self, _: &Sample<'_>) -> Result<ControlFlow<()>> {
+    fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
+        self.trail.iter_mut().try_for_each(|(trail, _)| trail.extend(sample))?;
         GO_ON
     }
 
     fn schedule(&self) -> Schedule {
-        Schedule::Every(u64::MAX)
+        self.trail.as_ref().map_or(Schedule::Every(u64::MAX), |&(_, schedule)| schedule)
     }
 
     fn need(&self) -> Need {
-        Need::Population
+        if self.trail.is_some() { Need::Cells } else { Need::Population }
     }
 }
 
 impl Output for FinalPattern {
     fn finish(self: Box<Self>, last: &Sample<'_>) -> Result<Vec<Warning>> {
         let writer = self.writer.limits(last.spare_limits());
+        let writer =
+            self.trail.map(|(trail, _)| trail.cells).into_iter().fold(writer, Writer::over_trail);
         let saved = writer.save_to(&last.pattern()?, &self.destination, self.file);
         saved.map(Vec::from_iter).map_err(|error| error.in_file(&self.destination))
     }

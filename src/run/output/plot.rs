@@ -1,8 +1,9 @@
-//! The population curve as a plot.
+//! A run's columns as a plot.
 
 use std::ops::ControlFlow;
 
-use super::{GO_ON, Output};
+use super::curve::density;
+use super::{Column, GO_ON, Output};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::render::{Plot, PlotFormat, Thinned};
@@ -10,29 +11,54 @@ use crate::run::observer::{Need, Observer, Sample};
 use crate::simulation::Schedule;
 use crate::warning::Warning;
 
-pub(in crate::run) struct PopulationPlot {
+pub(in crate::run) struct CurvePlot {
     plot: Plot,
-    points: Thinned,
+    columns: Vec<Column>,
+    curves: Vec<Thinned>,
     schedule: Schedule,
+    /// That of a finite grid.
+    area: Option<u128>,
     format: PlotFormat,
     file: OutputFile,
 }
 
-impl PopulationPlot {
-    pub fn create(destination: &Destination, plot: Plot, schedule: Schedule) -> Result<Self> {
+impl CurvePlot {
+    /// With no column but the generation, the population is drawn.
+    pub fn create(
+        destination: &Destination,
+        plot: Plot,
+        columns: &[Column],
+        schedule: Schedule,
+        area: Option<u128>,
+    ) -> Result<Self> {
+        let mut columns =
+            Vec::from_iter(columns.iter().copied().filter(|&column| column != Column::Generation));
+        columns.extend(columns.is_empty().then_some(Column::Population));
         Ok(Self {
-            points: plot.new_curve(),
+            curves: columns.iter().map(|_| plot.new_curve()).collect(),
+            columns,
             plot,
             schedule,
+            area,
             format: PlotFormat::of(destination)?,
             file: OutputFile::create(destination)?,
         })
     }
 }
 
-impl Observer for PopulationPlot {
+impl Observer for CurvePlot {
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
-        self.points.push((sample.generation() as f64, sample.population() as f64));
+        let needs_bounds = self.columns.iter().any(|column| column.needs_bounds(self.area));
+        let bounds = if needs_bounds { sample.bounds()? } else { None };
+        for (column, curve) in self.columns.iter().zip(&mut self.curves) {
+            let value = match column {
+                Column::X => bounds.map(|bounds| bounds.x() as f64),
+                Column::Y => bounds.map(|bounds| bounds.y() as f64),
+                Column::Density => Some(density(sample.population(), self.area, bounds)),
+                column => column.count(sample, bounds).map(|count| count as f64),
+            };
+            value.into_iter().for_each(|value| curve.push((sample.generation() as f64, value)));
+        }
         GO_ON
     }
 
@@ -41,13 +67,18 @@ impl Observer for PopulationPlot {
     }
 
     fn need(&self) -> Need {
-        Need::Population
+        Column::need_of(&self.columns, self.area)
     }
 }
 
-impl Output for PopulationPlot {
+impl Output for CurvePlot {
     fn finish(mut self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
-        self.plot.add(None, &self.points);
+        let names = Vec::from_iter(self.columns.iter().map(Column::to_string));
+        let all = names.join(", ");
+        self.plot.quantity.get_or_insert(all[..1].to_uppercase() + &all[1..]);
+        for (name, curve) in names.into_iter().zip(&self.curves) {
+            self.plot.add(Some(name).filter(|_| self.curves.len() > 1), curve);
+        }
         self.plot.write(self.format, &mut self.file)?;
         self.file.commit().map(|()| Vec::new())
     }

@@ -97,13 +97,13 @@ impl Outputs {
         Self { csv: Some(to.into()), ..self }
     }
 
-    /// Sets its columns. The default is the generation and the population, which are the fastest.
+    /// Sets its columns, and the curves of the plot. The default is the generation and the population, which are the fastest.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item = Column>) -> Self {
         Self { columns: columns.into_iter().collect(), ..self }
     }
 
-    /// Adds the population curve to `plot`, and saves that as PNG or SVG. With no title of its own
+    /// Adds a curve for each column to `plot`, and saves that as PNG or SVG. With no title of its own
     /// it gets the pattern's name and rule.
     #[cfg(feature = "plot")]
     #[must_use]

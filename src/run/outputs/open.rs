@@ -9,9 +9,9 @@ use super::Outputs;
 use crate::error::Result;
 use crate::format::Format;
 use crate::render::{Animation, Camera};
-#[cfg(feature = "plot")]
-use crate::run::output::PopulationPlot;
 use crate::run::output::{CurveCsv, Film, FinalPattern, NumberedFolder, Output, Snapshots};
+#[cfg(feature = "plot")]
+use crate::run::output::{CurvePlot, Trail};
 use crate::run::plan::Plan;
 use crate::warning::{Warning, WarningKind};
 use crate::writer::Writer;
@@ -41,16 +41,24 @@ impl Outputs {
         if let Some((writer, folder)) = snapshots {
             outputs.push(Box::new(Snapshots::new(writer, folder, self.frame_stride)));
         }
+        let area = plan.pattern.topology()?.bounds().map(|grid| grid.area());
         if let Some(file) = &self.csv {
-            let area = plan.pattern.topology()?.bounds().map(|grid| grid.area());
             outputs.push(Box::new(CurveCsv::create(file, &self.columns, self.samples, area)?));
         }
         #[cfg(feature = "plot")]
         if let Some((file, plot)) = &self.plot {
-            outputs.push(Box::new(PopulationPlot::create(file, plot.clone(), self.samples)?));
+            outputs.push(Box::new(CurvePlot::create(
+                file,
+                plot.clone(),
+                &self.columns,
+                self.samples,
+                area,
+            )?));
         }
         if let Some((writer, file)) = pattern {
-            outputs.push(Box::new(FinalPattern::create(writer, file)?));
+            let has_trail = self.style.trail && self.format_of(file)? == Format::Png;
+            let trail = has_trail.then(|| Trail::schedule(self.frame_stride));
+            outputs.push(Box::new(FinalPattern::create(writer, file, trail)?));
         }
         if let Some(camera) = plan.camera.take() {
             let mut film = self.film(camera, frames, plan)?;

@@ -8,7 +8,8 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use torlife::{Input, Limits, Rect, Result, Simulation};
+use torlife::render::View;
+use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
 use crate::options::{INPUT_HELP, Resources, ThemeName};
 use crate::world::WorldOptions;
@@ -25,7 +26,7 @@ const PATIENCE: Duration = Duration::from_millis(100);
 #[derive(clap::Args)]
 #[command(
     after_help = "Keys: space pauses, n steps, + and - change speed, arrows or hjkl pan, i and o zoom, \
-                        f fits the pattern, b switches between blocks and braille, q quits."
+                        f fits the pattern, t follows it, b switches between blocks and braille, q quits."
 )]
 pub struct Arguments {
     #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
@@ -42,6 +43,11 @@ pub struct Arguments {
     /// Quit after this many generations [default: never]
     #[arg(short, long, value_name = "N", value_parser = values::generations)]
     generations: Option<u64>,
+
+    /// What to keep in view: auto (a small grid, or else the action), action (all but escaping
+    /// ships), fit (all), follow, or X,Y,W,H
+    #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
+    view: View,
 
     /// Draw 2x4 cells a character [default: only if half blocks cannot show the whole grid]
     #[arg(long)]
@@ -63,6 +69,9 @@ struct Player {
     grid: Option<Rect>,
     limits: Limits,
     screen: Screen,
+    /// What the screen is kept on, until the user pans or zooms.
+    view: View,
+    is_tracking: bool,
     frames_per_second: f64,
     stride: u64,
     is_paused: bool,
@@ -92,6 +101,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         grid: pattern.topology()?.bounds(),
         limits,
         screen: Screen::new(arguments.theme.into(), arguments.braille),
+        view: arguments.view,
+        is_tracking: true,
         frames_per_second: arguments.fps,
         stride: arguments.every,
         is_paused: false,
@@ -151,51 +162,83 @@ impl Player {
 
     /// Acts on a key, and tells whether to go on.
     fn obey(&mut self, key: KeyEvent, context: &Context) -> Result<bool> {
+        use KeyCode::{Char, Down, Left, Right, Up};
+        let pans = matches!(key.code, Left | Right | Up | Down | Char('h' | 'j' | 'k' | 'l'));
+        let zooms = matches!(key.code, Char('i' | 'o' | 'b'));
+        self.is_tracking &= !pans && (!zooms || self.view == View::Follow);
         match key.code {
             // In raw mode Ctrl-C is only a key.
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                 context.signals.interrupt()
             }
-            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(false),
-            KeyCode::Char(' ' | 'p') => {
+            Char('q' | 'Q') | KeyCode::Esc => return Ok(false),
+            Char(' ' | 'p') => {
                 (self.is_paused, self.target) = (!self.is_paused, self.simulation.generation())
             }
-            KeyCode::Char('n' | '.') | KeyCode::Enter => {
+            Char('n' | '.') | KeyCode::Enter => {
                 self.is_paused = true;
                 self.simulation.advance(1)?;
                 self.target = self.simulation.generation();
             }
-            KeyCode::Char('+' | '=') if self.frames_per_second < FASTEST_REDRAW => {
+            Char('+' | '=') if self.frames_per_second < FASTEST_REDRAW => {
                 self.frames_per_second *= 2.0
             }
-            KeyCode::Char('+' | '=') => self.stride = self.stride.saturating_mul(2),
-            KeyCode::Char('-' | '_') if self.stride > 1 => self.stride /= 2,
-            KeyCode::Char('-' | '_') => {
-                self.frames_per_second = (self.frames_per_second / 2.0).max(0.1)
+            Char('+' | '=') => self.stride = self.stride.saturating_mul(2),
+            Char('-' | '_') if self.stride > 1 => self.stride /= 2,
+            Char('-' | '_') => self.frames_per_second = (self.frames_per_second / 2.0).max(0.1),
+            Left | Char('h') => self.screen.pan(-1, 0),
+            Right | Char('l') => self.screen.pan(1, 0),
+            Up | Char('k') => self.screen.pan(0, -1),
+            Down | Char('j') => self.screen.pan(0, 1),
+            Char('i') => self.screen.zoom = self.screen.zoom.closer(),
+            Char('o') => self.screen.zoom = self.screen.zoom.further(),
+            Char('b') => self.screen.braille = !self.screen.braille,
+            Char('f') => self.fit()?,
+            Char('t') => {
+                self.is_tracking = !(self.is_tracking && self.view == View::Follow);
+                self.view = if self.is_tracking { View::Follow } else { View::Auto };
             }
-            KeyCode::Left | KeyCode::Char('h') => self.screen.pan(-1, 0),
-            KeyCode::Right | KeyCode::Char('l') => self.screen.pan(1, 0),
-            KeyCode::Up | KeyCode::Char('k') => self.screen.pan(0, -1),
-            KeyCode::Down | KeyCode::Char('j') => self.screen.pan(0, 1),
-            KeyCode::Char('i') => self.screen.zoom = self.screen.zoom.closer(),
-            KeyCode::Char('o') => self.screen.zoom = self.screen.zoom.further(),
-            KeyCode::Char('b') => self.screen.braille = !self.screen.braille,
-            KeyCode::Char('f') => self.fit()?,
             _ => {}
         }
         Ok(true)
     }
 
-    /// Shows the whole of a finite grid, unless the pattern would be lost in it.
-    fn fit(&mut self) -> Result<()> {
-        let bounds = self.simulation.bounds()?.unwrap_or(Rect::new(0, 0, 1, 1)?);
+    /// A finite grid is shown whole, unless the pattern would be lost in it.
+    fn subject(&self, pattern: &Pattern) -> Result<Rect> {
+        let bounds = pattern.bounds().unwrap_or(Rect::new(0, 0, 1, 1)?);
         let longer_side = |rect: Rect| rect.width().max(rect.height());
         let grid = self.grid.filter(|&grid| longer_side(grid) <= 256.max(4 * longer_side(bounds)));
-        self.screen.fit(grid.unwrap_or(bounds));
+        Ok(match (self.view, grid) {
+            (View::Rect(rect), _) | (View::Auto, Some(rect)) => rect,
+            (View::Fit, _) => bounds,
+            _ => pattern.action_bounds(&self.limits)?.unwrap_or(bounds),
+        })
+    }
+
+    fn fit(&mut self) -> Result<()> {
+        self.screen.fit(self.subject(&self.simulation.pattern()?)?, 0);
+        self.is_tracking = true;
+        Ok(())
+    }
+
+    /// The view changes only when its subject leaves it, and then leaves room, so it seldom jumps.
+    fn track(&mut self, pattern: &Pattern) -> Result<()> {
+        let is_all_shown = pattern.bounds().is_none_or(|bounds| self.screen.shows(bounds));
+        if self.is_tracking && (self.view == View::Follow || !is_all_shown) {
+            match self.subject(pattern)? {
+                subject if self.view == View::Follow => self.screen.follow(subject),
+                subject if self.screen.shows(subject) => {}
+                subject => {
+                    self.screen.fit(subject, if Some(subject) == self.grid { 0 } else { 30 })
+                }
+            }
+        }
         Ok(())
     }
 
     fn draw(&mut self) -> Result<()> {
+        let pattern = self.simulation.pattern()?;
+        self.track(&pattern)?;
         let speed = if self.is_paused {
             "paused".into()
         } else {
@@ -203,8 +246,10 @@ impl Player {
         };
         let (generation, population) = (self.simulation.generation(), self.simulation.population());
         let scale = format!("{}:{}", self.screen.zoom.dots, self.screen.zoom.cells);
-        let status =
-            format!(" generation {generation}  population {population}  {speed}  zoom {scale}");
-        self.screen.draw(&self.simulation.pattern()?, &status, &self.limits)
+        let advice = self.grid.and_then(|grid| self.screen.advice(grid)).unwrap_or_default();
+        let status = format!(
+            " generation {generation}  population {population}  {speed}  zoom {scale} {advice}"
+        );
+        self.screen.draw(&pattern, &status, &self.limits)
     }
 }

@@ -9,7 +9,7 @@ use crossterm::{cursor, queue};
 use torlife::render::Theme;
 use torlife::{Cell, Limits, Pattern, Rect, Result};
 
-const KEYS: &str = "space pause  n step  +/- speed  arrows pan  i/o zoom  f fit  b braille  q quit";
+const KEYS: &str = "space pause n step +/- speed arrows pan i/o zoom f fit t follow b dots q quit";
 
 /// The bit of a braille character for each dot, row by row.
 const BRAILLE_DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
@@ -69,14 +69,49 @@ impl Screen {
         (self.size.0 * across, self.size.1 * down)
     }
 
-    pub fn fit(&mut self, subject: Rect) {
+    /// Shows `subject` as large as it can, with `room` for it to grow by so many percent.
+    pub fn fit(&mut self, subject: Rect, room: u128) {
         let cells_a_dot = |(across, down): (usize, usize)| {
-            subject.width().div_ceil(across as u128).max(subject.height().div_ceil(down as u128))
+            let along =
+                |cells: u128, dots: usize| (cells * (100 + room) / 100).div_ceil(dots as u128);
+            along(subject.width(), across).max(along(subject.height(), down))
         };
         self.braille |= cells_a_dot(self.dots()) > 1;
         self.zoom = Zoom { dots: 1, cells: cells_a_dot(self.dots()).min(1 << 60) as u64 };
-        let middle = |start: i64, length: u128| i128::from(start) + (length / 2) as i128;
-        self.centre = (middle(subject.x(), subject.width()), middle(subject.y(), subject.height()));
+        self.centre = middle(subject);
+    }
+
+    /// Brings `subject` to the middle, but for the wobble of a ship's phases. One that is too large
+    /// for the screen may be lying across a seam, and is left.
+    pub fn follow(&mut self, subject: Rect) {
+        let (x, y) = middle(subject);
+        if self.holds(subject, (x, y)) {
+            let towards = |goal: i128, now: i128| now.clamp(goal - 1, goal + 1);
+            self.centre = (towards(x, self.centre.0), towards(y, self.centre.1));
+        }
+    }
+
+    pub fn shows(&self, subject: Rect) -> bool {
+        self.holds(subject, self.centre)
+    }
+
+    /// Whether `subject` would be on a screen with this `centre`.
+    fn holds(&self, subject: Rect, centre: (i128, i128)) -> bool {
+        let along = |start: i64, length: u128, centre: i128, dots: usize| {
+            let span = (dots / self.zoom.dots) as i128 * i128::from(self.zoom.cells);
+            let first = i128::from(start) - (centre - span / 2);
+            first >= 0 && first + length as i128 <= span
+        };
+        let (across, down) = self.dots();
+        along(subject.x(), subject.width(), centre.0, across)
+            && along(subject.y(), subject.height(), centre.1, down)
+    }
+
+    /// How to see each cell of a grid that is only a little too large for that.
+    pub fn advice(&self, grid: Rect) -> Option<String> {
+        let (columns, rows) =
+            (grid.width().div_ceil(2).max(self.size.0 as u128), grid.height().div_ceil(4) + 2);
+        (self.zoom.cells == 2).then(|| format!("(1:1 takes {columns}x{rows}, or key i)"))
     }
 
     /// Moves by eighths of the screen.
@@ -144,6 +179,11 @@ impl Screen {
             .sum::<u32>();
         char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ')
     }
+}
+
+fn middle(subject: Rect) -> (i128, i128) {
+    let along = |start: i64, length: u128| i128::from(start) + (length / 2) as i128;
+    (along(subject.x(), subject.width()), along(subject.y(), subject.height()))
 }
 
 /// A colour of the 6x6x6 cube, which more terminals have than true colour.

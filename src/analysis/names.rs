@@ -1,0 +1,25 @@
+//! The usual names of Life's common objects.
+
+use crate::model::rule::Rule;
+
+/// A code and a name on each line. The names are LifeWiki's: its hundred commonest still lifes in
+/// order, then the common oscillators, spaceships and puffers.
+const NAMES: &str = include_str!("names.txt");
+
+fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMES.lines().filter_map(|line| line.split_once(' '))
+}
+
+/// A still life is its shape. Under another rule, the rest may share only one phase with Life's.
+pub(super) fn of(code: &str, rule: &Rule) -> Option<&'static str> {
+    let is_familiar =
+        rule.is_life() || code.starts_with("xs") || ["xp2_7", "xq4_153"].contains(&code);
+    all().find(|&(known, _)| known == code && is_familiar).map(|(_, name)| name)
+}
+
+#[test]
+fn every_named_code_is_its_own_canonical_form() {
+    for (code, _) in all().filter(|(code, _)| code.starts_with('x')) {
+        assert_eq!(super::Analyzer::new().apgcode(&code.parse().unwrap()).unwrap(), code);
+    }
+}

@@ -1,0 +1,158 @@
+//! `torlife compose`.
+
+mod piece;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use torlife::{Cell, CellSet, Error, ErrorKind, Limits, Pattern, Result, Topology};
+
+use crate::convert::MetadataOptions;
+use crate::options::LimitOptions;
+use crate::saving::SaveOptions;
+use crate::world::WorldOptions;
+use crate::{Context, usage};
+use piece::{Mode, Piece};
+
+const KEYS: &str = "\
+The words of a piece, in the order that they are applied:
+  advance=N                run it alone for N generations
+  crop=X,Y,W,H             keep the cells inside
+  rotate=90 flip=x at=X,Y  as the options of those names
+  repeat=CxR step=DX,DY    C by R copies, that far apart [default: two empty cells between]
+  mode=or|xor|and|not|copy how it meets what is there: not erases, and copy replaces its box
+
+Example:
+  torlife compose gosper-gun 'eater at=60,46' -o stopped.rle";
+
+#[derive(clap::Args)]
+#[command(after_help = KEYS)]
+pub struct Arguments {
+    /// An INPUT and its key=value words, in quotes. The first gives the rule and the grid
+    #[arg(value_name = "PIECE", required_unless_present_any = ["file", "soup"])]
+    pieces: Vec<OsString>,
+
+    /// Lay down the pieces of this file first: one a line, with # comments
+    #[arg(long = "pieces", value_name = "FILE")]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    saving: SaveOptions,
+    #[command(flatten)]
+    metadata: MetadataOptions,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let limits = arguments.limits.limits(context);
+    arguments.saving.check()?;
+    let pieces = arguments.pieces()?;
+    let bar = context.console.bar(pieces.len() as u64, "pieces");
+    let mut whole = None;
+    let mut credits = Vec::new();
+    for (piece, number) in pieces.iter().zip(1..) {
+        let (pattern, source) =
+            arguments.world.load_as_it_is(piece.input.as_ref(), &limits, context)?;
+        context.console.warn_about(&source.label, &source.warnings);
+        credits.extend(credit(&pattern).filter(|credit| !credits.contains(credit)));
+        let in_piece = |error: Error| error.in_file(format!("piece {number}, {}", source.label));
+        let canvas =
+            whole.take().map_or_else(|| blank(&arguments.world, &pattern), Ok).map_err(in_piece)?;
+        let (laid, overlap) =
+            lay(piece, pattern, canvas, &arguments.world, &limits).map_err(in_piece)?;
+        if overlap > 0 {
+            context.console.note(format!(
+                "warning: piece {number}, {}: {overlap} live cells overlap",
+                source.label
+            ));
+        }
+        whole = Some(laid);
+        bar.inc(1);
+    }
+    drop(bar);
+    let whole = whole.ok_or_else(|| usage("there are no pieces"))?;
+    let whole = credits.iter().map(String::as_str).fold(whole, Pattern::with_comment);
+    let whole = arguments.metadata.apply(arguments.world.arrange(whole, &limits)?);
+    arguments.saving.save(&whole, &limits, context)
+}
+
+impl Arguments {
+    fn pieces(&self) -> Result<Vec<Piece>> {
+        let mut pieces = Vec::from_iter(self.world.soup.map(|_| Piece::default()));
+        if let Some(file) = &self.file {
+            let bytes =
+                std::fs::read(file).map_err(|error| Error::from(error).in_file(file.display()))?;
+            for (line, number) in encoding_rs::UTF_8.decode(&bytes).0.lines().zip(1..) {
+                let line = line.split(" #").next().unwrap_or(line).trim().trim_matches('\'');
+                if !line.is_empty() && !line.starts_with('#') {
+                    let piece = Piece::parse(line.as_ref(), file.parent().unwrap_or(file));
+                    pieces.push(
+                        piece.map_err(|error| {
+                            error.in_file(format!("{}:{number}", file.display()))
+                        })?,
+                    );
+                }
+            }
+        }
+        for text in &self.pieces {
+            pieces.push(Piece::parse(text, Path::new(""))?);
+        }
+        Ok(pieces)
+    }
+}
+
+/// A piece's discoverer is named in what is built from it.
+fn credit(pattern: &Pattern) -> Option<String> {
+    Some(format!("{}: {}", pattern.name().unwrap_or("A piece"), pattern.author()?))
+}
+
+/// The rule and the grid of the first piece, and nothing else.
+fn blank(world: &WorldOptions, first: &Pattern) -> Result<Pattern> {
+    let first = world.put_on_grid(first.clone())?;
+    Pattern::new(CellSet::new()).with_rule(first.rule()?).with_topology(first.topology()?)
+}
+
+/// The canvas with a piece on it, and how many live cells fell on each other unasked.
+fn lay(
+    piece: &Piece,
+    pattern: Pattern,
+    canvas: Pattern,
+    world: &WorldOptions,
+    limits: &Limits,
+) -> Result<(Pattern, u128)> {
+    if !pattern.admits_rule_of(&canvas) {
+        let cause = format!(
+            "its rule is not the first piece's, {}; --rule sets that of all",
+            canvas.rule()?
+        );
+        return Err(Error::new(ErrorKind::Input, cause));
+    }
+    // It starts where it would lie alone on the canvas's grid, but runs on its own.
+    let (grid, own_grid) = (canvas.topology()?, pattern.topology()?);
+    let pattern =
+        if own_grid == Topology::plane() { pattern.with_topology(grid.clone())? } else { pattern };
+    let corner =
+        pattern.bounds().map_or(Cell::default(), |bounds| Cell::new(bounds.x(), bounds.y()));
+    let pattern = pattern.placed_at(corner)?.with_topology(own_grid)?.with_rule(canvas.rule()?);
+    let (mut pattern, mut cells) = piece.build(pattern, limits)?;
+    let exceeds = |side: Option<u64>, length: u128| side.is_some_and(|side| length > side.into());
+    if pattern.bounds().is_some_and(|bounds| {
+        exceeds(grid.width(), bounds.width()) || exceeds(grid.height(), bounds.height())
+    }) {
+        pattern = world.fit(pattern.with_topology(grid)?, limits)?;
+        cells = pattern.population();
+    }
+    let apart = canvas.population().saturating_add(cells);
+    let laid = match piece.mode {
+        Mode::Or => canvas.union(&pattern, limits),
+        Mode::Xor => canvas.symmetric_difference(&pattern, limits),
+        Mode::And => canvas.intersection(&pattern, limits),
+        Mode::Not => canvas.difference(&pattern, limits),
+        Mode::Copy => canvas.overwritten(&pattern, limits),
+    }?;
+    let overlap = if piece.mode == Mode::Or { apart - laid.population() } else { 0 };
+    Ok((laid, overlap))
+}

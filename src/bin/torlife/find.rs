@@ -1,0 +1,103 @@
+//! `torlife find`.
+
+use std::ffi::OsString;
+
+use torlife::compare::Needle;
+use torlife::{Destination, Input, Limits, Pattern, Result};
+
+use crate::options::{INPUTS_HELP, LimitOptions};
+use crate::reporter::Reporter;
+use crate::saving::SaveOptions;
+use crate::world::WorldOptions;
+use crate::{Answer, Context, batch, usage, values};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "A match has no other live cell touching it. Its words, as a piece of 'torlife compose', \
+                        give those very cells. The exit code is 4 if there is none."
+)]
+#[command(group(clap::ArgGroup::new("edit").args(["remove", "replace"]).requires("output")))]
+#[command(mut_arg("output", |output| output.requires("edit")))]
+pub struct Arguments {
+    /// The pattern to look for, in any orientation and phase
+    needle: OsString,
+
+    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    inputs: Vec<OsString>,
+
+    /// Print one JSON object for each match
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+
+    /// Write a table with a row for each match
+    #[arg(long, value_name = "FILE", value_parser = values::destination())]
+    csv: Option<Destination>,
+
+    /// Save the input to -o without the matches
+    #[arg(long)]
+    remove: bool,
+
+    /// Save it with this pattern in the place of each, advanced and turned as the needle was
+    #[arg(long, value_name = "OTHER")]
+    replace: Option<OsString>,
+
+    #[command(flatten)]
+    saving: SaveOptions,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
+    let Arguments { saving, world, .. } = arguments;
+    let limits = arguments.limits.limits(context);
+    let inputs = Input::list(&arguments.inputs, None, &limits);
+    let jobs = world.jobs(&inputs)?;
+    let pattern_uses_stdout = arguments.check_output(jobs.len())?;
+    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
+    let load = |name: &OsString| -> Result<Pattern> {
+        let (pattern, source) = world.load_as_it_is(Some(&Input::new(name)), &limits, context)?;
+        context.console.warn_about(&source.label, &source.warnings);
+        Ok(pattern)
+    };
+    let needle = Needle::new(&load(&arguments.needle)?, &limits)?;
+    let other = arguments.replace.as_ref().map(load).transpose()?.unwrap_or_default();
+
+    let search = |&input: &Option<&Input>, limits: &Limits| {
+        let (pattern, source) = world.load(input, limits, context)?;
+        let matches = needle.find_in(&pattern).map_err(|error| error.in_file(&source.label))?;
+        if saving.output.is_some() {
+            saving.save(&needle.replace_in(pattern, &other)?, limits, context)?;
+        }
+        Ok((matches, source))
+    };
+    let mut count = 0;
+    let outcome = batch::run(&jobs, &limits, &context.console, search, |(matches, source)| {
+        context.console.warn_about(&source.label, &source.warnings);
+        count += matches.len();
+        let mut listed = matches.iter().filter(|_| !pattern_uses_stdout);
+        context
+            .console
+            .beside_bar(|| listed.try_for_each(|found| reporter.add(&source, found, found)))
+    });
+    reporter.finish(outcome)?;
+    context.console.note(format!("{count} found"));
+    Ok(if count > 0 { Answer::Yes } else { Answer::No })
+}
+
+impl Arguments {
+    /// Whether the edited pattern takes standard output from the list of matches.
+    fn check_output(&self, inputs: usize) -> Result<bool> {
+        let Some(output) = &self.saving.output else { return Ok(false) };
+        if inputs > 1 {
+            return Err(usage("-o takes just one INPUT"));
+        }
+        if output.is_stdout() && (self.json || self.csv.is_some())
+            || self.csv.as_ref() == Some(output)
+        {
+            return Err(usage("give -o a file of its own, to have the matches listed too"));
+        }
+        self.saving.check().map(|_| output.is_stdout())
+    }
+}

@@ -1,0 +1,54 @@
+//! Telling whether two patterns are the same, and finding one within another.
+//!
+//! ```
+//! use torlife::compare::{Comparison, Needle};
+//! use torlife::{Limits, Pattern};
+//!
+//! let limits = Limits::default();
+//! let glider = Pattern::builtin("glider").unwrap();
+//! let later = glider.advanced(7, &limits)?;
+//! assert!(Comparison::new().ignore_position().ignore_phase().compare(&glider, &later)?.is_none());
+//!
+//! let ash = Pattern::builtin("r-pentomino").unwrap().advanced(1103, &limits)?;
+//! let needle = Needle::new(&glider, &limits)?;
+//! assert_eq!(needle.find_in(&ash)?.len(), 6);
+//! assert_eq!(needle.remove_from(ash)?.population(), 116 - 6 * 5);
+//! # Ok::<(), torlife::Error>(())
+//! ```
+
+mod comparison;
+mod needle;
+mod template;
+
+pub use comparison::{Comparison, Difference};
+pub use needle::{Match, Needle};
+
+use crate::analysis::Analyzer;
+use crate::error::{Limit, Result};
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::simulation::Simulation;
+
+/// What has not come back within this many generations is taken to have only one phase.
+const LONGEST_PERIOD: u64 = 1 << 16;
+
+/// The phases of a pattern that is periodic from the start, or else the pattern alone.
+fn phases(
+    pattern: &Pattern,
+    limits: &Limits,
+) -> Result<impl Iterator<Item = Result<Pattern>> + use<>> {
+    let runs = pattern
+        .topology()
+        .is_ok_and(|grid| pattern.rule().is_ok_and(|rule| grid.is_finite() || !rule.has_b0()));
+    let analyzer = Analyzer::new().cap(LONGEST_PERIOD).limits(limits.clone());
+    let period = match runs.then(|| analyzer.fate(pattern)).transpose() {
+        Err(error) if error.limit() == Some(Limit::Work) => None,
+        fate => fate?.filter(|fate| fate.lifespan() == Some(0)).and_then(|fate| fate.period()),
+    };
+    let start = || Simulation::builder().limits(limits.clone()).start(pattern);
+    let later = period.map(|period| Ok::<_, crate::Error>((start()?, period))).transpose()?;
+    let later = later.into_iter().flat_map(|(mut simulation, period)| {
+        (1..period).map(move |_| simulation.advance(1).and_then(|()| simulation.pattern()))
+    });
+    Ok([Ok(pattern.clone())].into_iter().chain(later))
+}

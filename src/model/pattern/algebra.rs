@@ -1,0 +1,148 @@
+//! Patterns as sets: joining, cutting, moving and repeating them.
+
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
+
+use super::{LiveCells, Pattern};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::model::cells::Operation;
+use crate::model::geometry::{Cell, Rect};
+
+/// Copies of more cells than this in all are held as a tree, which stores each distinct part once.
+const MOST_FLAT_COPIES: u128 = 1 << 22;
+
+/// # Algebra
+///
+/// A result has the rule, the grid and the metadata of `self`. What lies beyond the grid's edge goes
+/// through its seams, and beyond a wall is an error. A quadtree is never flattened, but on a twisted
+/// grid.
+///
+/// The operators `|`, `&`, `-` and `^` do the same with the default limits, and can be chained.
+///
+/// ```
+/// use torlife::{Limits, Pattern};
+///
+/// let limits = Limits::default();
+/// let [gun, eater] = ["gosper-gun", "eater"].map(|name| Pattern::builtin(name).unwrap());
+/// let stopped = (&gun | &eater.shifted(60, 46, &limits)?)?;
+/// assert_eq!(stopped.analyze()?.period(), Some(30));
+/// assert_eq!((&stopped - &gun)?.population(), 7);
+/// # Ok::<(), torlife::Error>(())
+/// ```
+impl Pattern {
+    /// The cells that are alive in either.
+    pub fn union(self, other: &Self, limits: &Limits) -> Result<Self> {
+        self.combined(Operation::Union, other, limits)
+    }
+
+    /// The cells that are alive in both.
+    pub fn intersection(self, other: &Self, limits: &Limits) -> Result<Self> {
+        self.combined(Operation::Intersection, other, limits)
+    }
+
+    /// The cells that are alive here but not in `other`.
+    pub fn difference(self, other: &Self, limits: &Limits) -> Result<Self> {
+        self.combined(Operation::Difference, other, limits)
+    }
+
+    /// The cells that are alive in just one.
+    pub fn symmetric_difference(self, other: &Self, limits: &Limits) -> Result<Self> {
+        self.combined(Operation::SymmetricDifference, other, limits)
+    }
+
+    /// The same pattern, but for the box of `other`, which holds only the cells of `other`.
+    pub fn overwritten(self, other: &Self, limits: &Limits) -> Result<Self> {
+        let Some(window) = other.bounds() else { return Ok(self) };
+        let solid = Self::new([window.min].into_iter().collect());
+        let sides =
+            [window.width(), window.height()].map(|side| side.try_into().unwrap_or(u64::MAX));
+        let solid = solid.repeated((sides[0], sides[1]), (1, 1), limits)?;
+        self.difference(&solid, limits)?.union(other, limits)
+    }
+
+    /// Only the cells that are inside `window`.
+    pub fn cropped(self, window: Rect, limits: &Limits) -> Result<Self> {
+        let cells = self.cells.cropped(window, &limits.without_cell_cap())?;
+        Ok(Self { cells, unplaced: None, ..self })
+    }
+
+    /// The same pattern `dx` to the right and `dy` down.
+    pub fn shifted(self, dx: i64, dy: i64, limits: &Limits) -> Result<Self> {
+        let cells = self.cells.translated(dx.into(), dy.into())?;
+        self.holding(cells, limits)
+    }
+
+    /// So many `columns` and `rows` of copies, `dx` and `dy` apart.
+    pub fn repeated(
+        self,
+        (columns, rows): (u64, u64),
+        (dx, dy): (i64, i64),
+        limits: &Limits,
+    ) -> Result<Self> {
+        if columns == 0 || rows == 0 {
+            return Err(Error::usage("there must be at least one copy"));
+        }
+        let population = self.population().saturating_mul(u128::from(columns) * u128::from(rows));
+        let cells = if population > MOST_FLAT_COPIES {
+            self.cells.to_tree(limits)?
+        } else {
+            self.cells.clone()
+        };
+        let row = in_line(cells, columns, Cell::new(dx, 0), limits)?;
+        self.holding(in_line(row, rows, Cell::new(0, dy), limits)?, limits)
+    }
+
+    fn combined(mut self, operation: Operation, other: &Self, limits: &Limits) -> Result<Self> {
+        let grid = self.topology().unwrap_or_default();
+        let own = std::mem::take(&mut self.cells);
+        // Finding the bounds for every piece of a long composition would take quadratic time.
+        let own = if grid.is_plane() { own } else { own.folded(&grid, limits)? };
+        let other = if grid.is_plane() {
+            other.cells.clone()
+        } else {
+            other.cells.folded(&grid, limits)?
+        };
+        Ok(Self { cells: own.combined(operation, &other, limits)?, unplaced: None, ..self })
+    }
+
+    /// The same pattern with other cells, brought onto its grid.
+    pub(crate) fn holding(self, cells: LiveCells, limits: &Limits) -> Result<Self> {
+        let cells = cells.folded(&self.topology().unwrap_or_default(), limits)?;
+        Ok(Self { cells, unplaced: None, ..self })
+    }
+}
+
+/// `count` copies, each a `step` from the last. The copies so far are doubled until there are enough.
+fn in_line(mut cells: LiveCells, count: u64, step: Cell, limits: &Limits) -> Result<LiveCells> {
+    let mut copies = 1;
+    while copies < count {
+        let more = copies.min(count - copies);
+        let (dx, dy) = step.wide();
+        let moved = cells.translated(dx * i128::from(more), dy * i128::from(more))?;
+        cells = cells.combined(Operation::Union, &moved, limits)?;
+        copies += more;
+    }
+    Ok(cells)
+}
+
+macro_rules! operators {
+    ($($name:ident $function:ident $method:ident),*) => {$(
+        impl $name<&Pattern> for &Pattern {
+            type Output = Result<Pattern>;
+
+            fn $function(self, other: &Pattern) -> Result<Pattern> {
+                self.clone().$method(other, &Limits::default())
+            }
+        }
+
+        impl $name<&Pattern> for Result<Pattern> {
+            type Output = Self;
+
+            fn $function(self, other: &Pattern) -> Self {
+                self?.$method(other, &Limits::default())
+            }
+        }
+    )*};
+}
+
+operators!(BitOr bitor union, BitAnd bitand intersection, Sub sub difference, BitXor bitxor symmetric_difference);
