@@ -2,15 +2,19 @@
 //!
 //! Tests that need Golly or GNU parallel are ignored by default. `.ci/run` runs them.
 
+mod algebra;
 mod analyze;
+mod building;
 mod census;
 mod collections;
 mod convert;
 mod ensemble;
 #[cfg(target_os = "linux")]
 mod failure;
+mod framing;
 mod golly;
 mod grids;
+mod growth;
 mod legacy;
 mod library;
 #[cfg(unix)]

@@ -65,6 +65,15 @@ fn the_readmes_commands_work_and_drew_its_pictures() {
 }
 
 #[test]
+fn the_page_on_building_builds_what_it_shows() {
+    let scratch = Scratch::new();
+    succeeds(&scratch, &blocks("docs/building.md").concat());
+    scratch.write("shown.gif", std::fs::read(project("docs/images/stopped.gif")).unwrap());
+    assert!(gif(&scratch, "shown.gif") == gif(&scratch, "stopped.gif"));
+    assert_eq!(scratch.json("analyze stopped.rle")["period"], 30);
+}
+
+#[test]
 #[ignore = "needs GNU parallel"]
 fn the_parallel_recipe_gives_the_laptops_bytes_even_after_a_kill() {
     let (scratch, blocks) = (Scratch::new(), blocks("docs/ensembles.md"));

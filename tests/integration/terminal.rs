@@ -84,6 +84,20 @@ fn watch_plays_to_its_last_generation() {
     assert!(terminal.child.wait().unwrap().success());
 }
 
+#[test]
+fn watch_keeps_a_ship_in_view_and_says_how_to_see_each_cell() {
+    let scratch = Scratch::new();
+    for view in ["auto", "follow"] {
+        let script = format!("exec torlife watch glider --every 400 --fps 20 --view {view}");
+        let mut terminal = Terminal::running(&scratch, &script);
+        assert_eq!(shown(&terminal.after("", "generation 800 ")), GLIDER);
+        terminal.after("q", ": population 5");
+    }
+    let mut terminal = Terminal::running(&scratch, "exec torlife watch glider --torus 50 --fps 1");
+    terminal.after("", "60x15");
+    terminal.after("q", ": population 5");
+}
+
 const ENDLESS: &str =
     "torlife run --soup .5 --torus 256 --rule B2/S -g 1e12 --every 1e9 --snapshots s -q";
 
