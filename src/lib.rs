@@ -18,7 +18,7 @@
 //! | To | See |
 //! |---|---|
 //! | Read a file, a paste or a name | [`Pattern::open`], [`Reader`], [`Input`] |
-//! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`] |
+//! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`], [`Pattern::hashsoup`] |
 //! | Read, set, remove, list and compare cells | [`Pattern`], [`CellSet`] |
 //! | Join, cut, move and repeat patterns | [`Pattern::union`] and what follows it |
 //! | Compare two, or find and replace one in another | [`compare`] |
@@ -29,7 +29,7 @@
 //! | Watch or stop a run from your own code | [`run::Observer`] |
 //! | Find a period, a speed, a lifespan or a census | [`analysis`] |
 //! | Draw a picture, an animation or a plot | [`render`] |
-//! | Run an ensemble of soups, and get its tables | [`survey`] |
+//! | Run an ensemble of soups, or search them for rare objects | [`survey`] |
 //! | Work through a collection on every core | [`batch`] |
 //! | Catalogue it, and find its duplicates | [`Description`], [`Pattern::digest`], [`Table`] |
 //! | Cap memory, work and threads, or cancel | [`Limits`] |
@@ -85,7 +85,7 @@ pub use model::cells::CellSet;
 pub use model::geometry::{Cell, Rect, Transform};
 pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
-pub use model::soup::{Density, Soup};
+pub use model::soup::{Density, Soup, SoupSymmetry};
 pub use model::topology::Topology;
 pub use report::{Report, Table};
 pub use simulation::{Engine, Schedule, Simulation, SimulationBuilder};

@@ -25,14 +25,14 @@ pub struct Species {
 }
 
 impl Census {
-    pub fn add(&mut self, code: Option<String>, count: u64) {
+    pub fn add(&mut self, code: &str, count: u64) {
         if count > 0 {
-            *self.0.entry(code.unwrap_or_default()).or_default() += count;
+            *self.0.entry(code.to_owned()).or_default() += count;
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
-        other.0.into_iter().for_each(|(code, count)| self.add(Some(code), count));
+        other.0.into_iter().for_each(|(code, count)| *self.0.entry(code).or_default() += count);
     }
 
     /// What this has beyond `other`, if that is something and it has all of `other`.
@@ -59,7 +59,7 @@ impl Census {
 }
 
 impl Species {
-    fn new(code: &str, count: u64, rule: &Rule) -> Self {
+    pub(crate) fn new(code: &str, count: u64, rule: &Rule) -> Self {
         if code.is_empty() {
             return Self { apgcode: None, name: Some("unidentified"), count };
         }

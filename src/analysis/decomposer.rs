@@ -1,15 +1,11 @@
 //! Finding the periodic objects in some cells.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::census::Census;
-use super::cycle::Cycle;
-use super::findings::Object;
 use super::objects::Objects;
 use super::orbit::Orbit;
 use super::separation::separate;
 use super::unfolding::unfolded;
-use super::{code, names};
 use crate::HashMap;
 use crate::error::Result;
 use crate::model::cells::CellSet;
@@ -31,15 +27,14 @@ pub(super) struct Groups {
 /// A group of cells, and its orbit if it is periodic when alone.
 pub(super) struct Part {
     pub cells: CellSet,
-    pub orbit: Option<Rc<Orbit>>,
+    pub orbit: Option<Arc<Orbit>>,
 }
 
-/// Finds objects, and remembers the orbits and codes of the shapes that it has met.
-pub(crate) struct Decomposer {
+/// Finds objects, and remembers the orbits of the shapes that it has met.
+pub(super) struct Decomposer {
     simulator: Simulator,
     isolated: Simulator,
-    orbits: HashMap<Vec<Cell>, Rc<Orbit>>,
-    codes: HashMap<*const Orbit, String>,
+    orbits: HashMap<Vec<Cell>, Arc<Orbit>>,
     /// Of the orbits.
     bytes: u128,
 }
@@ -50,7 +45,6 @@ impl Decomposer {
             simulator: simulator.clone(),
             isolated: simulator.in_isolation(),
             orbits: HashMap::default(),
-            codes: HashMap::default(),
             bytes: 0,
         }
     }
@@ -142,16 +136,12 @@ impl Decomposer {
                     break;
                 }
             };
-            let place = *places.entry(Rc::as_ptr(&orbit)).or_insert(objects.kinds.len());
-            if place == objects.kinds.len() {
-                objects.kinds.push((orbit, Vec::new()));
-            }
-            objects.kinds[place].1.push(corner);
+            objects.add(&orbit, corner, &mut places);
         }
         Ok(objects)
     }
 
-    fn orbit_of(&mut self, shape: CellSet, most: u64) -> Result<Option<Rc<Orbit>>> {
+    pub(super) fn orbit_of(&mut self, shape: CellSet, most: u64) -> Result<Option<Arc<Orbit>>> {
         let key: Vec<Cell> = shape.iter().collect();
         self.simulator.budget.spend(4 + key.len() as u64 / 4)?;
         if let Some(known) = self.orbits.get(&key) {
@@ -160,88 +150,6 @@ impl Decomposer {
         let Some(orbit) = Orbit::find(shape, &self.isolated, most)? else { return Ok(None) };
         self.bytes += orbit.bytes() + 2 * size_of_val(&key[..]) as u128;
         self.simulator.world.limits.check_memory("the list of objects", self.bytes)?;
-        Ok(Some(self.orbits.entry(key).or_insert(Rc::new(orbit)).clone()))
-    }
-
-    fn code_of(&mut self, orbit: &Rc<Orbit>) -> Result<String> {
-        if let Some(code) = self.codes.get(&Rc::as_ptr(orbit)) {
-            return Ok(code.clone());
-        }
-        Ok(self.codes.entry(Rc::as_ptr(orbit)).or_insert(code::canonical(orbit)?).clone())
-    }
-
-    pub(super) fn census(&mut self, objects: &Objects) -> Result<Census> {
-        let mut census = Census::default();
-        census.add(None, objects.unidentified);
-        for (orbit, corners) in &objects.kinds {
-            census.add(Some(self.code_of(orbit)?), corners.len() as u64);
-        }
-        Ok(census)
-    }
-
-    /// Of those parts that are periodic.
-    pub(super) fn census_of_parts<'a>(
-        &mut self,
-        parts: impl IntoIterator<Item = &'a Part>,
-    ) -> Result<Census> {
-        let mut census = Census::default();
-        for orbit in parts.into_iter().filter_map(|part| part.orbit.as_ref()) {
-            census.add(Some(self.code_of(orbit)?), 1);
-        }
-        Ok(census)
-    }
-
-    /// Each object as it is at `time`, in reading order.
-    pub(super) fn list(&mut self, objects: &Objects, time: i128) -> Result<Vec<Object>> {
-        let world = self.simulator.world.clone();
-        let mut list = Vec::new();
-        for (orbit, corners) in &objects.kinds {
-            let apgcode = self.code_of(orbit)?;
-            world.limits.check_copies(
-                "the list of objects",
-                ((list.len() + corners.len()) * (apgcode.len() + 128)) as u128,
-                3,
-            )?;
-            let (dx, dy) = orbit.moved_at(time);
-            let offset =
-                orbit.cells_at(time)?.bounds().map(|bounds| bounds.min).unwrap_or_default();
-            list.extend(corners.iter().map(|corner| {
-                let corner = corner.offset(dx, dy).offset(offset.x, offset.y);
-                Object {
-                    name: names::of(&apgcode, &world.rule),
-                    apgcode: apgcode.clone(),
-                    corner: world
-                        .grid
-                        .cell_at(corner)
-                        .filter(|_| world.grid.wraps_plainly())
-                        .unwrap_or(corner),
-                    displacement: orbit.displacement,
-                    period: orbit.period,
-                }
-            }));
-        }
-        list.sort_by(|one, other| (one.corner, &one.apgcode).cmp(&(other.corner, &other.apgcode)));
-        Ok(list)
-    }
-
-    pub fn census_of_cycle(&mut self, cycle: &Cycle) -> Result<Census> {
-        let objects = self.objects_of_cycle(cycle)?;
-        self.census(&objects)
-    }
-
-    /// What circles for ever on a finite grid.
-    pub(super) fn objects_of_cycle(&mut self, cycle: &Cycle) -> Result<Objects> {
-        let predicts_populations = |objects: &Objects| {
-            let mut populations = cycle.populations.iter().zip(-i128::from(objects.time)..);
-            Ok(populations.all(|(&population, time)| objects.population_at(time) == population))
-        };
-        let longest = cycle.period.saturating_mul(2).max(LONGEST_SURE_WINDOW);
-        let first_look = self.first_look(&cycle.cells)?;
-        match self.decompose(&cycle.cells, &first_look, longest, predicts_populations)? {
-            Err(objects) if objects.unidentified == 0 => {
-                Ok(Objects { unidentified: 1, ..Objects::default() })
-            }
-            Ok(objects) | Err(objects) => Ok(objects),
-        }
+        Ok(Some(self.orbits.entry(key).or_insert(Arc::new(orbit)).clone()))
     }
 }

@@ -19,9 +19,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use num_integer::{Integer, gcd};
+use num_integer::Integer;
 
 use super::objects::Objects;
 use super::orbit::Orbit;
@@ -41,7 +41,7 @@ type Vector = [i128; 2];
 
 #[derive(Clone, Copy)]
 struct Body<'a> {
-    orbit: &'a Rc<Orbit>,
+    orbit: &'a Arc<Orbit>,
     corner: Cell,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn may_collide(objects: &Objects, simulator: &Simulator) -> Result<bo
         .collect();
     let mut fleets: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, body) in bodies.iter().enumerate() {
-        fleets.entry(body.velocity()).or_default().push(index);
+        fleets.entry(body.orbit.velocity).or_default().push(index);
     }
     let fleets: Vec<Vec<usize>> = fleets.into_values().collect();
 
@@ -87,19 +87,30 @@ pub(super) fn may_collide(objects: &Objects, simulator: &Simulator) -> Result<bo
     Ok(false)
 }
 
-impl Body<'_> {
-    /// Cells in a number of generations, in lowest terms.
-    fn velocity(self) -> (Vector, i128) {
-        let (dx, dy) = self.orbit.displacement;
-        let [dx, dy, period] = [dx.into(), dy.into(), i128::from(self.orbit.period)];
-        let divisor = gcd(gcd(dx, dy), period);
-        ([dx / divisor, dy / divisor], period / divisor)
-    }
+/// Whether objects that are known to be apart where they stay in place will all be so for ever.
+///
+/// Ships of one velocity are not tried out, but must be beyond each other's range.
+pub(super) fn are_clear(objects: &Objects, simulator: &Simulator) -> Result<bool> {
+    let fleets = objects.kinds.iter().filter(|(orbit, _)| orbit.displacement != (0, 0));
+    let ships = fleets
+        .flat_map(|(orbit, corners)| corners.iter().map(move |&corner| Body { orbit, corner }));
+    let mut ships = Vec::from_iter(ships.map(|ship| (ship.orbit.velocity, ship.span())));
+    ships.sort_unstable();
+    simulator.budget.spend(ships.len() as u64)?;
+    let is_crowded = ships.iter().enumerate().any(|(at, (velocity, [min, max]))| {
+        let mut abreast = ships[at + 1..]
+            .iter()
+            .take_while(|(other, [first, _])| other == velocity && first[0] <= max[0]);
+        abreast.any(|(_, [first, last])| first[1] <= max[1] && min[1] <= last[1])
+    });
+    Ok(ships.is_empty() || !is_crowded && !may_collide(objects, simulator)?)
+}
 
+impl Body<'_> {
     /// Its velocity as seen from `other`.
     fn velocity_from(self, other: Self) -> (Vector, i128) {
-        let (own, own_period) = self.velocity();
-        let (others, others_period) = other.velocity();
+        let (own, own_period) = self.orbit.velocity;
+        let (others, others_period) = other.orbit.velocity;
         (
             [0, 1].map(|axis| own[axis] * others_period - others[axis] * own_period),
             own_period * others_period,
@@ -237,7 +248,7 @@ impl Trials<'_> {
         });
         let cast = bodies
             .clone()
-            .map(|body| (Rc::as_ptr(body.orbit), body.orbit.phase_at(start), place(body)));
+            .map(|body| (Arc::as_ptr(body.orbit), body.orbit.phase_at(start), place(body)));
         let scene = (cast.collect(), length);
         if let Some(&known) = self.known.get(&scene) {
             return Ok(known);

@@ -54,7 +54,7 @@ pub(super) fn dissect(
         let futures = futures.into_iter().collect::<Result<_>>()?;
         let dissection =
             Dissection { now, next, futures, period, lag, is_watched_whole: window >= period };
-        best = dissection.anatomy(decomposer, simulator)?.or(best);
+        best = dissection.anatomy(simulator)?.or(best);
         if best.as_ref().is_some_and(|anatomy| anatomy.census.is_some()) {
             break;
         }
@@ -74,14 +74,10 @@ struct Dissection {
 }
 
 impl Dissection {
-    fn anatomy(
-        &self,
-        decomposer: &mut Decomposer,
-        simulator: &Simulator,
-    ) -> Result<Option<Anatomy>> {
+    fn anatomy(&self, simulator: &Simulator) -> Result<Option<Anatomy>> {
         let Some(engines) = self.engines(simulator)? else { return Ok(None) };
-        let before = decomposer.census_of_parts(&self.now)?;
-        let Some(emits) = decomposer.census_of_parts(&self.next)?.without(&before) else {
+        let before = census_of(&self.now)?;
+        let Some(emits) = census_of(&self.next)?.without(&before) else {
             return Ok(None);
         };
         let displacement = engines.keys().next().copied().filter(|_| engines.len() == 1);
@@ -91,12 +87,7 @@ impl Dissection {
             (_, true) => GrowthKind::Rake,
             (_, false) => GrowthKind::Puffer,
         };
-        Ok(Some(Anatomy {
-            kind,
-            displacement,
-            emits,
-            census: self.census(engines, decomposer, simulator)?,
-        }))
+        Ok(Some(Anatomy { kind, displacement, emits, census: self.census(engines, simulator)? }))
     }
 
     /// The groups that are not periodic alone, by how far they move. `None` if one never comes back.
@@ -141,7 +132,6 @@ impl Dissection {
     fn census(
         &self,
         mut engines: BTreeMap<Step, CellSet>,
-        decomposer: &mut Decomposer,
         simulator: &Simulator,
     ) -> Result<Option<Census>> {
         let mut ash = Vec::new();
@@ -166,7 +156,7 @@ impl Dissection {
                 None => ash.push(part),
             }
         }
-        let mut census = decomposer.census_of_parts(ash)?;
+        let mut census = census_of(ash)?;
         let span = num_integer::lcm(self.period, self.lag);
         simulator.world.limits.check_memory("the population curve", 3 * 16 * u128::from(span))?;
         for cells in engines.into_values() {
@@ -174,10 +164,19 @@ impl Dissection {
             let mut alone = simulator.start(&cells.into())?;
             alone.advance_with(3 * span, |_, population| populations.push(population as i128))?;
             let Some(code) = linear_growth_code(&populations) else { return Ok(None) };
-            census.add(Some(code), 1);
+            census.add(&code, 1);
         }
         Ok(Some(census))
     }
+}
+
+/// Of those parts that are periodic.
+fn census_of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Result<Census> {
+    let mut census = Census::default();
+    for orbit in parts.into_iter().filter_map(|part| part.orbit.as_ref()) {
+        census.add(orbit.code()?, 1);
+    }
+    Ok(census)
 }
 
 /// Catagolue's code, from the populations of three whole periods.

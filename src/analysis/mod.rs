@@ -19,28 +19,33 @@
 
 mod action;
 mod census;
+mod clusters;
 mod code;
 mod cycle;
 mod decomposer;
 mod encounters;
 mod engines;
 mod findings;
+mod finite;
 mod growth;
 mod history;
 mod names;
 mod objects;
 mod orbit;
 mod plane;
+mod recogniser;
 mod report;
 mod separation;
+mod soups;
 mod unfolding;
 
 pub(crate) use action::ActionFinder;
 pub(crate) use census::Census;
 pub use census::Species;
 pub(crate) use cycle::Cycle;
-pub(crate) use decomposer::Decomposer;
 pub use findings::{Analysis, Growth, GrowthKind, Kind, Object, RanOut};
+pub(crate) use finite::CycleDecomposer;
+pub(crate) use soups::{Ending, SoupAnalyzer};
 pub(crate) use unfolding::unfolded;
 
 use crate::error::{Error, Limit, Remedy, Result};
@@ -179,9 +184,9 @@ fn fate_on_bounded_grid(
     };
     let world = &simulator.world;
     let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
-    let mut decomposer = Decomposer::new(simulator);
-    let objects = has_census.then(|| decomposer.objects_of_cycle(&cycle)).transpose()?;
-    let census = objects.as_ref().map(|objects| decomposer.census(objects)).transpose()?;
+    let objects =
+        has_census.then(|| CycleDecomposer::new(simulator).objects(&cycle)).transpose()?;
+    let census = objects.as_ref().map(|objects| objects.census()).transpose()?;
     let listed = objects.filter(|_| depth == Depth::EachObject);
     Ok(Fate::Settles {
         lifespan: cycle.lifespan,
@@ -189,7 +194,7 @@ fn fate_on_bounded_grid(
         displacement: Some(cycle.displacement),
         populations: cycle.population_range,
         objects: listed
-            .map(|objects| decomposer.list(&objects, -i128::from(objects.time)))
+            .map(|objects| objects.list(-i128::from(objects.time), world))
             .transpose()?,
         census: census.map(|census| census.species(&world.rule)),
     })
@@ -228,7 +233,7 @@ fn describe_periodic(
         let orbit = Orbit::find(shape, &simulator.in_isolation(), period)?.filter(|orbit| {
             (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())
         });
-        analysis.apgcode = orbit.map(|orbit| code::canonical(&orbit)).transpose()?;
+        analysis.apgcode = orbit.map(|orbit| orbit.code().map(str::to_owned)).transpose()?;
     }
     Ok(())
 }

@@ -1,5 +1,10 @@
 //! The life of one periodic object, alone on the plane.
 
+use std::sync::OnceLock;
+
+use num_integer::gcd;
+
+use super::code;
 use crate::error::Result;
 use crate::model::cells::CellSet;
 use crate::model::geometry::{Cell, Rect};
@@ -16,6 +21,9 @@ pub(super) struct Orbit {
     pub populations: Vec<u128>,
     /// A box that holds every phase, as seen from a frame that glides along with it.
     pub reach: Rect,
+    /// Cells in a number of generations, in lowest terms.
+    pub velocity: ([i128; 2], i128),
+    code: OnceLock<String>,
 }
 
 impl Orbit {
@@ -39,7 +47,12 @@ impl Orbit {
             if let Some(recurrence @ Recurrence { period, displacement }) = recurrence {
                 let reach = reach(&boxes, recurrence);
                 let simulator = simulator.clone();
+                let divisor = gcd(gcd(displacement.0, displacement.1), period as i64);
+                let [dx, dy, time] = [displacement.0, displacement.1, period as i64]
+                    .map(|part| (part / divisor).into());
                 return Ok(Some(Self {
+                    velocity: ([dx, dy], time),
+                    code: OnceLock::new(),
                     cells: first.cells,
                     simulator,
                     period,
@@ -55,6 +68,14 @@ impl Orbit {
         Ok(None)
     }
 
+    /// Its canonical apgcode.
+    pub fn code(&self) -> Result<&str> {
+        match self.code.get() {
+            Some(code) => Ok(code),
+            None => code::canonical(self).map(|code| self.code.get_or_init(|| code).as_str()),
+        }
+    }
+
     /// The cells of each phase in turn.
     pub fn phases(&self) -> Result<impl Iterator<Item = Result<CellSet>>> {
         let mut simulation = self.simulator.start(&self.cells.clone().into())?;
@@ -66,7 +87,12 @@ impl Orbit {
 
     /// The phase that it is in `time` generations after the first, or before it.
     pub fn phase_at(&self, time: i128) -> u64 {
-        time.rem_euclid(self.period.into()) as u64
+        // Division is slow at the full width.
+        match (self.period, i64::try_from(time)) {
+            (1, _) => 0,
+            (period, Ok(time)) => time.rem_euclid(period as i64) as u64,
+            (period, Err(_)) => time.rem_euclid(period.into()) as u64,
+        }
     }
 
     /// How far it has moved by then in whole periods, modulo the range of coordinates.

@@ -4,6 +4,7 @@ use super::decomposer::Decomposer;
 use super::findings::{Depth, Fate, Growth, GrowthKind, RanOut};
 use super::history::{History, first_generation};
 use super::objects::Objects;
+use super::recogniser::{Ash, LONGEST_PERIOD, Recogniser};
 use super::{encounters, engines, growth};
 use crate::error::{ErrorKind, Result};
 use crate::model::pattern::LiveCells;
@@ -22,6 +23,7 @@ pub(super) fn fate(
         start,
         simulation: simulator.start(start)?,
         history: History::full(),
+        recogniser: Recogniser::new(simulator),
         decomposer: Decomposer::new(simulator),
         cap,
     };
@@ -66,6 +68,7 @@ struct Search<'a> {
     start: &'a LiveCells,
     simulation: Simulation,
     history: History,
+    recogniser: Recogniser,
     decomposer: Decomposer,
     cap: u64,
 }
@@ -112,20 +115,16 @@ impl Search<'_> {
         if lifespan.saturating_add(period) > self.cap {
             return Ok(Some(Fate::Unknown(RanOut::Generations(self.cap))));
         }
-        let populations = (0..period).map(|time| objects.population_at(time.into()));
-        let census =
-            (depth >= Depth::Full).then(|| self.decomposer.census(&objects)).transpose()?;
+        let census = (depth >= Depth::Full).then(|| objects.census()).transpose()?;
         let time = i128::from(lifespan) - i128::from(now + objects.time);
         Ok(Some(Fate::Settles {
             objects: (depth == Depth::EachObject)
-                .then(|| self.decomposer.list(&objects, time))
+                .then(|| objects.list(time, &self.simulator.world))
                 .transpose()?,
             lifespan,
             period,
             displacement: objects.displacement(),
-            populations: populations.fold((u128::MAX, 0), |(least, most), population| {
-                (least.min(population), most.max(population))
-            }),
+            populations: objects.population_range(),
             census: census.map(|census| census.species(&self.simulator.world.rule)),
         }))
     }
@@ -135,6 +134,17 @@ impl Search<'_> {
     fn independent_objects(&mut self, period: u64, length: u64) -> Result<Option<Objects>> {
         let Self { simulator, cap, .. } = *self;
         let cells = self.simulation.flat_cells()?;
+        if period <= LONGEST_PERIOD / 2 {
+            let mut copy = simulator.in_isolation().start(&cells.clone().into())?;
+            let ash = Ash::watch(&mut copy, num_integer::lcm(period, 2), drop)?;
+            let (objects, rest) = self.recogniser.recognise(&ash, simulator)?;
+            if rest.is_empty()
+                && objects.period() <= cap
+                && encounters::are_clear(&objects, simulator)?
+            {
+                return Ok(Some(objects));
+            }
+        }
         let is_hopeless = |objects: &Objects| -> Result<bool> {
             Ok(objects.period() > cap || encounters::may_collide(objects, simulator)?)
         };

@@ -98,6 +98,10 @@ impl Limits {
         }
     }
 
+    pub(crate) fn max_work(&self) -> u64 {
+        self.max_work
+    }
+
     pub(crate) fn spare_memory(&self) -> u64 {
         self.spare_memory
     }

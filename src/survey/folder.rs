@@ -1,4 +1,4 @@
-//! An ensemble's folder, which belongs to one job.
+//! A survey's folder, which belongs to one job.
 
 use std::fs;
 use std::io::{self, Write};
@@ -18,6 +18,8 @@ pub(super) const CURVES: &str = "curves.csv";
 pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const CENSUS: &str = "census.csv";
 pub(super) const PLOT: &str = "curves.svg";
+pub(super) const NOTABLE: &str = "notable.csv";
+pub(super) const REPORT: &str = "report.html";
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -104,8 +106,8 @@ impl Folder {
         let mut foreign: Vec<PathBuf> = foreign.into_iter().map(|(_, path)| path).collect();
         // Tables with no manifest are this job's only if its merge was cut short.
         if self.merged_job().map_or(own.is_empty(), |merged| merged != *job) {
-            let files =
-                [RUNS, CURVES, SUMMARY, PLOT, CENSUS, MANIFEST].map(|name| self.0.join(name));
+            let files = [RUNS, CURVES, SUMMARY, PLOT, CENSUS, NOTABLE, REPORT, MANIFEST]
+                .map(|name| self.0.join(name));
             foreign.extend(files.into_iter().filter(|file| file.exists()));
         }
         if let Some(file) = foreign.first().filter(|_| !replace) {

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::batch::Batch;
-use super::job::Job;
+use super::job::{Batch, Job};
 use super::shard::Shard;
+use super::{ensemble, search};
 use crate::error::{Error, Result};
 use crate::file::sync_folder;
 
@@ -83,13 +83,13 @@ impl ShardReader {
     /// whether that is all of them.
     pub fn sound_batches(&mut self, header: &Header) -> Result<(usize, bool)> {
         let mut count = 0;
-        for (_, seeds) in header.job.batches(header.shard)? {
+        for (_, seeds) in header.job.lots(header.shard)? {
             let before = self.offset;
-            let is_due = |batch: Batch| {
-                (batch.first_seed, batch.runs.len() as u64)
-                    == (seeds.start, seeds.end - seeds.start)
+            let stored = match header.job {
+                Job::Ensemble(_) => self.next::<ensemble::Batch>()?.map(|batch| batch.seeds()),
+                Job::Search(_) => self.next::<search::Batch>()?.map(|batch| batch.seeds()),
             };
-            if !self.next()?.is_some_and(is_due) {
+            if stored != Some(seeds) {
                 self.offset = before;
                 return Ok((count, false));
             }
@@ -159,7 +159,7 @@ impl Journal {
         self.batches
     }
 
-    pub fn append(&mut self, batch: &Batch) -> Result<()> {
+    pub fn append(&mut self, batch: &impl Batch) -> Result<()> {
         self.write(batch).map_err(|error| error.in_file(self.path.display()))
     }
 

@@ -3,20 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::batch::Batch;
-use super::files::Files;
 use super::folder::Folder;
-use super::job::{Job, Setup};
+use super::job::{Batch, Job};
 use super::journal::{Header, ShardReader, sound_part};
 use super::shard::Shard;
-use super::tables::Tabulator;
+use super::{ensemble, search};
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 
 /// No more missing shards than this are named.
 const MOST_NAMED: usize = 1000;
 
-/// Joins the shards in `folder` into an ensemble's tables, and gives the number of runs in them.
+/// Joins the shards in `folder` into their job's tables, and gives the number of soups in them.
 ///
 /// If a shard is missing, unfinished, damaged or from another job, nothing is written, and the
 /// error's [`Remedy`] names the shards to run again.
@@ -24,33 +22,48 @@ pub fn merge(folder: impl AsRef<Path>, limits: &Limits) -> Result<u64> {
     let folder = Folder::new(folder.as_ref());
     let (job, paths) =
         whole_set(&folder).map_err(|error| error.in_file(folder.path().display()))?;
-    let setup = Setup::new(&job, limits)?;
-    let count = paths.len() as u64;
-    let mut tabulator = Tabulator::new(&setup, Files::create(&folder, &setup)?);
-    // There may be more shards than a process can hold open, so each is reopened for each group.
-    let mut offsets = vec![0; paths.len()];
-    for _ in &setup.groups {
-        for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {
-            let mut reader = ShardReader::open(path, *offset)?;
-            if *offset == 0 {
-                reader.header()?;
-            }
-            let mut seeds = Shard::new(index, count)?.seeds_of(&job.seeds);
-            while !seeds.is_empty() {
-                limits.check_cancel()?;
-                let changed =
-                    || Error::input("it changed during the merge").in_file(path.display());
-                let batch: Batch = reader.next()?.ok_or_else(changed)?;
-                limits.check_copies("a batch's curves", batch.curves.bytes(), 6)?;
-                seeds.start += batch.runs.len() as u64;
-                tabulator.add(batch)?;
-            }
-            *offset = reader.offset;
-        }
+    let shards = Shards { job: &job, paths: &paths, limits };
+    match &job {
+        Job::Ensemble(job) => ensemble::tabulate(job, shards, &folder, limits)?,
+        Job::Search(job) => search::tabulate(job, shards, &folder, limits)?,
     }
-    tabulator.into_sink().commit()?;
-    folder.write_manifest(&job, count)?;
+    folder.write_manifest(&job, paths.len() as u64)?;
     Ok(job.runs(Shard::WHOLE))
+}
+
+/// Every shard of a job, in order.
+pub(super) struct Shards<'a> {
+    job: &'a Job,
+    paths: &'a [PathBuf],
+    limits: &'a Limits,
+}
+
+impl Shards<'_> {
+    /// Visits the batches by group, and then by seed.
+    pub fn try_for_each<B: Batch>(self, mut visit: impl FnMut(B) -> Result<()>) -> Result<()> {
+        let Self { job, paths, limits } = self;
+        // There may be more shards than a process can hold open, so each is reopened for each group.
+        let mut offsets = vec![0; paths.len()];
+        for _ in 0..job.groups() {
+            for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {
+                let mut reader = ShardReader::open(path, *offset)?;
+                if *offset == 0 {
+                    reader.header()?;
+                }
+                let mut seeds = Shard::new(index, paths.len() as u64)?.seeds_of(&job.seeds());
+                while !seeds.is_empty() {
+                    limits.check_cancel()?;
+                    let changed =
+                        || Error::input("it changed during the merge").in_file(path.display());
+                    let batch: B = reader.next()?.ok_or_else(changed)?;
+                    seeds.start = batch.seeds().end;
+                    visit(batch)?;
+                }
+                *offset = reader.offset;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The job, and its shards in order.

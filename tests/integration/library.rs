@@ -242,7 +242,7 @@ fn an_ensembles_tables_as_values_are_those_of_its_files() {
         Ensemble::new(grids, ["0.4".parse().unwrap()], 3..20).cap(150).census(true)
     };
     let tables = ensemble().tables().unwrap();
-    assert_eq!(ensemble().run_in(scratch.path("e")).unwrap().runs, 34);
+    assert_eq!(ensemble().run_in(scratch.path("e"), Default::default()).unwrap().runs, 34);
     let column = |table: &str, at: usize| {
         Vec::from_iter(scratch.rows(table).iter().map(|row| row[at].parse::<f64>().ok()))
     };

@@ -12,7 +12,7 @@ use crate::{Context, batch, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_name = "INPUT", required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(value_name = "INPUT", required_unless_present = "soups", conflicts_with = "soups")]
     #[arg(help = INPUTS_HELP)]
     inputs: Vec<OsString>,
 

@@ -91,6 +91,15 @@ impl Console {
         )
     }
 
+    /// The same from `start` on, with the things a second, and room for a message.
+    pub fn bar_with_rate(&self, start: u64, length: u64, things: &str) -> ProgressBar {
+        let template =
+            format!("{{bar:12}} {{human_pos}} {things}, {{per_sec:0}}, {{eta}} left, {{wide_msg}}");
+        let bar = self.show(Some(length), &template).with_position(start);
+        bar.reset_eta();
+        bar
+    }
+
     /// For work whose length is not known.
     pub fn spinner(&self, doing: &str) -> ProgressBar {
         self.show(None, &format!("{{spinner}} {doing}, {{elapsed}}"))

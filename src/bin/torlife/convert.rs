@@ -14,7 +14,7 @@ use crate::{Context, batch, usage, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_name = "INPUT", required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(value_name = "INPUT", required_unless_present = "soups", conflicts_with = "soups")]
     #[arg(help = format!("{INPUT_HELP}; with --out-dir, many of them, folders and zip archives"))]
     inputs: Vec<OsString>,
 
@@ -23,7 +23,7 @@ pub struct Arguments {
     output: Option<Destination>,
 
     /// Write each input into this folder, under its own name
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "soup"], requires = "to")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "soups"], requires = "to")]
     out_dir: Option<PathBuf>,
 
     /// The format to write, which --out-dir needs. Otherwise the extension picks it, or it is rle

@@ -17,11 +17,12 @@ use crate::{Answer, Context};
                         a PNG shows those of A in orange, those of B in blue, and those of both in grey."
 )]
 pub struct Arguments {
-    #[arg(help = INPUT_HELP, conflicts_with = "soup")]
+    #[arg(help = INPUT_HELP)]
     a: OsString,
 
-    /// Another
-    b: OsString,
+    /// Another, or else the soup
+    #[arg(required_unless_present = "soups", conflicts_with = "soups")]
+    b: Option<OsString>,
 
     /// What may differ
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -51,8 +52,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let Arguments { saving, world, .. } = arguments;
     let limits = arguments.limits.limits(context);
     let format = saving.output.as_ref().map(|_| saving.check()).transpose()?;
-    let load = |name| -> Result<_> {
-        let (pattern, source) = world.load(Some(&Input::new(name)), &limits, context)?;
+    let load = |name: Option<&OsString>| -> Result<_> {
+        let (pattern, source) = world.load(name.map(Input::new).as_ref(), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
         Ok(pattern)
     };
@@ -63,7 +64,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
             Aspect::Phase => comparison.ignore_phase(),
             Aspect::Rule => comparison.ignore_rule(),
         });
-    let (a, b) = (load(&arguments.a)?, load(&arguments.b)?);
+    let (a, b) = (load(Some(&arguments.a))?, load(arguments.b.as_ref())?);
     let spinner = context.console.spinner("comparing");
     let difference = comparison.limits(limits.clone()).compare(&a, &b)?;
     drop(spinner);

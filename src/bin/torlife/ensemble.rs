@@ -1,13 +1,12 @@
-//! `torlife ensemble` and `torlife merge`.
+//! `torlife ensemble`.
 
-use std::io::{self, Write};
 use std::ops::Range;
-use std::path::PathBuf;
 
-use torlife::survey::{self, Ensemble, Receipt};
-use torlife::{ErrorKind, Limits, Result, Schedule, Topology};
+use torlife::survey::Ensemble;
+use torlife::{Result, Schedule, Topology};
 
 use crate::options::Resources;
+use crate::survey::FolderOptions;
 use crate::values::{self, Densities, RuleOption};
 use crate::world::agreed_grid;
 use crate::{Context, usage};
@@ -26,9 +25,8 @@ pub struct Arguments {
     #[arg(long, value_name = "A..B", value_parser = values::seeds)]
     seeds: Range<u64>,
 
-    /// The folder for the tables. Running the same command again keeps the work that is there
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    #[command(flatten)]
+    folder: FolderOptions,
 
     /// Such as B36/S23 or B3/S23:K64*,48 [default: B3/S23]
     #[arg(long, value_parser = values::rule)]
@@ -54,44 +52,8 @@ pub struct Arguments {
     #[arg(long)]
     census: bool,
 
-    /// Do only part I (from 0) of N, or with "slurm" this task's part of its job array; then use merge
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<ShardOption>,
-
-    /// Replace a different job's results in the folder
-    #[arg(long)]
-    force: bool,
-
     #[command(flatten)]
     resources: Resources,
-}
-
-#[derive(clap::Args)]
-pub struct MergeArguments {
-    /// The folder that holds the shards, and gets the tables
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-
-    /// Such as 200M or 4G [default: half of what the machine allows]
-    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
-    max_memory: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-enum ShardOption {
-    Given { index: u64, count: u64 },
-    Slurm,
-}
-
-fn shard(text: &str) -> Result<ShardOption, String> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    match numbers {
-        _ if text == "slurm" => Ok(ShardOption::Slurm),
-        Some((index, count)) if index < count => Ok(ShardOption::Given { index, count }),
-        _ => Err("expected I/N with I from 0 to N-1, or slurm".into()),
-    }
 }
 
 impl Arguments {
@@ -108,7 +70,7 @@ impl Arguments {
             .cap(self.generations)
             .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
             .census(self.census)
-            .replace(self.force)
+            .replace(self.folder.force)
             .engine(self.resources.engine())
             .limits(self.resources.limits(context));
         Ok(match self.size {
@@ -123,37 +85,6 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let ensemble = arguments.ensemble(context)?.on_progress(move |done, total| {
         bar.get_or_insert_with(|| context.console.bar(total, "runs")).set_position(done);
     });
-    let outcome = match arguments.shard {
-        None => ensemble.run_in(&arguments.out),
-        Some(ShardOption::Given { index, count }) => {
-            ensemble.run_shard(&arguments.out, index, count)
-        }
-        Some(ShardOption::Slurm) => ensemble.run_slurm_task(&arguments.out),
-    };
-    if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
-        context.console.note("the finished runs are kept; run the same command to go on");
-    }
-    let Receipt { shard, shards, runs, was_complete, .. } = outcome?;
-    let folder = arguments.out.display();
-    match arguments.shard {
-        Some(_) => say(context, format!("shard {shard}/{shards} is in {folder}: {runs} runs")),
-        None if was_complete => {
-            say(context, format!("{folder} already holds the results of this job"))
-        }
-        None => say_tabulated(context, runs, folder),
-    }
-}
-
-pub fn execute_merge(arguments: &MergeArguments, context: &Context) -> Result<()> {
-    let limits = Limits::default().with_cancel_flag(context.signals.cancel.clone());
-    let limits = arguments.max_memory.into_iter().fold(limits, Limits::with_max_memory);
-    say_tabulated(context, survey::merge(&arguments.folder, &limits)?, arguments.folder.display())
-}
-
-fn say_tabulated(context: &Context, runs: u64, folder: impl std::fmt::Display) -> Result<()> {
-    say(context, format!("{runs} runs are tabulated in {folder}: see summary.csv and curves.svg"))
-}
-
-fn say(context: &Context, text: String) -> Result<()> {
-    if context.console.quiet { Ok(()) } else { Ok(writeln!(io::stdout(), "{text}")?) }
+    let folder = &arguments.folder;
+    folder.report(ensemble.run_in(&folder.out, folder.shard.unwrap_or_default()), context)
 }

@@ -22,7 +22,7 @@ pub struct Arguments {
     /// The pattern to look for, in any orientation and phase
     needle: OsString,
 
-    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     inputs: Vec<OsString>,
 
     /// Print one JSON object for each match

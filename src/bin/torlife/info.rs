@@ -13,7 +13,7 @@ use crate::{Context, batch, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     inputs: Vec<OsString>,
 
     /// Print one JSON object a line

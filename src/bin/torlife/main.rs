@@ -18,11 +18,14 @@ mod options;
 mod reporter;
 mod run;
 mod saving;
+mod search;
 mod signals;
+mod survey;
 mod values;
 mod watch;
 mod world;
 
+use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -38,7 +41,8 @@ Examples:
   torlife convert glider.rle -o glider.cells
   torlife compose gosper-gun 'eater at=60,46' -o stopped.rle
   torlife analyze r-pentomino
-  torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results";
+  torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results
+  torlife search --soups 1e5 --out haul";
 
 /// A headless Game of Life simulator, on any torus or the plane
 #[derive(Parser)]
@@ -72,8 +76,10 @@ enum Command {
     Analyze(Box<analyze::Arguments>),
     /// Run many soups until they are stable, and tabulate them
     Ensemble(Box<ensemble::Arguments>),
-    /// Join the shards of an ensemble
-    Merge(ensemble::MergeArguments),
+    /// Run Catagolue's soups on the plane, and count the objects that they leave
+    Search(Box<search::Arguments>),
+    /// Join the shards of an ensemble or a search
+    Merge(survey::MergeArguments),
     /// Play a pattern in the terminal
     Watch(Box<watch::Arguments>),
     /// List the built-in patterns
@@ -122,6 +128,11 @@ fn usage(message: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Usage, message)
 }
 
+/// Below 2^53, a seed survives any JSON reader.
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 11
+}
+
 fn dispatch(command: Command, context: &Context) -> Result<Answer> {
     let done = match command {
         Command::Diff(arguments) => return diff::execute(&arguments, context),
@@ -132,7 +143,8 @@ fn dispatch(command: Command, context: &Context) -> Result<Answer> {
         Command::Info(arguments) => info::execute(&arguments, context),
         Command::Analyze(arguments) => analyze::execute(&arguments, context),
         Command::Ensemble(arguments) => ensemble::execute(&arguments, context),
-        Command::Merge(arguments) => ensemble::execute_merge(&arguments, context),
+        Command::Search(arguments) => search::execute(&arguments, context),
+        Command::Merge(arguments) => survey::execute_merge(&arguments, context),
         Command::Watch(arguments) => watch::execute(&arguments, context),
         Command::Patterns => listings::patterns(),
         Command::Completions { shell } => listings::completions(shell),

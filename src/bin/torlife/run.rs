@@ -20,7 +20,7 @@ use crate::{Context, values};
 #[command(group(clap::ArgGroup::new("drawings").args(["frames", "gif", "output"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("curves").args(["csv", "plot"]).multiple(true)))]
 pub struct Arguments {
-    #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(help = INPUT_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     input: Option<OsString>,
 
     /// Generations to advance, such as 5206, 1e6 or 2^20 [default: 200, or a cap of 1e6 with

@@ -5,7 +5,7 @@ use std::ops::Range;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use torlife::render::View;
 use torlife::run::Column;
-use torlife::{Cell, Density, Destination, Format, Rect, Rule, Topology, Transform};
+use torlife::{Cell, Density, Destination, Format, Rect, Rule, SoupSymmetry, Topology, Transform};
 
 pub type Parsed<T> = Result<T, String>;
 
@@ -107,6 +107,11 @@ fn format(is_allowed: fn(Format) -> bool) -> impl TypedValueParser<Value = Forma
     PossibleValuesParser::new(formats().map(named)).try_map(move |name| {
         formats().find(|&format| named(format).matches(&name, false)).ok_or("no such format")
     })
+}
+
+pub fn symmetry() -> impl TypedValueParser<Value = SoupSymmetry> {
+    let names = SoupSymmetry::all().map(|symmetry| PossibleValue::new(symmetry.to_string()));
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 pub fn rate(text: &str) -> Parsed<f64> {

@@ -1,22 +1,20 @@
 //! The options that make the pattern to work on: its source, its rule, its grid and its place.
 
-use std::hash::{BuildHasher, RandomState};
-
 use clap::{Args, ValueEnum};
 use torlife::{
     Density, Error, ErrorKind, Format, Input, Limits, Oversize, Pattern, Reader, Result, Rule,
-    Soup, Topology, Warning,
+    Soup, SoupSymmetry, Topology, Warning,
 };
 
 use crate::arrangement::Arrangement;
 use crate::values::{self, RuleOption, TorusOption};
-use crate::{Context, usage};
+use crate::{Context, random_seed, usage};
 
 /// Along an infinite side of the grid.
 const SOUP_SIDE: u64 = 16;
 
 #[derive(Args)]
-#[command(next_help_heading = "World")]
+#[command(next_help_heading = "World", group = clap::ArgGroup::new("soups").args(["soup", "hashsoup"]))]
 pub struct WorldOptions {
     /// Wrap on a torus, with sides from 1 to 2^62, or 'fit' for the input's own size [default: the
     /// file's grid, else the plane]
@@ -33,7 +31,7 @@ pub struct WorldOptions {
 
     /// Start from a random soup instead of an INPUT, with this density (0.15 or 15%)
     #[arg(long, value_name = "DENSITY")]
-    pub soup: Option<Density>,
+    soup: Option<Density>,
 
     /// The soup's seed [default: drawn at random, and reported]
     #[arg(long, requires = "soup", value_parser = values::count)]
@@ -42,6 +40,14 @@ pub struct WorldOptions {
     /// The soup's size [default: the whole grid, or 16 on the plane]
     #[arg(long, value_name = "W[xH]", requires = "soup", value_parser = values::size)]
     size: Option<(u64, u64)>,
+
+    /// Start from the soup that a search, or Catagolue, names so, instead of an INPUT
+    #[arg(long, value_name = "ID")]
+    hashsoup: Option<String>,
+
+    /// That soup's symmetry [default: C1]
+    #[arg(long, requires = "hashsoup", value_parser = values::symmetry(), hide_possible_values = true)]
+    symmetry: Option<SoupSymmetry>,
 
     #[command(flatten)]
     arrangement: Arrangement,
@@ -81,6 +87,10 @@ pub struct Source {
 }
 
 impl Source {
+    fn made(label: String, seed: Option<u64>) -> Self {
+        Self { name: label.clone(), label, format: Format::default(), seed, warnings: Vec::new() }
+    }
+
     /// Makes the reader's first warning an error, if `strict`.
     pub fn check(&self, strict: bool) -> Result<()> {
         let warning = self.warnings.first().filter(|_| strict);
@@ -122,11 +132,16 @@ impl WorldOptions {
         agreed_grid(option, self.rule.as_ref())
     }
 
+    /// Whether there is a pattern with no INPUT.
+    pub fn has_soup(&self) -> bool {
+        self.soup.is_some() || self.hashsoup.is_some()
+    }
+
     /// What to [`load`](Self::load): each of `inputs`, or else the soup.
     pub fn jobs<'a>(&self, inputs: &'a [Input]) -> Result<Vec<Option<&'a Input>>> {
         self.grid()?;
         match inputs {
-            [] if self.soup.is_some() => Ok(vec![None]),
+            [] if self.has_soup() => Ok(vec![None]),
             [] => Err(Error::new(ErrorKind::Input, "there are no files to read")),
             inputs => Ok(inputs.iter().map(Some).collect()),
         }
@@ -155,7 +170,13 @@ impl WorldOptions {
         let (pattern, source) = match (input, self.soup) {
             (Some(input), _) => self.read(input, limits, context)?,
             (None, Some(density)) => self.soup(density, &grid.unwrap_or_default(), limits)?,
-            (None, None) => return Err(usage("give an INPUT or --soup")),
+            (None, None) => {
+                let id = self.hashsoup.as_ref().ok_or_else(|| usage("give an INPUT or a soup"))?;
+                (
+                    Pattern::hashsoup(id, self.symmetry.unwrap_or_default()),
+                    Source::made(id.escape_debug().to_string(), None),
+                )
+            }
         };
         let rule: Option<Rule> = self.rule.as_ref().and_then(|option| option.rule.clone());
         Ok((rule.into_iter().fold(pattern, Pattern::with_rule), source))
@@ -179,23 +200,14 @@ impl WorldOptions {
         grid: &Topology,
         limits: &Limits,
     ) -> Result<(Pattern, Source)> {
-        // Below 2^53, a seed survives any JSON reader.
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11);
+        let seed = self.seed.unwrap_or_else(random_seed);
         let whole = (grid.width().unwrap_or(SOUP_SIDE), grid.height().unwrap_or(SOUP_SIDE));
         let (width, height) = self.size.unwrap_or(whole);
         let pattern = Pattern::new(Soup::new(density, seed).cells(width, height, limits)?)
             .with_comment(&format!(
                 "Random soup: --soup {density} --size {width}x{height} --seed {seed}"
             ));
-        let label = format!("soup {density}, seed {seed}");
-        let source = Source {
-            name: label.clone(),
-            label,
-            format: Format::default(),
-            seed: Some(seed),
-            warnings: Vec::new(),
-        };
-        Ok((pattern, source))
+        Ok((pattern, Source::made(format!("soup {density}, seed {seed}"), Some(seed))))
     }
 
     pub fn put_on_grid(&self, pattern: Pattern) -> Result<Pattern> {

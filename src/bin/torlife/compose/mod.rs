@@ -29,7 +29,7 @@ Example:
 #[command(after_help = KEYS)]
 pub struct Arguments {
     /// An INPUT and its key=value words, in quotes. The first gives the rule and the grid
-    #[arg(value_name = "PIECE", required_unless_present_any = ["file", "soup"])]
+    #[arg(value_name = "PIECE", required_unless_present_any = ["file", "soups"])]
     pieces: Vec<OsString>,
 
     /// Lay down the pieces of this file first: one a line, with # comments
@@ -81,7 +81,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 
 impl Arguments {
     fn pieces(&self) -> Result<Vec<Piece>> {
-        let mut pieces = Vec::from_iter(self.world.soup.map(|_| Piece::default()));
+        let mut pieces = Vec::from_iter(self.world.has_soup().then(Piece::default));
         if let Some(file) = &self.file {
             let bytes =
                 std::fs::read(file).map_err(|error| Error::from(error).in_file(file.display()))?;

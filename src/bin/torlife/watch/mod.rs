@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_millis(100);
                         f fits the pattern, t follows it, b switches between blocks and braille, q quits."
 )]
 pub struct Arguments {
-    #[arg(help = INPUT_HELP, required_unless_present = "soup", conflicts_with = "soup")]
+    #[arg(help = INPUT_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     input: Option<OsString>,
 
     /// Frames a second

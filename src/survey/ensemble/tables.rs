@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::batch::{Batch, Ending};
 use super::curves::{CurveSums, Moments};
 use super::job::{Group, Setup};
-use super::shard::Shard;
 use crate::analysis::{Census, Species};
 use crate::error::Result;
 
@@ -113,7 +112,7 @@ pub(super) trait Sink {
 impl Tables {
     pub(super) fn bytes_for(setup: &Setup) -> u128 {
         let points = (setup.groups.len() * setup.samples.len()) as u128;
-        u128::from(setup.job.runs(Shard::WHOLE)) * size_of::<RunRow>() as u128
+        u128::from(setup.job.runs()) * size_of::<RunRow>() as u128
             + points * size_of::<CurveRow>() as u128
     }
 }

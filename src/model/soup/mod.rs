@@ -1,10 +1,14 @@
 //! Seeded random fills, the same on every machine and in every release.
 
+mod hashed;
+
 use std::fmt;
 use std::str::FromStr;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+pub use hashed::SoupSymmetry;
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;

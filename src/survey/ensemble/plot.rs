@@ -1,12 +1,12 @@
 //! The plot of each group's mean density.
 
-use super::folder::{Folder, PLOT};
 use super::job::Setup;
 use super::tables::Row;
 use crate::error::Result;
 use crate::file::OutputFile;
 use crate::render::{MOST_CURVES, Plot, PlotFormat, Thinned};
 use crate::simulation::Schedule;
+use crate::survey::folder::{Folder, PLOT};
 
 pub(super) struct MeanCurves {
     file: OutputFile,

@@ -3,12 +3,11 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 
-use super::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
 use super::job::{Group, Setup};
-use super::shard::Shard;
 use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink};
 use crate::error::Result;
 use crate::file::OutputFile;
+use crate::survey::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
 
 pub(super) struct Files {
     runs: OutputFile,
@@ -119,9 +118,9 @@ pub(super) fn are_whole(folder: &Folder, setup: &Setup) -> bool {
         lines.checked_sub(1)
     };
     let groups = setup.groups.len() as u64;
-    rows(RUNS) == Some(setup.job.runs(Shard::WHOLE))
+    rows(RUNS) == Some(setup.job.runs())
         && rows(CURVES) == Some(groups * setup.samples.len() as u64)
         && rows(SUMMARY) == Some(groups)
         && (!setup.job.census || rows(CENSUS).is_some())
-        && (cfg!(not(feature = "plot")) || rows(super::folder::PLOT).is_some())
+        && (cfg!(not(feature = "plot")) || rows(crate::survey::folder::PLOT).is_some())
 }

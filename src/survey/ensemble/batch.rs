@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::curves::CurveSums;
 use super::job::Setup;
-use crate::analysis::{COPIES, Census, Cycle, Decomposer};
+use crate::analysis::{COPIES, Census, Cycle, CycleDecomposer};
 use crate::error::{Error, Remedy, Result};
 use crate::model::soup::Soup;
 use crate::simulation::SimulationBuilder;
@@ -16,15 +16,21 @@ use crate::simulation::SimulationBuilder;
 pub(super) struct Ending(pub u128, pub Option<(u64, u64)>);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Batch {
+pub(in crate::survey) struct Batch {
     pub first_seed: u64,
-    pub runs: Vec<Ending>,
-    pub curves: CurveSums,
+    pub(super) runs: Vec<Ending>,
+    pub(super) curves: CurveSums,
     pub census: Census,
 }
 
+impl crate::survey::job::Batch for Batch {
+    fn seeds(&self) -> Range<u64> {
+        self.first_seed..self.first_seed.saturating_add(self.runs.len() as u64)
+    }
+}
+
 impl Batch {
-    pub fn run(
+    pub(super) fn run(
         setup: &Setup,
         group: usize,
         seeds: Range<u64>,
@@ -37,7 +43,7 @@ impl Batch {
         let (group, _) = groups[group];
         let (width, height) = setup.soup_size(group);
         let mut batch = Self { first_seed: seeds.start, ..Self::default() };
-        let mut decomposer = Decomposer::new(&simulator);
+        let mut decomposer = CycleDecomposer::new(&simulator);
         let mut head = Vec::new();
         for seed in seeds {
             let cells = Soup::new(group.density, seed).cells(width, height, &limits)?;
@@ -61,7 +67,7 @@ impl Batch {
             batch.runs.push(Ending(cycle.cells.population(), Some((cycle.lifespan, cycle.period))));
             batch.curves.add_run(&head, cycle.lifespan, cycle.population_pattern(), samples);
             if job.census {
-                batch.census.absorb(decomposer.census_of_cycle(&cycle)?);
+                batch.census.absorb(decomposer.census(&cycle)?);
             }
         }
         Ok(batch)

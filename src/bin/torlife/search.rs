@@ -1,0 +1,75 @@
+//! `torlife search`.
+
+use torlife::survey::{Search, SearchProgress};
+use torlife::{Result, Rule, SoupSymmetry};
+
+use crate::options::LimitOptions;
+use crate::survey::FolderOptions;
+use crate::{Context, random_seed, usage, values};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The soups are named by this, followed by 0, 1, 2, ... [default: drawn at random, and reported]
+    #[arg(long, value_name = "TEXT")]
+    root: Option<String>,
+
+    /// How many soups to run, such as 1e6
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    soups: u64,
+
+    #[command(flatten)]
+    folder: FolderOptions,
+
+    /// The soups' symmetry, by Catagolue's name
+    #[arg(long, default_value = "C1", value_parser = values::symmetry())]
+    symmetry: SoupSymmetry,
+
+    /// Any two-state rule on the eight neighbours without B0, such as B36/S23 or B2-a/S12
+    #[arg(long, default_value = "B3/S23")]
+    rule: Rule,
+
+    /// The cap: a soup that has not settled within this many generations is listed as undecided
+    #[arg(short, long, value_name = "N", default_value = "1e6", value_parser = values::generations)]
+    generations: u64,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+
+    /// Cap on the work for one soup, in steps of 64x64 cells [default: 4e7]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Speed and limits")]
+    max_work: Option<u64>,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let Arguments { folder, symmetry, .. } = arguments;
+    let root = match &arguments.root {
+        Some(root) => root.clone(),
+        None if folder.shard.is_some() => return Err(usage("shards need one --root for them all")),
+        None => {
+            let root = format!("k_{:x}_", random_seed());
+            context
+                .console
+                .note(format!("root {root}; add --root {root} to resume or repeat this search"));
+            root
+        }
+    };
+    let limits = arguments.limits.limits(context);
+    let limits = arguments.max_work.into_iter().fold(limits, torlife::Limits::with_max_work);
+    let mut bar = None;
+    let show = move |SearchProgress { done, total, rarest, .. }| {
+        let bar = bar.get_or_insert_with(|| context.console.bar_with_rate(done, total, "soups"));
+        bar.set_position(done);
+        if let Some(name) =
+            rarest.and_then(|rarest| rarest.name.map(str::to_owned).or(rarest.apgcode))
+        {
+            bar.set_message(format!("rarest: {name}"));
+        }
+    };
+    let search =
+        Search::new(&root, arguments.soups).rule(arguments.rule.clone()).symmetry(*symmetry);
+    let search = search.cap(arguments.generations).limits(limits).replace(folder.force);
+    folder.report(
+        search.on_progress(show).run_in(&folder.out, folder.shard.unwrap_or_default()),
+        context,
+    )
+}

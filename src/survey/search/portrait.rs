@@ -1,0 +1,58 @@
+//! An object as an SVG: its phases side by side, behind a window that shows one at a time.
+
+use std::convert::Infallible;
+use std::fmt::Write;
+
+use maud::{Markup, html};
+
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::model::cells::{CellSet, Span, try_for_each_span};
+use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
+use crate::simulation::Simulation;
+
+/// An object with more cells than this in all its phases is drawn still.
+const MOST_CELLS: u128 = 20_000;
+
+/// Small objects are all drawn to one scale.
+const LEAST_SIDE: u128 = 12;
+
+const PHASES_PER_SECOND: u64 = 6;
+
+pub(super) fn draw(object: &Pattern, period: u64, limits: &Limits) -> Result<Markup> {
+    let period = if object.population() * u128::from(period) > MOST_CELLS { 1 } else { period };
+    let mut simulation = Simulation::builder().limits(limits.clone()).start(object)?;
+    let mut phases = vec![simulation.flat_cells()?];
+    for _ in 1..period {
+        simulation.advance(1)?;
+        phases.push(simulation.flat_cells()?);
+    }
+    let bounds = phases
+        .iter()
+        .filter_map(CellSet::bounds)
+        .reduce(Rect::union)
+        .unwrap_or(Rect::centred(1, 1));
+    let side = (bounds.width().max(bounds.height()) + 2).max(LEAST_SIDE);
+    let [left, top] = [(bounds.x(), bounds.width()), (bounds.y(), bounds.height())]
+        .map(|(start, length)| i128::from(start) - ((side - length) / 2) as i128);
+
+    let mut path = String::new();
+    for (cells, shift) in phases.iter().zip((0..).step_by(side as usize)) {
+        let Ok(()) = try_for_each_span(cells.words(), |Span { start, length }| {
+            let (x, y) = start.wide();
+            write!(path, "M{} {}h{length}v1h-{length}z", x - left + shift, y - top).ok();
+            Ok::<_, Infallible>(())
+        });
+    }
+    let seconds = period as f64 / PHASES_PER_SECOND.max(period / 8) as f64;
+    let style = format!(
+        "--end:-{}px;animation:phases {seconds:.2}s steps({period}) infinite",
+        side * u128::from(period)
+    );
+    Ok(html! {
+        svg viewBox={ "0 0 " (side) " " (side) } role="img" {
+            path d=(path) style=[(period > 1).then_some(style)] {}
+        }
+    })
+}
