@@ -33,7 +33,7 @@ impl CycleDecomposer {
         let (known, rest) = if cycle.period <= 2 {
             let mut simulation = self.simulator.start(&cycle.cells.clone().into())?;
             self.recogniser
-                .recognise(&Ash::watch(&mut simulation, cycle.period, drop)?, &self.simulator)?
+                .recognise(&Ash::watch(&mut simulation, cycle.period)?, &self.simulator)?
         } else {
             (Objects::default(), cycle.cells.clone())
         };

@@ -136,7 +136,7 @@ impl Search<'_> {
         let cells = self.simulation.flat_cells()?;
         if period <= LONGEST_PERIOD / 2 {
             let mut copy = simulator.in_isolation().start(&cells.clone().into())?;
-            let ash = Ash::watch(&mut copy, num_integer::lcm(period, 2), drop)?;
+            let ash = Ash::watch(&mut copy, num_integer::lcm(period, 2))?;
             let (objects, rest) = self.recogniser.recognise(&ash, simulator)?;
             if rest.is_empty()
                 && objects.period() <= cap

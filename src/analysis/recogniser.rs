@@ -38,13 +38,8 @@ pub(super) struct Ash {
 }
 
 impl Ash {
-    /// Takes `simulation` through all but the last generation of `period`, and has `record` told of
-    /// each population.
-    pub fn watch(
-        simulation: &mut Simulation,
-        period: u64,
-        mut record: impl FnMut(u128),
-    ) -> Result<Self> {
+    /// Takes `simulation` through all but the last generation of `period`.
+    pub fn watch(simulation: &mut Simulation, period: u64) -> Result<Self> {
         let cells = simulation.flat_cells()?;
         simulation.world().limits.check_copies(
             "the ash",
@@ -54,7 +49,6 @@ impl Ash {
         let mut envelope = cells.clone();
         for _ in 1..period {
             simulation.advance(1)?;
-            record(simulation.population());
             envelope = envelope.joined(simulation.flat_cells()?);
         }
         Ok(Self { cells, envelope, period })

@@ -16,12 +16,17 @@ use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
 use crate::simulation::{Engine, Simulator};
 
-/// The populations are looked at this often.
-const STRIDE: u64 = 16;
+/// Populations are compared this far apart, and not counted in between. The periods of blinkers,
+/// pulsars and pentadecathlons divide it.
+const STRIDE: u64 = 30;
 
-/// The periods that are looked for, each with the generations that must have shown it. The second
-/// takes in pulsars, and the third pentadecathlons.
-const PERIODS: [(usize, usize); 3] = [(2, 12), (6, 24), (30, 60)];
+/// So many populations in a row with period 2 are seldom chance. Without them, it takes this many
+/// equal ones a stride apart.
+const EVEN_POPULATIONS: u64 = 8;
+const QUIET_STRIDES: u32 = 4;
+
+/// Ash that has not been recognised by then has something rare in it.
+const MOST_QUIET_STRIDES: u32 = 64;
 
 /// Switch engines would go on for ever, and under Life one soup in a million lives this long.
 const MOST_GENERATIONS: u64 = 20_000;
@@ -45,7 +50,6 @@ pub(crate) struct SoupAnalyzer {
     blank: Pattern,
     simulator: Simulator,
     recogniser: Recogniser,
-    curve: Vec<u128>,
 }
 
 impl SoupAnalyzer {
@@ -54,13 +58,7 @@ impl SoupAnalyzer {
         let limits = analyzer.simulations.limits.share(COPIES);
         let simulations = analyzer.simulations.clone().limits(limits).engine(Engine::Tiles);
         let (simulator, _) = simulations.simulator(&blank)?;
-        Ok(Self {
-            recogniser: Recogniser::new(&simulator),
-            analyzer,
-            blank,
-            simulator,
-            curve: Vec::new(),
-        })
+        Ok(Self { recogniser: Recogniser::new(&simulator), analyzer, blank, simulator })
     }
 
     /// Gives `count` each code of the census, perhaps more than once, with a number of objects.
@@ -89,57 +87,44 @@ impl SoupAnalyzer {
 
     /// The objects and the bounds on the lifespan, if the soup is of the usual kind.
     fn settle(&mut self, soup: &CellSet) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
-        let Self { simulator, recogniser, curve, analyzer, .. } = self;
+        let Self { simulator, recogniser, analyzer, .. } = self;
         // In the middle of a tile, it stays within that one for longest.
         let (x, y) = soup.bounds().map(|bounds| bounds.centre()).unwrap_or_default();
         let Cell { x, y } = Cell::checked(32 - x, 32 - y)?;
         let mut simulation = simulator.start(&soup.translated(x, y).into())?;
         let most_work = simulator.world.limits.max_work() / SHARE_OF_WORK;
-        curve.clear();
-        curve.push(soup.population());
-        let mut next_look = 0;
-        let mut patience = STRIDE;
-        while simulation.generation() < MOST_GENERATIONS && simulation.engine().work() < most_work {
-            simulation.advance_some(STRIDE, Some(curve))?;
-            let now = simulation.generation();
-            let shows = |&(period, length): &(usize, usize)| {
-                curve.len() > period + length
-                    && curve
-                        .iter()
-                        .rev()
-                        .zip(curve.iter().rev().skip(period))
-                        .take(length)
-                        .all(|(a, b)| a == b)
-            };
-            let Some(period) = PERIODS.iter().find(|shown| shows(shown)).map(|shown| shown.0)
-            else {
-                (next_look, patience) = (0, STRIDE);
-                continue;
-            };
-            if now < next_look {
+        // The lifespan is no less than `earliest`, if the final population has the stride's period.
+        let (mut earliest, mut quiet_strides) = (0, 0);
+        while simulation.generation() < MOST_GENERATIONS
+            && simulation.engine().work() < most_work
+            && quiet_strides < MOST_QUIET_STRIDES
+        {
+            let (start, population) = (simulation.generation(), simulation.population());
+            simulation.advance(STRIDE)?;
+            if simulation.population() != population {
+                (earliest, quiet_strides) = (start + 1, 0);
                 continue;
             }
-            let ash =
-                Ash::watch(&mut simulation, period as u64, |population| curve.push(population))?;
-            let (objects, rest) = recogniser.recognise(&ash, simulator)?;
+            // Something may be on its way to a collision, so each look waits twice as long.
+            quiet_strides += 1;
+            if !quiet_strides.is_power_of_two() {
+                continue;
+            }
+            let mut curve = Vec::with_capacity(EVEN_POPULATIONS as usize);
+            simulation.advance_with(EVEN_POPULATIONS, |_, population| curve.push(population))?;
+            let period = match curve[2..] == curve[..curve.len() - 2] {
+                true => 2,
+                false if quiet_strides >= QUIET_STRIDES => STRIDE,
+                false => continue,
+            };
+            let now = simulation.generation();
+            let (objects, rest) =
+                recogniser.recognise(&Ash::watch(&mut simulation, period)?, simulator)?;
             if rest.is_empty() && encounters::are_clear(&objects, simulator)? {
-                let is_periodic = |&before: &usize| curve[before] == curve[before + period];
-                let earliest = (0..now as usize)
-                    .rev()
-                    .take_while(is_periodic)
-                    .last()
-                    .map_or(now, |first| first as u64);
+                let earliest = if objects.has_population_period(STRIDE) { earliest } else { 0 };
                 let is_within_cap = now + objects.period() <= analyzer.cap;
-                // A ship's population may have a longer period than was seen.
-                let earliest =
-                    if objects.has_population_period(period as u64) { earliest } else { 0 };
                 return Ok(is_within_cap.then_some((objects, earliest..=now)));
             }
-            // Something is on its way to a collision, or has a period that the population hides.
-            if patience > 64 * STRIDE {
-                break;
-            }
-            (next_look, patience) = (now + patience, 2 * patience);
         }
         Ok(None)
     }

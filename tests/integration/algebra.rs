@@ -72,7 +72,7 @@ proptest! {
 
     /// The needle is an L of three cells, so a match is any such island.
     #[test]
-    fn a_needle_is_found_wherever_it_is_an_island(a in prop::collection::btree_set((-90..90i64, -24..24i64), 1400), wraps: bool) {
+    fn a_needle_is_found_wherever_it_is_an_island(a in prop::collection::vec((-90..90i64, -24..24i64), 1500), wraps: bool) {
         let (grid, wrap) = world(wraps);
         let a: Set = a.into_iter().map(wrap).collect();
         let mut expected = Vec::new();

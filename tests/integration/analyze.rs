@@ -84,6 +84,7 @@ fn published_censuses_and_measures() {
         "input": "glider", "population": 5, "kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "speed": "c/4 diagonal",
         "heat": 4.0, "volatility": null, "apgcode": "xq4_153", "lifespan": 0, "final_population": {"min": 5, "max": 5},
         "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}], "ran_out": null,
+        "settles_at": 0, "growth": null, "objects": null,
     });
     assert_eq!(scratch.json("analyze glider"), expected);
     assert_eq!(
@@ -102,7 +103,7 @@ fn objects_are_whole_and_no_more() {
         ("beacon", "1 beacon"),
         ("3o$bo!", "4 blinker"),
         ("2ob2o$2ob2o!", "2 block"),
-        ("queen-bee-shuttle", "1 xp30_w33z8kqrqk8zzzw33"),
+        ("queen-bee-shuttle", "1 cis-queen bee shuttle"),
         ("2o$obo$o!", "1 glider"),
         ("pulsar --torus 30 --at 9,9", "1 pulsar"),
         ("lwss --torus 12 --at 4,4", "1 lightweight spaceship"),
@@ -183,10 +184,10 @@ fn many_inputs_make_one_table_in_order() {
     let lines: Vec<&str> = table.lines().collect();
     assert_eq!(
         lines[0],
-        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max,ran_out"
+        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max,ran_out,settles_at,growth_kind,cells_per_period"
     );
     assert!(lines[1].contains(r#","(2,1)c/6","#) && message.contains("missing: no such file"));
-    assert_eq!(lines[2], r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3,"#);
+    assert_eq!(lines[2], r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3,,0,,"#);
 }
 
 /// The lifespan and period, by remembering every generation.

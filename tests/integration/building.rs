@@ -94,8 +94,9 @@ fn each_match_replays_through_compose() {
 #[test]
 fn a_glider_is_found_all_the_way_through_any_seam() {
     let scratch = Scratch::new();
-    for grid in ["T12,9", "T12+5,9", "K12*,9", "K12*+1,9", "S11"] {
-        scratch.ok(&format!("run glider --at 2,-1 --rule :{grid} -g 22 --snapshots {grid}"));
+    for grid in ["T12,9", "T12+5,9", "K12*,9", "K12*+1,9", "S21"] {
+        let corner = if grid == "S21" { "6,-3" } else { "2,-1" };
+        scratch.ok(&format!("run glider --at {corner} --rule :{grid} -g 22 --snapshots {grid}"));
         for name in scratch.list(grid).iter().step_by(3) {
             let (found, _) = scratch.exits(0, &format!("find glider {grid}/{name}"));
             let (_, words) = found.trim().split_once(": ").unwrap();

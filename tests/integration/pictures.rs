@@ -104,7 +104,7 @@ fn a_loop_is_one_period_that_joins_up() {
         let step = if name == "pulsar" { 0 } else { 1 };
         assert_eq!(next.iter().map(|&(x, y)| (x, y + step)).collect::<Vec<_>>(), first);
     }
-    scratch.says(1, "run acorn --loop --gif a.gif", "oscillator or a spaceship");
+    scratch.says(1, "run acorn --loop --gif a.gif", "an oscillator, a spaceship or a gun");
 }
 
 #[test]
