@@ -74,7 +74,7 @@ impl Writer {
         match (camera.loss(pattern), camera.chases_ships(pattern.bounds(), action)) {
             (Some(zoomed_out), true) => Some(zoomed_out.with_remedy(Remedy::ViewAction)),
             (None, true) => Some(Warning::of_escaped_ships()),
-            (loss, false) => loss,
+            (loss, false) => loss.or_else(|| self.format.loss(pattern)),
         }
     }
 
@@ -125,6 +125,7 @@ impl Writer {
         if !self.format.is_writable() {
             return Err(self.refusal());
         }
+        pattern.check_states()?;
         if self.format == Format::Png {
             self.camera(pattern)?;
         }
@@ -153,8 +154,9 @@ impl Writer {
             Format::Life106 => format::write_106(pattern, limits, &mut output)?,
             Format::Macrocell => format::write_macrocell(pattern, limits, &mut output)?,
             Format::Png => {
-                let picture = self.camera(pattern)?.shoot(pattern, self.trail.as_ref(), limits)?;
-                render::write_png(&picture, &self.style, pattern, &mut output)?;
+                let mut camera = self.camera(pattern)?;
+                let picture = camera.shoot(pattern, self.trail.as_ref(), limits)?;
+                render::write_png(&picture, camera.style(), pattern, &mut output)?;
             }
             Format::Apgcode => {
                 writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;

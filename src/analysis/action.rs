@@ -34,7 +34,7 @@ impl ActionFinder {
         let population = pattern.population();
         let fits = population <= MOST_CELLS
             && limits.check_copies("", population * BYTES_PER_CELL, 2).is_ok();
-        if !fits || !pattern.rule().is_ok_and(|rule| !rule.has_b0()) {
+        if !fits || !pattern.rule().is_ok_and(|rule| rule.has_objects()) {
             return Ok(pattern.bounds());
         }
         let blank = Pattern::default().with_rule(pattern.rule()?);

@@ -2,7 +2,6 @@
 
 use super::history::{History, first_generation};
 use crate::error::Result;
-use crate::model::cells::CellSet;
 use crate::model::pattern::LiveCells;
 use crate::simulation::{Landmark, Recurrence, RecurrenceFinder, Simulator};
 
@@ -16,7 +15,7 @@ pub(crate) struct Cycle {
     /// How far it moves in a period, along a tube or a strip.
     pub displacement: (i64, i64),
     /// The cells at the lifespan.
-    pub cells: CellSet,
+    pub cells: LiveCells,
     /// The population of each generation of the cycle, or of the first [`Cycle::MOST_KEPT`].
     pub populations: Vec<u128>,
     pub population_range: (u128, u128),
@@ -56,7 +55,7 @@ impl Cycle {
         match search.history.between(lifespan + 1, lifespan + period) {
             Some(populations) => populations.iter().for_each(|&population| cycle.count(population)),
             None => simulator
-                .start(&cycle.cells.clone().into())?
+                .start(&cycle.cells)?
                 .advance_with(period - 1, |_, population| cycle.count(population))?,
         }
         Ok(Some(cycle))
@@ -110,8 +109,7 @@ impl Search<'_> {
                 self.history.push(population);
             }
             if let Some(landmark) = finder.landmark()
-                && let Some(recurrence) =
-                    landmark.recurrence(now, simulation.engine(), &world.grid)?
+                && let Some(recurrence) = landmark.recurrence(now, simulation.engine(), world)?
             {
                 return Ok(Some(recurrence));
             }
@@ -119,7 +117,7 @@ impl Search<'_> {
                 return Ok(None);
             }
             if now == finder.next_landmark() {
-                let cells = simulation.flat_cells()?;
+                let cells = simulation.snapshot()?;
                 self.checkpoint = finder.replace_landmark(now, Some(cells), &world.grid);
             }
             let stops = [finder.next_landmark(), second_thoughts, horizon];
@@ -138,7 +136,7 @@ impl Search<'_> {
         &mut self,
         start: &LiveCells,
         recurrence: Recurrence,
-    ) -> Result<(u64, CellSet)> {
+    ) -> Result<(u64, LiveCells)> {
         let Self { simulator, history, checkpoint } = self;
         let period = recurrence.period;
         let latest = history.now() - period;
@@ -146,18 +144,16 @@ impl Search<'_> {
             history.at(generation + period) != Some(population)
         });
         let mut replay = match checkpoint.take().filter(|kept| kept.generation <= earliest) {
-            Some(Landmark { generation, cells, .. }) => {
-                simulator.resume(&cells.into(), generation)?
-            }
+            Some(Landmark { generation, cells, .. }) => simulator.resume(&cells, generation)?,
             None => simulator.start(start)?,
         };
         replay.advance(earliest - replay.generation())?;
         first_generation(earliest..=latest, replay, |simulation| {
-            let grid = &simulator.world.grid;
-            let landmark = Landmark::new(0, simulation.flat_cells()?, grid);
+            let world = &simulator.world;
+            let landmark = Landmark::new(0, simulation.snapshot()?, &world.grid);
             let mut later = simulation.clone();
             later.advance(period)?;
-            Ok(landmark.recurrence(period, later.engine(), grid)?.map(|_| landmark.cells))
+            Ok(landmark.recurrence(period, later.engine(), world)?.map(|_| landmark.cells))
         })
     }
 }

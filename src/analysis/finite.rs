@@ -31,11 +31,11 @@ impl CycleDecomposer {
     /// In a cycle of one or two generations, only what is not recognised is watched.
     pub(super) fn objects(&mut self, cycle: &Cycle) -> Result<Objects> {
         let (known, rest) = if cycle.period <= 2 {
-            let mut simulation = self.simulator.start(&cycle.cells.clone().into())?;
+            let mut simulation = self.simulator.start(&cycle.cells)?;
             self.recogniser
                 .recognise(&Ash::watch(&mut simulation, cycle.period)?, &self.simulator)?
         } else {
-            (Objects::default(), cycle.cells.clone())
+            (Objects::default(), cycle.cells.flat(&self.simulator.world.limits)?.into_owned())
         };
         let predicts_populations = |objects: &Objects| {
             let mut populations = cycle.populations.iter().zip(0..);

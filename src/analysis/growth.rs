@@ -5,6 +5,7 @@ use crate::engine::{HashLife, Outlook, Stepper};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::model::cells::CellSet;
 use crate::model::geometry::Cell;
+use crate::model::pattern::LiveCells;
 use crate::simulation::{Simulation, Simulator};
 
 /// HashLife's work on one look ahead, after which the answer is "not yet known": a few seconds.
@@ -18,7 +19,7 @@ pub(super) fn confirm(
     gain: u128,
 ) -> Result<Option<u64>> {
     match keeps_growing(simulator, simulation, period, gain) {
-        Ok(true) => true_period(simulator, simulation.flat_cells()?, period),
+        Ok(true) => true_period(simulator, &simulation.snapshot()?, period),
         Err(error) if error.kind() != ErrorKind::Limit || error.limit() == Some(Limit::Work) => {
             Err(error)
         }
@@ -39,6 +40,12 @@ fn keeps_growing(
     let width = cells.bounds().map_or(1, |bounds| bounds.width().max(bounds.height()));
     if 8 * width * u128::from(period) > 1 << 60 {
         return Ok(false);
+    }
+    if !simulator.world.rule.is_classic() {
+        // With no way to leap, it goes only as far as it must.
+        let mut ahead = simulation.clone();
+        ahead.advance(width as u64 * period)?;
+        return Ok(ahead.population() == cells.population() + gain * width);
     }
     let mut engine = HashLife::new(&cells, &simulator.world)?;
     engine.expect(Outlook {
@@ -69,16 +76,17 @@ fn keeps_growing(
 /// The population repeats too soon if the engine returns as its mirror image, and too late if what
 /// it leaves has a period of its own. The period is the first after which the same
 /// surroundings of cells recur.
-fn true_period(simulator: &Simulator, now: CellSet, period: u64) -> Result<Option<u64>> {
+fn true_period(simulator: &Simulator, now: &LiveCells, period: u64) -> Result<Option<u64>> {
     let mut starts = Vec::new();
     for offset in [0, period / 3, period * 2 / 3] {
-        let cells = simulator.future_of(&now, offset)?;
+        let cells = simulator.future(now, offset)?;
         starts.push((active_surroundings(&cells, simulator)?, cells));
     }
     let first_to_recur = |candidates: &mut dyn Iterator<Item = u64>| -> Result<Option<u64>> {
         'candidates: for candidate in candidates {
             for (before, cells) in &starts {
-                let later = simulator.future_of(cells, candidate)?;
+                let later =
+                    simulator.future(cells, candidate)?.into_flat(&simulator.world.limits)?;
                 simulator.budget.spend(later.population() as u64)?;
                 if !before
                     .is_subset(&later.unordered().map(|cell| surroundings(&later, cell)).collect())
@@ -100,13 +108,15 @@ fn true_period(simulator: &Simulator, now: CellSet, period: u64) -> Result<Optio
 
 /// The distinct surroundings, without those of quick oscillators: a pulsar in a puffer's first
 /// debris says nothing of the puffer.
-fn active_surroundings(cells: &CellSet, simulator: &Simulator) -> Result<HashSet<u64>> {
+fn active_surroundings(now: &LiveCells, simulator: &Simulator) -> Result<HashSet<u64>> {
+    let limits = &simulator.world.limits;
+    let cells = &*now.flat(limits)?;
     // Each cell is listed, and its surroundings are looked up ten times and kept.
-    simulator.world.limits.check_copies("the growing pattern", 16 * cells.population(), 4)?;
+    limits.check_copies("the growing pattern", 16 * cells.population(), 4)?;
     simulator.budget.spend(4 * cells.population() as u64)?;
     let mut active: Vec<Cell> = cells.unordered().collect();
     for period in [5, 6, 8] {
-        let later = [1, 2, 3].map(|times| simulator.future_of(cells, times * period));
+        let later = [1, 2, 3].map(|times| simulator.future(now, times * period)?.into_flat(limits));
         let later = later.into_iter().collect::<Result<Vec<_>>>()?;
         active.retain(|&cell| {
             later.iter().any(|future| surroundings(future, cell) != surroundings(cells, cell))

@@ -27,6 +27,7 @@ mod encounters;
 mod engines;
 mod findings;
 mod finite;
+mod fleets;
 mod growth;
 mod history;
 mod names;
@@ -46,7 +47,7 @@ pub(crate) use cycle::Cycle;
 pub use findings::{Analysis, Growth, GrowthKind, Kind, Object, RanOut};
 pub(crate) use finite::CycleDecomposer;
 pub(crate) use soups::{Ending, SoupAnalyzer};
-pub(crate) use unfolding::unfolded;
+pub(crate) use unfolding::{unfolded, unfolded_with_states};
 
 use crate::error::{Error, Limit, Remedy, Result};
 use crate::limits::{Budget, Limits};
@@ -111,6 +112,9 @@ impl Analyzer {
 
     /// Finds out all that it can.
     pub fn analyze(&self, pattern: &Pattern) -> Result<Analysis> {
+        if self.lists_objects {
+            pattern.rule()?.check_classic("the list of objects")?;
+        }
         let depth = if self.lists_objects { Depth::EachObject } else { Depth::Full };
         match self.analyze_to(depth, pattern) {
             Err(error) if error.limit() == Some(Limit::Work) => {
@@ -127,6 +131,7 @@ impl Analyzer {
 
     /// The canonical code of a still life, oscillator or spaceship.
     pub(crate) fn apgcode(&self, pattern: &Pattern) -> Result<String> {
+        pattern.rule()?.check_classic("an apgcode")?;
         let analysis = self.analyze_to(Depth::Full, pattern)?;
         match (analysis.apgcode(), analysis.kind()) {
             (Some(code), _) if code::is_oversized(code) => {
@@ -183,7 +188,7 @@ fn fate_on_bounded_grid(
         return Ok(Fate::Unknown(RanOut::Generations(cap)));
     };
     let world = &simulator.world;
-    let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
+    let has_census = depth >= Depth::Full && world.grid.is_finite() && world.rule.has_objects();
     let objects =
         has_census.then(|| CycleDecomposer::new(simulator).objects(&cycle)).transpose()?;
     let census = objects.as_ref().map(|objects| objects.census()).transpose()?;
@@ -228,7 +233,7 @@ fn describe_periodic(
     analysis.volatility =
         (is_stationary && !ever_alive.is_empty()).then(|| rotor / ever_alive.population() as f64);
 
-    if !world.rule.has_b0() {
+    if world.rule.has_objects() {
         let shape = unfolded(&start, &world.grid).at_origin();
         let orbit = Orbit::find(shape, &simulator.in_isolation(), period)?.filter(|orbit| {
             (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())

@@ -31,8 +31,8 @@ impl Orbit {
     /// generations. `simulator` is one for the plane.
     pub fn find(cells: CellSet, simulator: &Simulator, most: u64) -> Result<Option<Self>> {
         let world = &simulator.world;
-        let mut simulation = simulator.start(&cells.clone().into())?;
-        let first = Landmark::new(0, cells, &world.grid);
+        let first = Landmark::new(0, cells.into(), &world.grid);
+        let mut simulation = simulator.start(&first.cells)?;
         let mut populations = Vec::new();
         let mut boxes = Vec::new();
         while simulation.generation() < most {
@@ -43,7 +43,7 @@ impl Orbit {
             world.limits.check_copies("an object's phases", size_of_val(&boxes[..]) as u128, 4)?;
             simulation.advance(1)?;
             let recurrence =
-                first.recurrence(simulation.generation(), simulation.engine(), &world.grid)?;
+                first.recurrence(simulation.generation(), simulation.engine(), world)?;
             if let Some(recurrence @ Recurrence { period, displacement }) = recurrence {
                 let reach = reach(&boxes, recurrence);
                 let simulator = simulator.clone();
@@ -53,7 +53,7 @@ impl Orbit {
                 return Ok(Some(Self {
                     velocity: ([dx, dy], time),
                     code: OnceLock::new(),
-                    cells: first.cells,
+                    cells: first.cells.into_flat(&world.limits)?,
                     simulator,
                     period,
                     displacement,

@@ -5,7 +5,7 @@ use super::findings::{Depth, Fate, Growth, GrowthKind, RanOut};
 use super::history::{History, first_generation};
 use super::objects::Objects;
 use super::recogniser::{Ash, LONGEST_PERIOD, Recogniser};
-use super::{encounters, engines, growth};
+use super::{encounters, engines, fleets, growth};
 use crate::error::{ErrorKind, Result};
 use crate::model::pattern::LiveCells;
 use crate::simulation::{Simulation, Simulator};
@@ -63,6 +63,11 @@ pub(super) fn fate(
     }
 }
 
+/// An object's period may be a multiple of its population's, by any factor if that is 1.
+fn longest_period(of_population: u64, length: u64) -> u64 {
+    (4 * of_population).max(32).max((length / 8).min(1024))
+}
+
 struct Search<'a> {
     simulator: &'a Simulator,
     start: &'a LiveCells,
@@ -86,7 +91,8 @@ impl Search<'_> {
             let cells = self.simulation.flat_cells()?;
             engines::dissect(&cells, (period, lag), &mut self.decomposer, self.simulator)
         };
-        let anatomy = match (depth >= Depth::Full).then(&mut dissect).transpose() {
+        let has_anatomy = depth >= Depth::Full && self.simulator.world.rule.has_objects();
+        let anatomy = match has_anatomy.then(&mut dissect).transpose() {
             Err(error) if error.kind() == ErrorKind::Limit => None,
             anatomy => anatomy?.flatten(),
         };
@@ -104,6 +110,17 @@ impl Search<'_> {
     /// The fate, if the pattern has settled. Its population has had `period` for `length`
     /// generations.
     fn verdict(&mut self, period: u64, length: u64, depth: Depth) -> Result<Option<Fate>> {
+        if !self.simulator.world.rule.has_objects() {
+            let Self { simulator, start, simulation, history, cap, .. } = self;
+            return fleets::fate(
+                simulator,
+                start,
+                simulation,
+                history,
+                longest_period(period, length),
+                *cap,
+            );
+        }
         let now = self.simulation.generation();
         let Some(objects) = self.independent_objects(period, length)? else { return Ok(None) };
         let lifespan = self.lifespan(&objects, now + objects.time)?;
@@ -149,8 +166,7 @@ impl Search<'_> {
             Ok(objects.period() > cap || encounters::may_collide(objects, simulator)?)
         };
         let keep_apart = |objects: &Objects| objects.keep_apart(0, objects.period(), simulator);
-        // An object's period may be a multiple of its population's, by any factor if that is 1.
-        let longest = (4 * period).max(32).max((length / 8).min(1024));
+        let longest = longest_period(period, length);
         let mut was_hopeless = false;
         let is_final = |objects: &Objects| {
             was_hopeless = is_hopeless(objects)?;

@@ -1,6 +1,6 @@
 //! Laying an object that lies across a seam out flat, in one piece.
 
-use crate::model::cells::CellSet;
+use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::Topology;
 
@@ -10,14 +10,26 @@ const DIRECTIONS: [Step; 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
 
 /// The most compact way to lay out `cells`, which may then reach beyond the grid.
 pub(crate) fn unfolded(cells: &CellSet, grid: &Topology) -> CellSet {
-    if !grid.is_finite() || cells.is_empty() {
-        return cells.clone();
+    places(cells.unordered().collect(), grid).into_iter().collect()
+}
+
+/// The same with their states.
+pub(crate) fn unfolded_with_states(cells: &CellStates, grid: &Topology) -> CellStates {
+    let (cells, states): (Vec<Cell>, Vec<u8>) = cells.iter().unzip();
+    let mut unfolded = CellStates::default();
+    places(cells, grid).into_iter().zip(states).for_each(|(cell, state)| unfolded.set(cell, state));
+    unfolded
+}
+
+/// Where each cell goes.
+fn places(cells: Vec<Cell>, grid: &Topology) -> Vec<Cell> {
+    if !grid.is_finite() {
+        return cells;
     }
-    let cells: Vec<Cell> = cells.unordered().collect();
     let twisted = DIRECTIONS.into_iter().filter(|&outward| !grid.wraps_plainly_towards(outward));
     let layouts = twisted.filter_map(|outward| carried_over(&cells, outward, grid));
     let layouts = [cells.clone()].into_iter().chain(layouts).map(|cells| lapped(cells, grid));
-    layouts.min_by_key(|cells| half_perimeter(cells)).into_iter().flatten().collect()
+    layouts.min_by_key(|cells| half_perimeter(cells)).unwrap_or_default()
 }
 
 /// Each side that wraps plainly is cut open at its widest empty band.

@@ -5,11 +5,11 @@ use std::fmt;
 use serde::Serialize;
 
 use super::phases;
-use crate::analysis::unfolded;
+use crate::analysis::unfolded_with_states;
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::limits::Limits;
-use crate::model::cells::{CellSet, Operation};
+use crate::model::cells::{CellSet, CellStates, Operation};
 use crate::model::geometry::{Cell, Transform};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
@@ -109,9 +109,9 @@ impl Comparison {
     fn laid_flat(&self, pattern: &Pattern) -> Result<Pattern> {
         match pattern.topology() {
             Ok(grid) if grid.is_finite() && self.ignores_position => {
-                let cells = pattern.cells(&self.limits)?;
-                self.limits.check_copies("the pattern", 16 * cells.population(), 6)?;
-                Ok(Pattern { cells: unfolded(&cells, &grid).into(), ..pattern.clone() })
+                let cells = pattern.cells.to_states(&self.limits)?;
+                self.limits.check_copies("the pattern", 16 * pattern.population(), 6)?;
+                Ok(Pattern { cells: unfolded_with_states(&cells, &grid).into(), ..pattern.clone() })
             }
             _ => Ok(pattern.clone()),
         }
@@ -124,7 +124,8 @@ impl Comparison {
         if let Some(bounds) = a.bounds().filter(|_| self.ignores_position) {
             b = b.placed_at(bounds.min)?;
             if let Some(torus) = torus.as_ref().filter(|_| a.population() == b.population())
-                && let Some((dx, dy)) = shift_between(&*b.cells(limits)?, &*a.cells(limits)?, torus)
+                && let Some((dx, dy)) =
+                    shift_between(&*b.cells.to_states(limits)?, &*a.cells.to_states(limits)?, torus)
             {
                 b.cells = b.cells.translated(dx, dy)?;
             }
@@ -133,7 +134,7 @@ impl Comparison {
             b.cells = b.cells.wrapped(&torus, limits)?;
         }
         Ok(Difference {
-            both: a.cells.clone().combined(Operation::Intersection, &b.cells, limits)?,
+            both: a.cells.agreeing(&b.cells, limits)?,
             same_rule: self.ignores_rule || a.rule_line.has_rule_of(&b.rule_line),
             same_grid: self.ignores_rule || same_grid,
             a: a.clone(),
@@ -146,19 +147,22 @@ impl Comparison {
 ///
 /// It takes the first cell to one of those, and the sum of all coordinates to theirs, which leaves
 /// few to try.
-fn shift_between(from: &CellSet, to: &CellSet, torus: &Topology) -> Option<(i128, i128)> {
+fn shift_between(from: &CellStates, to: &CellStates, torus: &Topology) -> Option<(i128, i128)> {
     let sum = |cells: &CellSet| {
         cells
             .unordered()
             .map(Cell::wide)
             .fold((0, 0), |sum, (x, y)| torus.wrap(sum.0 + x, sum.1 + y))
     };
-    let ((x, y), goal, count) = (sum(from), sum(to), from.population() as i128);
-    let first = from.iter().next()?.wide();
-    let shifts = to.iter().map(Cell::wide).map(|(x, y)| (x - first.0, y - first.1));
+    let ((x, y), goal, count) =
+        (sum(&from.occupied), sum(&to.occupied), from.occupied.population() as i128);
+    let first = from.occupied.iter().next()?.wide();
+    let shifts = to.occupied.iter().map(Cell::wide).map(|(x, y)| (x - first.0, y - first.1));
     shifts.filter(|(dx, dy)| torus.wrap(x + count * dx, y + count * dy) == goal).find(|(dx, dy)| {
-        let mut moved = from.unordered().map(Cell::wide).map(|(x, y)| torus.wrap(x + dx, y + dy));
-        moved.all(|(x, y)| Cell::checked(x, y).is_ok_and(|cell| to.contains(cell)))
+        from.occupied.unordered().all(|cell| {
+            let (x, y) = torus.wrap(cell.wide().0 + dx, cell.wide().1 + dy);
+            Cell::checked(x, y).is_ok_and(|moved| to.state(moved) == from.state(cell))
+        })
     })
 }
 
@@ -178,15 +182,15 @@ impl Difference {
         self.b.population() - self.both()
     }
 
-    /// The number of cells that are alive in both.
+    /// The number of cells that are alive in both. One that has two states counts as only in each.
     pub fn both(&self) -> u128 {
         self.both.population()
     }
 
     /// The cells that are alive in just one, under the rule of A. They are on its grid if both are.
     pub fn cells(&self, limits: &Limits) -> Result<Pattern> {
-        let cells =
-            self.a.cells.clone().combined(Operation::SymmetricDifference, &self.b.cells, limits)?;
+        let either = self.a.cells.clone().combined(Operation::Union, &self.b.cells, limits)?;
+        let cells = either.combined(Operation::Difference, &self.both, limits)?;
         let mut pattern =
             Pattern { cells, rule_line: self.a.rule_line.clone(), ..Pattern::default() };
         if !self.a.rule_line.has_grid_of(&self.b.rule_line) {

@@ -7,9 +7,9 @@ use super::template::Template;
 use crate::HashSet;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::model::cells::{Canvas, CellSet, Operation, Word};
+use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
 use crate::report::Report;
 
@@ -22,6 +22,8 @@ pub struct Needle {
 
 struct Variant {
     template: Template,
+    /// Its cells, from the corner of their box.
+    shape: CellStates,
     phase: u64,
     transform: Transform,
     /// The box of that phase, before it is turned.
@@ -56,12 +58,16 @@ impl Needle {
                 return Err(Error::coordinate_overflow());
             }
             for transform in Transform::all() {
-                let shape = pattern.cells.transformed(transform, limits)?.flat(limits)?.at_origin();
-                bytes += shape.bytes() + shape.population() * Template::BYTES_PER_CELL;
+                let turned = pattern.cells.transformed(transform, limits)?;
+                let (x, y) = bounds.min.wide();
+                let shape = turned.translated(-x, -y)?.to_states(limits)?.into_owned();
+                bytes += 2 * shape.bytes() + turned.population() * Template::BYTES_PER_CELL;
                 limits.check_copies("the needle's phases", bytes, 2)?;
-                let template = Template::new(&shape).filter(|_| shapes.insert(shape));
+                let template =
+                    Template::new(&shape.occupied).filter(|_| shapes.insert(shape.clone()));
                 variants.extend(template.map(|template| Variant {
                     template,
+                    shape,
                     phase,
                     transform,
                     bounds,
@@ -79,8 +85,8 @@ impl Needle {
             let corner = grid.cell_at(corner).filter(|_| grid.wraps_plainly()).unwrap_or(corner);
             Match { corner, transform: variant.transform, phase: variant.phase }
         };
-        let cells = haystack.cells(&self.limits)?;
-        let mut matches = Vec::from_iter(self.anchors(&cells, &grid)?.into_iter().map(listed));
+        let mut matches =
+            Vec::from_iter(self.anchors(&haystack.cells, &grid)?.into_iter().map(listed));
         matches.sort_by_key(|found| found.corner);
         Ok(matches)
     }
@@ -95,13 +101,14 @@ impl Needle {
     pub fn replace_in(&self, haystack: Pattern, other: &Pattern) -> Result<Pattern> {
         let limits = &self.limits;
         let grid = haystack.topology().unwrap_or_default();
-        let mut cells = haystack.cells(limits)?.into_owned();
-        let mut matches = self.anchors(&cells, &grid)?;
+        let mut matches = self.anchors(&haystack.cells, &grid)?;
+        let cells = haystack.cells(limits)?;
         let matched = |&(anchor, variant): &(Cell, &Variant)| {
             variant.template.match_at(anchor, &cells, &grid)
         };
         let removed: CellSet = matches.iter().filter_map(matched).flatten().collect();
-        cells = cells.combined(Operation::Difference, &removed);
+        let rest =
+            haystack.cells.clone().combined(Operation::Difference, &removed.into(), limits)?;
 
         let mut added = Canvas::new(limits);
         matches.sort_by_key(|(_, variant)| variant.phase);
@@ -110,16 +117,20 @@ impl Needle {
                 0 => on_plane(other),
                 phase => on_plane(other).advanced(phase, limits)?,
             };
-            let other = other.cells(limits)?;
+            let other = other.cells.to_states(limits)?;
             for &(anchor, variant) in in_one_phase {
-                let mut places = other.unordered().map(|cell| variant.place(cell, anchor));
-                places.try_for_each(|(x, y)| added.add_cell(x, y))?;
+                for (cell, state) in other.iter() {
+                    let (x, y) = variant.place(cell, anchor);
+                    added.add_cell_in_state(x, y, state)?;
+                }
             }
         }
-        haystack.holding(cells.into(), limits)?.union(&Pattern::new(added.finish()), limits)
+        let added = Pattern { cells: added.finish_with_states().into(), ..Pattern::default() };
+        haystack.holding(rest, limits)?.union(&added, limits)
     }
 
-    fn anchors(&self, cells: &CellSet, grid: &Topology) -> Result<Vec<(Cell, &Variant)>> {
+    fn anchors(&self, haystack: &LiveCells, grid: &Topology) -> Result<Vec<(Cell, &Variant)>> {
+        let cells = &*haystack.flat(&self.limits)?;
         let reach =
             self.variants.iter().map(|variant| variant.bounds.width().max(variant.bounds.height()));
         let reach = reach.max().unwrap_or(0) as u64 + 64;
@@ -151,6 +162,10 @@ impl Needle {
                 }
             }
         }
+        let has_states =
+            |number: usize, anchor| self.variants[number].has_states_at(anchor, haystack, grid);
+        anchors.retain(|&(number, anchor)| has_states(number, anchor));
+        near_edge.retain(|&(_, number, anchor)| has_states(number, anchor));
         // Across a twisted seam a match is seen from both sides.
         near_edge.sort_unstable();
         near_edge.dedup_by(|one, other| one.0 == other.0);
@@ -170,6 +185,15 @@ fn on_plane(pattern: &Pattern) -> Pattern {
 impl Variant {
     fn corner(&self, anchor: Cell) -> Cell {
         anchor.offset(self.template.bounds.min.x, self.template.bounds.min.y)
+    }
+
+    /// Whether the cells of the match at `anchor` are in the right states.
+    fn has_states_at(&self, anchor: Cell, haystack: &LiveCells, grid: &Topology) -> bool {
+        let Some(states) = haystack.states() else { return self.shape.ages().is_empty() };
+        let seen = |cell: Cell| grid.neighbour(self.corner(anchor), (cell.x, cell.y));
+        self.shape
+            .iter()
+            .all(|(cell, state)| seen(cell).is_some_and(|cell| states.state(cell) == state))
     }
 
     /// Where a cell of the needle's own frame goes, in the match at `anchor`.

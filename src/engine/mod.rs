@@ -3,6 +3,7 @@
 mod cells;
 mod circuit;
 mod hashlife;
+mod planes;
 mod small_torus;
 mod tiles;
 
@@ -12,6 +13,7 @@ pub(crate) use cells::Cells;
 #[cfg(test)]
 pub(crate) use cells::next_generation;
 pub(crate) use hashlife::HashLife;
+pub(crate) use planes::Planes;
 pub(crate) use small_torus::SmallTorus;
 pub(crate) use tiles::Tiles;
 
@@ -95,6 +97,11 @@ pub(crate) trait Stepper: Send + Sync {
 
     fn population(&self) -> u128;
 
+    /// The population without the cells that are dying.
+    fn alive(&self) -> u128 {
+        self.population()
+    }
+
     /// The changes since the generation just before, if the engine still holds that. It does after
     /// advancing by one.
     fn changes(&mut self) -> Result<Option<Changes>>;
@@ -103,7 +110,7 @@ pub(crate) trait Stepper: Send + Sync {
 
     fn cells(&self) -> Result<LiveCells>;
 
-    /// Whether the live cells are exactly `other`, whose population is the same.
+    /// Whether the cells that are not dead are exactly `other`, whose population is the same.
     fn equals(&self, other: &CellSet) -> bool;
 
     /// The work done so far, in steps of one tile under Life. It is counted and never timed, so

@@ -7,9 +7,8 @@ use super::header::can_state;
 use super::states::States;
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
-use crate::model::cells::Canvas;
+use crate::model::cells::{Canvas, CellSet};
 use crate::model::pattern::{COPIES_OF_TEXT, LiveCells, Pattern, RuleLine, Unplaced};
-use crate::model::quadtree::Tree;
 use crate::model::rule::LONGEST_RULE;
 use crate::text::excerpt;
 use crate::warning::{Warning, WarningKind};
@@ -20,6 +19,8 @@ pub(super) struct Options {
     pub format: Option<Format>,
     pub invert: bool,
     pub cell_size: Option<u32>,
+    /// Those of a rule that is to replace the file's, or 0.
+    pub states: u16,
 }
 
 pub(super) struct Draft<'a> {
@@ -28,7 +29,7 @@ pub(super) struct Draft<'a> {
     pub pattern: Pattern,
     pub canvas: Canvas<'a>,
     /// The cells, in place of the canvas's.
-    pub tree: Option<Tree>,
+    pub cells: Option<LiveCells>,
     /// Whether the coordinates are absolute, not merely counted from the file's corner.
     pub placed: bool,
     /// The width and height that the file claims.
@@ -51,11 +52,11 @@ impl<'a> Draft<'a> {
             options,
             pattern: Pattern::default(),
             canvas: Canvas::new(limits),
-            tree: None,
+            cells: None,
             placed: false,
             size: None,
             centres_size: true,
-            states: States::Two,
+            states: States::counted(options.states),
             has_rule: false,
             limits,
             warnings: Vec::new(),
@@ -109,6 +110,10 @@ impl<'a> Draft<'a> {
             return Err(refusal());
         }
         self.has_rule = true;
+        if self.options.states > self.states.count() && !matches!(self.states, States::Annotated(_))
+        {
+            self.states = States::Counted(self.options.states);
+        }
         if let States::Annotated(name) = &self.states {
             self.warn(
                 WarningKind::Unread,
@@ -132,17 +137,20 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Adds cells from `x`,`y` rightwards, and counts them.
+    /// Adds cells from `x`,`y` rightwards, as truth values or as states, and counts them.
     #[inline]
     pub fn add_row(
         &mut self,
         (x, y): (i128, i128),
-        cells: impl Iterator<Item = Result<bool>>,
+        cells: impl Iterator<Item = Result<impl Into<u8>>>,
     ) -> Result<u64> {
         let mut bits = 0;
         let mut count = 0u64;
-        for alive in cells {
-            bits |= u64::from(alive?) << (count % 64);
+        for state in cells {
+            match state?.into() {
+                alive @ (0 | 1) => bits |= u64::from(alive) << (count % 64),
+                dying => self.canvas.add_cell_in_state(x + i128::from(count), y, dying)?,
+            }
             count += 1;
             if count.is_multiple_of(64) {
                 self.canvas.add_bits(x + i128::from(count - 64), y, std::mem::take(&mut bits))?;
@@ -165,10 +173,7 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self, format: Format) -> Found {
         self.warn_of_viewer_commands();
         let mut pattern = Pattern { is_rule_assumed: !self.has_rule, ..self.pattern };
-        pattern.cells = match self.tree {
-            Some(tree) => LiveCells::Tree(tree),
-            None => self.canvas.finish().into(),
-        };
+        pattern.cells = self.cells.unwrap_or_else(|| self.canvas.finish_with_states().into());
         if !self.placed {
             let padding = pattern.bounds().map(|bounds| bounds.min).unwrap_or_default();
             pattern.unplaced =
@@ -187,8 +192,8 @@ pub(super) struct Found {
 impl Found {
     /// Centres a pattern that states no position on its grid.
     pub fn placed(mut self, limits: &Limits) -> Result<Self> {
-        if let LiveCells::Flat(cells) = &self.pattern.cells {
-            cells.check_room_to_move(limits)?;
+        if !matches!(self.pattern.cells, LiveCells::Tree(_)) {
+            CellSet::check_room_to_move(self.pattern.cells.bytes(), limits)?;
         }
         if let Ok(grid) = self.pattern.topology() {
             self.pattern = self.pattern.with_topology(grid)?;

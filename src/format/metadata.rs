@@ -19,6 +19,7 @@ pub(super) enum Attribute {
     Grid,
     Position,
     Generation,
+    States,
 }
 
 impl Attribute {
@@ -39,6 +40,7 @@ impl Attribute {
                 (corner != Default::default())
                     .then(|| format!("position ({},{})", corner.x, corner.y))
             }
+            Self::States => pattern.cells.states().map(|_| "states of dying cells".into()),
             Self::Generation => {
                 (pattern.generation != 0).then(|| format!("generation ({})", pattern.generation))
             }

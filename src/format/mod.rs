@@ -69,10 +69,10 @@ pub enum Format {
     Macrocell,
     /// Catagolue's name for a still life, oscillator or spaceship. Holds only its shape.
     Apgcode,
-    /// A picture in some [`Style`](crate::render::Style). Holds everything, unless it is zoomed
-    /// out.
+    /// A picture in some [`Style`](crate::render::Style). Holds everything but dying cells,
+    /// unless it is zoomed out.
     Png,
-    /// A 0 or a 1 for each cell of the grid, or else of the live cells' box. It is CSV, but in a
+    /// The state of each cell of the grid, or else of the live cells' box. It is CSV, but in a
     /// `.tsv`, `.txt` or `.json` file has tabs, spaces or nested lists.
     Matrix,
     /// The same as a numpy array of `uint8`.
@@ -193,7 +193,9 @@ impl Format {
             }
             _ => &[Name, Author, Comments, Rule, Grid, Position, Generation],
         };
-        let names: Vec<String> = lost.iter().filter_map(|lost| lost.describe(pattern)).collect();
+        let holds_states = matches!(self, Self::Rle | Self::Macrocell | Self::Matrix | Self::Npy);
+        let lost = lost.iter().chain((!holds_states).then_some(&States));
+        let names: Vec<String> = lost.filter_map(|lost| lost.describe(pattern)).collect();
         let message = format!("{self} cannot hold the {}", names.join(", "));
         let loss = (!names.is_empty()).then(|| Warning::new(WarningKind::Loss, message));
         loss.or_else(|| self.beyond_golly(pattern.bounds()?))

@@ -59,6 +59,14 @@ impl Reader {
         self
     }
 
+    /// Lets cells have this many [states](crate::Rule::states), for a pattern that is to get another
+    /// rule. A matrix names no rule, so it otherwise holds only 0 and 1.
+    #[must_use]
+    pub fn states(mut self, states: u16) -> Self {
+        self.options.states = states.min(256);
+        self
+    }
+
     /// Reads one pattern from all of `input`.
     pub fn read(&self, input: impl Read) -> Result<(Pattern, Vec<Warning>)> {
         self.find_in(input, 0).map(Found::into_pair)
@@ -98,7 +106,7 @@ impl Reader {
         // A matrix takes many bytes for each cell, so it is never held whole.
         let found = if npy::is_one(&stream.head) {
             npy::read(stream.into_reader(), *options, limits)?
-        } else if let Some(matrix) = matrix::long_one(&stream.head, options.format) {
+        } else if let Some(matrix) = matrix::long_one(&stream.head, *options) {
             matrix.read_in_pieces(stream.into_reader(), *options, limits)?
         } else {
             self.parse_whole(stream.into_bytes(limits)?)?

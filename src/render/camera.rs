@@ -41,8 +41,8 @@ enum Motion {
 }
 
 impl Camera {
-    /// `whole_run` is the box of every frame, or of its action, which two of the views need. A picture that
-    /// is too large is refused here, before any is drawn.
+    /// `whole_run` is the box of every frame, or of its action, which two of the views need. A
+    /// picture that is too large is refused here, before any is drawn.
     pub fn new(
         style: &Style,
         first: &Pattern,
@@ -81,7 +81,9 @@ impl Camera {
                 (Motion::Follow, bounds.padded(style.margin.map_or(usual, i64::from)))
             }
         };
-        Ok(Self { motion, viewport: framing(subject, style, limits)?, style: style.clone(), grid })
+        let mut style = style.clone();
+        style.dying_states = first.rule().map_or(0, |rule| rule.states() - 2);
+        Ok(Self { motion, viewport: framing(subject, &style, limits)?, style, grid })
     }
 
     pub fn style(&self) -> &Style {

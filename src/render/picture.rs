@@ -6,6 +6,7 @@ use super::viewport::{Viewport, Zoom};
 use crate::error::Result;
 use crate::format::picture::Legend;
 use crate::limits::Limits;
+use crate::model::cells::CellStates;
 use crate::model::geometry::Cell;
 use crate::model::pattern::LiveCells;
 
@@ -33,6 +34,9 @@ impl Picture {
         for (cells, colour) in layers {
             let (Zoom::Out(side), LIVE) = (viewport.zoom, *colour) else {
                 viewport.tally(cells, limits, |at, _| squares[at] = *colour)?;
+                if let (Some(cells), LIVE) = (cells.states(), *colour) {
+                    fade_dying(&mut squares, cells, &viewport, style);
+                }
                 continue;
             };
             let mut counts = vec![0u128; squares.len()];
@@ -71,6 +75,15 @@ impl Picture {
             live,
         }
     }
+}
+
+fn fade_dying(squares: &mut [u8], cells: &CellStates, viewport: &Viewport, style: &Style) {
+    let mut ages = vec![0; squares.len()];
+    for (bit, plane) in cells.ages().iter().enumerate() {
+        viewport.tally_set(plane, &mut |at, _| ages[at] |= 1 << bit);
+    }
+    let dying = squares.iter_mut().zip(ages).filter(|&(_, age)| age > 0);
+    dying.for_each(|(square, age)| *square = style.fade(age));
 }
 
 /// The square root spreads out the low densities that nearly all patterns have.

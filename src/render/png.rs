@@ -58,7 +58,8 @@ fn encode(
     let (depth, packed) = match palette.len() {
         ..=2 => (BitDepth::One, pack::<8>(picture)),
         3..=4 => (BitDepth::Two, pack::<4>(picture)),
-        _ => (BitDepth::Four, pack::<2>(picture)),
+        5..=16 => (BitDepth::Four, pack::<2>(picture)),
+        _ => (BitDepth::Eight, pack::<1>(picture)),
     };
     let mut encoder = Encoder::new(output, picture.width as u32, picture.height as u32);
     encoder.set_color(ColorType::Indexed);

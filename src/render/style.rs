@@ -8,6 +8,10 @@ pub(super) const GRID: u8 = 2;
 pub(super) const TRAIL: u8 = 3;
 pub(super) const FIRST_SHADE: u8 = 4;
 pub(super) const SHADES: u8 = 11;
+const FIRST_FADE: u8 = FIRST_SHADE + SHADES;
+
+/// More dying states than this share their colours.
+const MOST_FADES: u16 = 32;
 
 /// Which cells a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,6 +54,19 @@ impl Theme {
         self.colours()[usize::from(LIVE)]
     }
 
+    /// The red, green and blue of a cell in one of so many states. The dying ones fade.
+    pub fn of_state(self, state: u8, states: u16) -> [u8; 3] {
+        let [dead, live, .., faintest] = self.colours();
+        match state {
+            0 => dead,
+            1 => live,
+            // The last is still a sixth of the way from dead.
+            _ => {
+                mix(faintest, dead, 5 * (i32::from(state) - 2), 6 * (i32::from(states) - 3).max(1))
+            }
+        }
+    }
+
     /// Dead, live, grid line and trail, then the faintest shade, which must still show a glider.
     fn colours(self) -> [[u8; 3]; 5] {
         match self {
@@ -74,6 +91,8 @@ pub struct Style {
     pub(crate) grid_lines: bool,
     pub(crate) trail: bool,
     pub(crate) caption: bool,
+    /// Those of the rule, once it is known.
+    pub(super) dying_states: u16,
 }
 
 impl Style {
@@ -128,16 +147,27 @@ impl Style {
     pub(crate) fn palette(&self, with_shades: bool) -> Vec<[u8; 3]> {
         let [dead, live, grid, trail, faintest] = self.theme.colours();
         let mut palette = vec![dead, live];
-        if self.grid_lines || self.trail || with_shades {
+        let fades = self.dying_states.min(MOST_FADES);
+        if self.grid_lines || self.trail || with_shades || fades > 0 {
             palette.extend([grid, trail]);
         }
-        if with_shades {
+        if with_shades || fades > 0 {
             let last = i32::from(SHADES) - 1;
-            let mix = |step: i32, at: usize| {
-                (i32::from(faintest[at]) * (last - step) + i32::from(live[at]) * step) / last
-            };
-            palette.extend((0..=last).map(|step| [0, 1, 2].map(|at| mix(step, at) as u8)));
+            palette.extend((0..=last).map(|step| mix(faintest, live, step, last)));
         }
+        palette.extend((0..fades).map(|fade| self.theme.of_state(2 + fade as u8, 2 + fades)));
         palette
     }
+
+    /// The index of the colour of a dying cell, whose age is its state less one.
+    pub(super) fn fade(&self, age: u8) -> u8 {
+        let fades = self.dying_states.min(MOST_FADES);
+        FIRST_FADE + (u16::from(age - 1) * fades / self.dying_states.max(1)) as u8
+    }
+}
+
+/// The colour that is so many of `steps` on the way from one to another.
+fn mix(from: [u8; 3], to: [u8; 3], step: i32, steps: i32) -> [u8; 3] {
+    [0, 1, 2]
+        .map(|at| ((i32::from(from[at]) * (steps - step) + i32::from(to[at]) * step) / steps) as u8)
 }

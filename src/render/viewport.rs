@@ -79,6 +79,7 @@ impl Viewport {
     ) -> Result<()> {
         match cells {
             LiveCells::Flat(cells) => self.tally_set(cells, &mut add),
+            LiveCells::WithStates(cells) => self.tally_set(&cells.occupied, &mut add),
             LiveCells::Tree(_) => {
                 let (width, height) = self.span();
                 let level =
@@ -100,7 +101,7 @@ impl Viewport {
         Ok(())
     }
 
-    fn tally_set(&self, cells: &CellSet, add: &mut impl FnMut(usize, u128)) {
+    pub fn tally_set(&self, cells: &CellSet, add: &mut impl FnMut(usize, u128)) {
         for Word { start, bits } in cells.unordered_words() {
             let (x, y) = start.wide();
             self.tally_word((x - self.corner.0, y - self.corner.1), bits, add);

@@ -79,9 +79,14 @@ impl Sample<'_> {
         self.generation
     }
 
-    /// The number of live cells.
+    /// The number of cells that are not dead.
     pub fn population(&self) -> u128 {
         self.population
+    }
+
+    /// The number of cells in state 1. It takes [`Need::Cells`].
+    pub fn alive(&self) -> Result<u128> {
+        self.simulation().map(Simulation::alive)
     }
 
     /// The cells born since the generation just before, or 0 in the first sample. It takes
@@ -90,7 +95,7 @@ impl Sample<'_> {
         self.changes.map(|changes| changes.births)
     }
 
-    /// The same for the cells that died.
+    /// The same for the cells that died, or began to.
     pub fn deaths(&self) -> Option<u128> {
         self.changes.map(|changes| changes.deaths)
     }

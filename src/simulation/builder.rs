@@ -49,6 +49,12 @@ impl SimulationBuilder {
     /// What starts simulations in the world of `pattern`, and its cells as they lie on its grid.
     pub(crate) fn simulator(&self, pattern: &Pattern) -> Result<(Simulator, LiveCells)> {
         let (rule, grid) = (pattern.rule()?, pattern.topology()?);
+        pattern.check_states()?;
+        if rule.larger().is_some() && grid.is_twisted() {
+            return Err(Error::input(format!(
+                "Larger than Life runs on the plane, on a plain torus or within walls, not on {grid}"
+            )));
+        }
         if rule.has_b0() {
             if !grid.is_finite() {
                 let message =
@@ -78,7 +84,9 @@ impl Simulator {
 
     pub fn resume(&self, cells: &LiveCells, generation: u64) -> Result<Simulation> {
         let small_torus = match (self.engine, cells) {
-            (Engine::Auto, LiveCells::Flat(cells)) => SmallTorus::new(cells, &self.world),
+            (Engine::Auto, LiveCells::Flat(cells)) if self.world.rule.is_classic() => {
+                SmallTorus::new(cells, &self.world)
+            }
             _ => None,
         };
         let engine = match small_torus {
@@ -90,10 +98,15 @@ impl Simulator {
     }
 
     /// What some cells become.
-    pub fn future_of(&self, cells: &CellSet, generations: u64) -> Result<CellSet> {
-        let mut simulation = self.start(&cells.clone().into())?;
+    pub fn future(&self, cells: &LiveCells, generations: u64) -> Result<LiveCells> {
+        let mut simulation = self.start(cells)?;
         simulation.advance(generations)?;
-        simulation.flat_cells()
+        simulation.snapshot()
+    }
+
+    /// The same for a plain set.
+    pub fn future_of(&self, cells: &CellSet, generations: u64) -> Result<CellSet> {
+        self.future(&cells.clone().into(), generations)?.into_flat(&self.world.limits)
     }
 
     /// For small things alone on the plane, which are not worth a choice of engine.

@@ -15,7 +15,7 @@ pub(crate) use builder::Simulator;
 pub(crate) use recurrence::{Landmark, Recurrence, RecurrenceFinder};
 pub use schedule::Schedule;
 
-use crate::engine::{Cells, Changes, Curve, HashLife, Outlook, Stepper, Tiles, World};
+use crate::engine::{Cells, Changes, Curve, HashLife, Outlook, Planes, Stepper, Tiles, World};
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Limits};
 use crate::model::cells::CellSet;
@@ -40,16 +40,20 @@ pub enum Engine {
     Cells,
     /// Bit tiles under SIMD, of which only those that change are visited. Best on chaos.
     Tiles,
-    /// A memoised quadtree. Best on patterns that repeat themselves. It cannot run a rule with B0,
-    /// nor a pattern that reaches round a grid other than a torus whose sides are powers of two.
+    /// A memoised quadtree. Best on patterns that repeat themselves. It cannot run B0, Generations
+    /// or Larger than Life, nor a pattern that reaches round a grid other than a torus whose sides
+    /// are powers of two.
     HashLife,
 }
 
 impl Engine {
     fn start(self, cells: &LiveCells, world: &Arc<World>) -> Result<Box<dyn Stepper>> {
         Ok(match self {
+            Self::Cells => Box::new(Cells::new(cells, world)?),
+            Self::Auto | Self::Tiles if !world.rule.is_classic() => {
+                Box::new(Planes::new(cells, world)?)
+            }
             Self::Auto => Box::new(Auto::new(cells, world)?),
-            Self::Cells => Box::new(Cells::new(cells.flat(&world.limits)?.into_owned(), world)),
             Self::Tiles => Box::new(Tiles::new(cells, world, &world.limits)?),
             Self::HashLife => Box::new(HashLife::new(cells, world)?),
         })
@@ -121,9 +125,14 @@ impl Simulation {
         self.generation
     }
 
-    /// The number of live cells.
+    /// The number of cells that are not dead.
     pub fn population(&self) -> u128 {
         self.engine.population()
+    }
+
+    /// The number of cells in state 1, which is the population unless some are dying.
+    pub fn alive(&self) -> u128 {
+        self.engine.alive()
     }
 
     /// The smallest rectangle that holds every live cell.
@@ -262,7 +271,9 @@ impl Simulation {
             };
             let bounds = if grid.is_finite() { None } else { self.engine.bounds()? };
             self.headroom = bounds.map_or(u64::MAX, |Rect { min, max }| {
-                along(grid.width(), min.x, max.x).min(along(grid.height(), min.y, max.y))
+                let cells =
+                    along(grid.width(), min.x, max.x).min(along(grid.height(), min.y, max.y));
+                cells / self.world.rule.range() as u64
             });
         }
         Some(self.headroom).filter(|&room| room > 0).ok_or_else(Error::coordinate_overflow)
@@ -276,15 +287,15 @@ impl Simulation {
         let is_due = self.is_worth_skipping()
             && (self.engine.leaps() || self.generation.is_multiple_of(CYCLE_STRIDE));
         let (true, Repetition::Sought(finder)) = (is_due, &mut self.repetition) else { return };
-        let World { grid, limits, .. } = &*self.world;
+        let world @ World { grid, limits, .. } = &*self.world;
         if let Some(landmark) = finder.landmark()
-            && let Ok(Some(recurrence)) = landmark.recurrence(self.generation, &*self.engine, grid)
+            && let Ok(Some(recurrence)) = landmark.recurrence(self.generation, &*self.engine, world)
         {
             self.repetition = Repetition::Every(recurrence.period);
         } else if self.generation >= finder.next_landmark() {
             // Skipping is only a short cut, so it is not worth more than a little of the memory.
             let room = limits.check_copies("a landmark", self.engine.bytes(), 6);
-            let cells = room.and_then(|()| self.engine.cells()?.into_flat(&limits.share(8)));
+            let cells = room.and_then(|()| self.engine.cells()?.flattened(&limits.share(8)));
             finder.replace_landmark(self.generation, cells.ok(), grid);
         }
     }
@@ -298,9 +309,14 @@ impl Simulation {
         self.engine.cells()
     }
 
-    pub(crate) fn flat_cells(&self) -> Result<CellSet> {
-        let cells = self.cells()?.into_flat(&self.world.limits.less(self.engine.bytes()))?;
+    /// The cells, but not as a tree.
+    pub(crate) fn snapshot(&self) -> Result<LiveCells> {
+        let cells = self.cells()?.flattened(&self.world.limits.less(self.engine.bytes()))?;
         self.budget.spend_on_bytes(cells.bytes()).map(|()| cells)
+    }
+
+    pub(crate) fn flat_cells(&self) -> Result<CellSet> {
+        self.snapshot()?.into_flat(&self.world.limits)
     }
 
     pub(crate) fn engine(&self) -> &dyn Stepper {

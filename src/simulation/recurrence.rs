@@ -7,10 +7,10 @@
 //! States are compared cell for cell, so a match is never a coincidence, and the population spares
 //! nearly every comparison.
 
-use crate::engine::Stepper;
+use crate::engine::{Stepper, World};
 use crate::error::Result;
-use crate::model::cells::CellSet;
 use crate::model::geometry::Rect;
+use crate::model::pattern::LiveCells;
 use crate::model::topology::Topology;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,13 +25,14 @@ pub(crate) struct Recurrence {
 #[derive(Clone)]
 pub(crate) struct Landmark {
     pub generation: u64,
-    pub cells: CellSet,
+    /// They are no tree.
+    pub cells: LiveCells,
     /// `None` if the cells cannot move.
     bounds: Option<Rect>,
 }
 
 impl Landmark {
-    pub fn new(generation: u64, cells: CellSet, grid: &Topology) -> Self {
+    pub fn new(generation: u64, cells: LiveCells, grid: &Topology) -> Self {
         Self { generation, bounds: if grid.is_finite() { None } else { cells.bounds() }, cells }
     }
 
@@ -41,7 +42,7 @@ impl Landmark {
         &self,
         generation: u64,
         engine: &dyn Stepper,
-        grid: &Topology,
+        World { rule, grid, limits, .. }: &World,
     ) -> Result<Option<Recurrence>> {
         if engine.population() != self.cells.population() {
             return Ok(None);
@@ -58,10 +59,12 @@ impl Landmark {
             displacement =
                 (along(grid.width(), now.x(), then.x()), along(grid.height(), now.y(), then.y()));
         }
-        let recurs = match displacement {
-            (0, 0) => engine.equals(&self.cells),
-            (dx, dy) => engine.equals(&self.cells.translated(dx, dy)),
+        let moved = match displacement {
+            (0, 0) => self.cells.clone(),
+            (dx, dy) => self.cells.translated(dx.into(), dy.into())?,
         };
+        let recurs = engine.equals(&*moved.flat(limits)?)
+            && (rule.states() == 2 || engine.cells()? == moved);
         Ok(recurs.then(|| Recurrence { period: generation - self.generation, displacement }))
     }
 }
@@ -95,7 +98,7 @@ impl RecurrenceFinder {
     pub fn replace_landmark(
         &mut self,
         generation: u64,
-        cells: Option<CellSet>,
+        cells: Option<LiveCells>,
         grid: &Topology,
     ) -> Option<Landmark> {
         let due = generation.saturating_add(self.interval);

@@ -60,8 +60,16 @@ fn each_builtin_behaves_as_its_name_says() {
             json!({"r-pentomino": 1103, "pi-heptomino": 173, "thunderbird": 243, "diehard": 130}),
         ),
         ("settles", "lifespan", json!({"acorn": 5206, "rabbits": 17331, "lidka": 29055})),
+        ("oscillator", "period", json!({"bosco": 166})),
+        (
+            "spaceship",
+            "speed",
+            json!({"brain-ship": "c orthogonal", "jitterbug": "c/10 orthogonal"}),
+        ),
     ];
-    for name in Pattern::builtin_names() {
+    // The sawfish grows quadratically. Its population is bgolly's.
+    assert_eq!(scratch.json("run sawfish -g 500")["population"], 1316);
+    for name in Pattern::builtin_names().filter(|&name| name != "sawfish") {
         let (kind, key, values) =
             expected.iter().find(|entry| entry.2.get(name).is_some()).expect(name);
         let analysis = scratch.json(&format!("analyze {name}"));

@@ -2,12 +2,15 @@
 
 use std::process::Command;
 
+use torlife::{Cell, Pattern};
+
 use crate::support::*;
 
+/// The arguments are split at spaces, and `~` is a space within one.
 fn bgolly(scratch: &Scratch, arguments: &str) -> String {
     let output = Command::new("timeout")
         .args(["60", "bgolly"])
-        .args(arguments.split(' '))
+        .args(arguments.split(' ').map(|word| word.replace('~', " ")))
         .current_dir(scratch.path(""))
         .output()
         .unwrap();
@@ -15,9 +18,18 @@ fn bgolly(scratch: &Scratch, arguments: &str) -> String {
     text(&output.stdout)
 }
 
+fn algorithm_for(pattern: &Pattern) -> &'static str {
+    match pattern.rule().unwrap() {
+        rule if rule.to_string().starts_with('R') => "Larger~than~Life",
+        rule if rule.states() > 2 => "Generations",
+        _ => "QuickLife",
+    }
+}
+
 fn curves_agree(scratch: &Scratch, start: &str, generations: u32, stride: usize) {
     scratch.ok(&format!("convert {start} -o start.rle"));
-    let theirs = bgolly(scratch, &format!("-m {generations} -i 1 start.rle"))
+    let algorithm = algorithm_for(&scratch.pattern("start.rle"));
+    let theirs = bgolly(scratch, &format!("-a {algorithm} -m {generations} -i 1 start.rle"))
         .replace(',', "")
         .replace(": ", ",");
     let theirs: Vec<&str> = theirs
@@ -126,4 +138,45 @@ fn gollys_breeder_leaps() {
         scratch.json(&format!("run {breeder} -g 2^30"))["population"],
         1_501_200_785_119_337u64
     );
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn soups_under_generations_and_larger_than_life() {
+    let scratch = Scratch::new();
+    let rules = ["345/2/4", "2-a3/2ce3/7", "34/2/5H", "12/13/30V", "MAPPIk2yA/3"];
+    for (seed, grid) in
+        ["", ":T100,37", ":T70+5,66", ":P70,65", ":K70*,65", ":C70,65", ":S67"].iter().enumerate()
+    {
+        for rule in rules {
+            curves_agree(&scratch, &format!("--soup 0.4 --seed {seed} --rule {rule}{grid}"), 40, 1);
+        }
+    }
+    for grid in ["", ":T200,37", ":P70,150"] {
+        for rule in ["Bosco", "R4,C5,M0,S9..20,B10..14,NN", "R6,C3,M1,S30..70,B35..50,NC"] {
+            curves_agree(&scratch, &format!("--soup 0.4 --seed 1 --rule {rule}{grid}"), 40, 1);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Golly's pattern collection"]
+fn gollys_files_give_its_cells_with_their_states() {
+    let scratch = Scratch::new();
+    let folders =
+        ["Generations", "Larger-than-Life"].map(|name| format!("/usr/share/golly/Patterns/{name}"));
+    for file in folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap()) {
+        let file = file.unwrap().path().display().to_string();
+        curves_agree(&scratch, &file, 30, 1);
+        let algorithm = algorithm_for(&scratch.pattern("start.rle"));
+        bgolly(&scratch, &format!("-a {algorithm} -m 30 -o theirs.rle start.rle"));
+        scratch.ok(&format!("run {file} -g 30 -o ours.rle"));
+        let at_origin = |name| scratch.pattern(name).placed_at(Cell::new(0, 0)).unwrap();
+        assert!(at_origin("ours.rle") == at_origin("theirs.rle"), "{file}");
+    }
+
+    scratch.ok("run sawfish --at -700,33 -g 100 -o ours.mc");
+    bgolly(&scratch, "-a Generations -m 200 -o theirs.mc ours.mc");
+    scratch.ok("run sawfish --at -700,33 -g 200 -o later.rle");
+    assert!(scratch.pattern("theirs.mc") == scratch.pattern("later.rle"));
 }

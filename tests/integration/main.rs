@@ -11,6 +11,7 @@ mod convert;
 mod ensemble;
 #[cfg(target_os = "linux")]
 mod failure;
+mod families;
 mod framing;
 mod golly;
 mod grids;
@@ -26,6 +27,7 @@ mod pixels;
 mod reading;
 mod round_trips;
 mod run;
+mod search;
 #[cfg(target_os = "linux")]
 mod signals;
 mod stored;

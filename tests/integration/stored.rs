@@ -50,6 +50,16 @@ fn a_shard_of_format_1_merges_with_a_new_one() {
     assert_same_tables(&scratch, "stored", "fresh");
 }
 
+#[test]
+fn a_shard_of_a_search_merges_with_a_new_one() {
+    let scratch = with_stored(&["search/shard-0000-of-0002.shard"]);
+    let job = "search --root k_stored --soups 40 --symmetry D2_x";
+    scratch.ok(&format!("{job} --shard 1/2 --out stored/search"));
+    scratch.ok("merge stored/search");
+    scratch.ok(&format!("{job} --out fresh"));
+    crate::search::assert_same_files(&scratch, "stored/search", "fresh");
+}
+
 /// From a Python script that follows the definition in `src/model/pattern/digest.rs`.
 #[test]
 fn a_digest_is_the_same_for_ever() {

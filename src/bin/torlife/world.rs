@@ -25,7 +25,8 @@ pub struct WorldOptions {
     #[arg(long, conflicts_with = "torus")]
     plane: bool,
 
-    /// Such as B36/S23, HighLife, B2-a/S12 or B3/S23:K64*,48 [default: the file's, else B3/S23]
+    /// Such as B36/S23, HighLife, B2-a/S12, 345/2/4, Bosco or B3/S23:K64*,48 [default: the file's,
+    /// else B3/S23]
     #[arg(long, value_parser = values::rule)]
     rule: Option<RuleOption>,
 
@@ -178,12 +179,16 @@ impl WorldOptions {
                 )
             }
         };
-        let rule: Option<Rule> = self.rule.as_ref().and_then(|option| option.rule.clone());
-        Ok((rule.into_iter().fold(pattern, Pattern::with_rule), source))
+        Ok((self.rule().cloned().into_iter().fold(pattern, Pattern::with_rule), source))
+    }
+
+    fn rule(&self) -> Option<&Rule> {
+        self.rule.as_ref()?.rule.as_ref()
     }
 
     fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
         let reader = Reader::new().limits(limits.clone()).invert(self.invert);
+        let reader = self.rule().map(Rule::states).into_iter().fold(reader, Reader::states);
         let reader = self.from.into_iter().fold(reader, Reader::format);
         let reader = self.cell_size.into_iter().fold(reader, Reader::cell_size);
         let (format, pattern, warnings) = match input.may_block() {

@@ -52,7 +52,7 @@ pub(crate) enum AnyCircuit {
 
 impl AnyCircuit {
     pub fn new(rule: &Rule) -> Self {
-        if rule.is_life() {
+        if rule.table() == Rule::default().table() {
             return Self::Life(Life);
         }
         match rule.totalistic() {

@@ -80,6 +80,8 @@ pub(crate) struct HashLife {
 
 impl HashLife {
     pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
+        let classic = world.rule.check_classic("the hashlife engine");
+        classic.map_err(|refusal| refusal.with_remedy(Remedy::UseAutoEngine))?;
         if world.rule.has_b0() {
             let refusal = Error::usage("the hashlife engine cannot run a rule with B0");
             return Err(refusal.with_remedy(Remedy::UseAutoEngine));
@@ -106,9 +108,7 @@ impl HashLife {
         self.root = match (self.tiling, cells) {
             (Some(tiling), _) => cells.square_of(store, tiling.frame(&world.grid), limits)?,
             (None, LiveCells::Tree(tree)) => store.copy(tree.store(), tree.root()),
-            (None, LiveCells::Flat(flat)) => {
-                store.square_of(flat, Square::around(flat.bounds()), limits)?
-            }
+            (None, _) => cells.square_of(store, Square::around(cells.bounds()), limits)?,
         };
         self.population = cells.population();
         self.previous = None;

@@ -12,6 +12,7 @@ use crate::format::{BufferedOutput, rle};
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
+use crate::warning::WarningKind;
 
 /// The keyword of the PNG text chunk that holds a legend, and the first word of such a GIF comment.
 pub(crate) const KEYWORD: &str = "torlife";
@@ -66,6 +67,9 @@ pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
             .with_remedy(Remedy::DrawSingleCells));
     }
     rle::read(Text::new(metadata), draft)?;
+    if draft.states.count() > 2 {
+        draft.warn(WarningKind::Unread, "a picture gives back its live cells, but no dying ones");
+    }
     Ok(legend)
 }
 

@@ -181,8 +181,12 @@ impl<'a> Body<'a> {
             }
             Token::Cells { state } => {
                 let length = self.take_count()?;
-                let alive = draft.states.is_alive(state)?;
-                self.add_run(length, alive, draft)?;
+                let state = draft.states.state(state)?;
+                if state > 1 {
+                    let x = self.origin.0 + self.column + i128::from(self.used);
+                    draft.canvas.add_run_in_state(x, self.origin.1 + self.row, length, state)?;
+                }
+                self.add_run(length, state == 1, draft)?;
             }
             Token::EndOfRow => {
                 self.flush(draft)?;

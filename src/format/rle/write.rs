@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::error::Result;
 use crate::format::{BufferedOutput, metadata};
 use crate::limits::Limits;
-use crate::model::cells::{Span, Word, try_for_each_span};
+use crate::model::cells::{CellStates, Span, Word, try_for_each_span};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{Pattern, Unplaced};
 
@@ -31,29 +31,43 @@ pub(crate) fn write(
     metadata::write_tagged(pattern, output)?;
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_line)?;
-    Ok(write_body(words, corner, output)?)
+    let mut line = LineBuffer { bytes: [0; 128], length: 0, output };
+    match pattern.cells.states() {
+        None => write_spans(words, corner, &mut line)?,
+        Some(cells) => write_states(cells, corner, &mut line)?,
+    }
+    line.push(1, b"!")?;
+    Ok(line.break_at(line.length)?)
 }
 
-fn write_body(
+fn write_spans(
     words: impl Iterator<Item = Word>,
     corner: Cell,
-    output: &mut BufferedOutput<'_>,
+    line: &mut LineBuffer<'_, '_>,
 ) -> io::Result<()> {
-    let mut line = LineBuffer { bytes: [0; 128], length: 0, output };
     let mut pen = corner;
-    try_for_each_span(words, |Span { start, length }| {
-        if start.y != pen.y {
-            line.push(start.y.abs_diff(pen.y), b'$')?;
-            pen.x = corner.x;
+    try_for_each_span(words, |span| {
+        line.skip_to(span, b"b", &mut pen, corner)?;
+        line.push(span.length, b"o")
+    })
+}
+
+/// `A` to `X` are states 1 to 24, and a prefix from `p` on adds a multiple of 24.
+fn write_states(cells: &CellStates, corner: Cell, line: &mut LineBuffer<'_, '_>) -> io::Result<()> {
+    let mut pen = corner;
+    let mut cells = cells.iter().peekable();
+    while let Some((start, state)) = cells.next() {
+        let mut length = 1;
+        while cells.next_if_eq(&(start.offset(length as i64, 0), state)).is_some() {
+            length += 1;
         }
-        if start.x != pen.x {
-            line.push(start.x.abs_diff(pen.x), b'b')?;
+        line.skip_to(Span { start, length }, b".", &mut pen, corner)?;
+        match ((state - 1) / 24, b'A' + (state - 1) % 24) {
+            (0, letter) => line.push(length, &[letter])?,
+            (prefix, letter) => line.push(length, &[b'o' + prefix, letter])?,
         }
-        pen = start.offset(length as i64, 0);
-        line.push(length, b'o')
-    })?;
-    line.push(1, b'!')?;
-    line.break_at(line.length)
+    }
+    Ok(())
 }
 
 /// The line being filled, with room for one token too many.
@@ -64,8 +78,28 @@ struct LineBuffer<'a, 'b> {
 }
 
 impl LineBuffer<'_, '_> {
+    /// Writes the `dead` cells from the pen up to a span, and moves the pen past that.
     #[inline(always)]
-    fn push(&mut self, count: u64, symbol: u8) -> io::Result<()> {
+    fn skip_to(
+        &mut self,
+        Span { start, length }: Span,
+        dead: &[u8; 1],
+        pen: &mut Cell,
+        corner: Cell,
+    ) -> io::Result<()> {
+        if start.y != pen.y {
+            self.push(start.y.abs_diff(pen.y), b"$")?;
+            pen.x = corner.x;
+        }
+        if start.x != pen.x {
+            self.push(start.x.abs_diff(pen.x), dead)?;
+        }
+        *pen = start.offset(length as i64, 0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, count: u64, symbol: &[u8; N]) -> io::Result<()> {
         let start = self.length;
         if count < 10 {
             // The symbol overwrites a count of one. A branch here would be a coin toss in a soup.
@@ -77,8 +111,8 @@ impl LineBuffer<'_, '_> {
             self.bytes[start..][..digits.len()].copy_from_slice(digits);
             self.length += digits.len();
         }
-        self.bytes[self.length] = symbol;
-        self.length += 1;
+        self.bytes[self.length..][..N].copy_from_slice(symbol);
+        self.length += N;
         if self.length > LINE_LENGTH { self.break_at(start) } else { Ok(()) }
     }
 

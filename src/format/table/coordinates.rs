@@ -1,6 +1,8 @@
 //! A table with a row for each cell: columns named `x` and `y`, or nothing but pairs.
 
-use super::{Heading, Row, Rows, bad_field, counts_up, is_alive, matrix, number, unwrapped};
+use super::{
+    Heading, Row, Rows, bad_field, counts_up, matrix, number, possible_states, state, unwrapped,
+};
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::life;
@@ -109,7 +111,7 @@ fn read_row(
 ) -> Result<()> {
     let mut fields = row.fields();
     let mut cell = (0, 0);
-    let mut alive = true;
+    let (mut own_state, states) = (1, draft.states.count());
     for (at, &(name, column)) in columns.iter().enumerate() {
         let field = fields.next().unwrap_or(&row.text[row.text.len()..]);
         let coordinate =
@@ -118,9 +120,9 @@ fn read_row(
             Column::X => cell.0 = coordinate()?,
             Column::Y => cell.1 = coordinate()?,
             Column::State => {
-                alive = number(field)
-                    .and_then(is_alive)
-                    .ok_or_else(|| bad_field(field, "0 or 1", text))?;
+                own_state = number(field)
+                    .and_then(|value| state(value, states))
+                    .ok_or_else(|| bad_field(field, &possible_states(states), text))?;
             }
             Column::Layer if first_row.get(at) != Some(&field) => {
                 return Err(
@@ -132,9 +134,10 @@ fn read_row(
     }
     match fields.next() {
         Some(extra) => Err(bad_field(extra, "the end of the row", text)),
-        None if alive => {
-            draft.canvas.add_cell(cell.0, cell.1).map_err(|error| text.locate(row.text, error))
-        }
+        None if own_state > 0 => draft
+            .canvas
+            .add_cell_in_state(cell.0, cell.1, own_state)
+            .map_err(|error| text.locate(row.text, error)),
         None => Ok(()),
     }
 }

@@ -1,8 +1,8 @@
-//! A table with a 0 or a 1 for each cell. Its empty rows and columns count, as an RLE header does.
+//! A table with the state of each cell. Its empty rows and columns count, as an RLE header does.
 
 use std::io::{BufRead, Read};
 
-use super::{Heading, Row, Rows, bad_field, is_alive, number, warn_of_gaps};
+use super::{Heading, Row, Rows, bad_field, number, possible_states, state, warn_of_gaps};
 use crate::error::{Error, Result};
 use crate::format::draft::{Draft, Found, Options};
 use crate::format::stream::HEAD;
@@ -27,7 +27,7 @@ pub(in crate::format) fn is_own(text: Text<'_>) -> bool {
     let mut names = heading.header.iter().flat_map(|header| header.fields());
     let are_cells = |row: Row<'_>| {
         let mut values = row.fields().skip(heading.has_index.into());
-        values.all(|field| number(field).and_then(is_alive).is_some())
+        values.all(|field| number(field).and_then(|value| state(value, 2)).is_some())
     };
     match heading.width_of_numbers() {
         Some(3..) => names.all(|name| name.chars().all(is_label)),
@@ -39,7 +39,8 @@ pub(in crate::format) fn is_own(text: Text<'_>) -> bool {
 }
 
 pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let heading = Heading::of(text).ok_or_else(|| Error::input("the matrix has no rows"))?;
+    let heading = Heading::with_states(draft.states.count(), text)
+        .ok_or_else(|| Error::input("the matrix has no rows"))?;
     let mut matrix = Matrix::under(&heading);
     heading.warn_if_header_is_doubtful(draft);
     matrix.read_rows(heading.data, text, draft)?;
@@ -50,13 +51,13 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
 }
 
 /// The matrix that `head` starts, if it is wide and there is more of it.
-pub(in crate::format) fn long_one(head: &[u8], stated: Option<Format>) -> Option<Matrix> {
-    if head.len() < HEAD || stated.is_some_and(|stated| stated != Format::Matrix) {
+pub(in crate::format) fn long_one(head: &[u8], options: Options) -> Option<Matrix> {
+    if head.len() < HEAD || options.format.is_some_and(|stated| stated != Format::Matrix) {
         return None;
     }
     let fifth_end = memchr::memchr_iter(b'\n', head).nth(4)?;
     let text = Text::new(std::str::from_utf8(&head[..fifth_end]).ok()?);
-    let heading = Heading::of(text)?;
+    let heading = Heading::with_states(options.states.max(2), text)?;
     let is_plain = matches!(heading.data, Rows::Lines { .. }) && heading.sample.len() == 3;
     let is_wide = heading.width_of_numbers()? > 8;
     (is_plain && is_wide && !text.rest.contains('=') && is_own(text))
@@ -124,11 +125,14 @@ impl Matrix {
                 return Err(bad_field(index, "the next row's number in this index column", text));
             }
         }
-        let invert = draft.options.invert;
-        let cells = fields.map(|field| match number(field).and_then(is_alive) {
-            Some(alive) => Ok(alive != invert),
-            None => Err(bad_field(field, "a matrix's 0 or 1", text)),
-        });
+        let (invert, states) = (draft.options.invert, draft.states.count());
+        let cells =
+            fields.map(|field| match number(field).and_then(|value| state(value, states)) {
+                Some(state) => Ok(if invert { (state == 0).into() } else { state }),
+                None => {
+                    Err(bad_field(field, &format!("a matrix's {}", possible_states(states)), text))
+                }
+            });
         let width = draft.add_row((0, self.height.into()), cells)?;
         if self.height > 0 && width != self.width {
             let cause = format!("this row has {width} cells, and those above it {}", self.width);

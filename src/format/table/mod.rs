@@ -136,6 +136,11 @@ struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     fn of(text: Text<'a>) -> Option<Self> {
+        Self::with_states(2, text)
+    }
+
+    /// With more states than two, numbers that count up may well be cells.
+    fn with_states(states: u16, text: Text<'a>) -> Option<Self> {
         let all = Rows::of(text)?;
         let mut below = all;
         let Some(Ok(first)) = below.next() else {
@@ -154,20 +159,30 @@ impl<'a> Heading<'a> {
         });
         let is_header = has_names
             || has_corner
-            || is_lines && counts_up(first.fields()) && (width > 2 || is_short);
+            || is_lines && counts_up(first.fields()) && (width > states.into() || is_short);
         let data = if is_header { below } else { all };
         let sample = sample_of(data);
         let starts = sample.iter().filter_map(|row| row.fields().next());
         let has_index = is_header && (is_short || has_corner || first.fields().next() == Some(""))
-            || is_lines && width > 2 && sample.len() == 3 && counts_up(starts);
+            || is_lines && states == 2 && width > 2 && sample.len() == 3 && counts_up(starts);
         Some(Self { header: is_header.then_some(first), has_index, sample, data })
     }
 
-    /// pandas heads two columns with what could as well be their first row.
+    /// pandas heads a few columns with what could as well be their first row.
     fn warn_if_header_is_doubtful(&self, draft: &mut Draft<'_>) {
         let first = self.sample.first().filter(|_| self.header.is_none());
-        if first.is_some_and(|row| row.separator.is_some() && row.fields().eq(["0", "1"])) {
-            draft.warn(WarningKind::Assumed, "the first row, 0,1, was not taken for a header");
+        let is_numbering = |row: &&Row<'_>| {
+            let mut fields = row.fields().zip(0u32..);
+            row.separator.is_some()
+                && row.width() > 1
+                && fields.all(|(field, at)| field.parse() == Ok(at))
+        };
+        if let Some(row) = first.filter(is_numbering) {
+            let row = excerpt(&Vec::from_iter(row.fields()).join(","));
+            draft.warn(
+                WarningKind::Assumed,
+                format!("the first row, {row}, was not taken for a header"),
+            );
         }
     }
 
@@ -210,10 +225,15 @@ fn unwrapped(field: &str) -> &str {
     call.split_once('(').map_or(call, |(_, argument)| argument).trim_end_matches([')', '_'])
 }
 
-/// Whether a number stands for a live cell.
+/// The state that a number stands for, if it is one of so many.
 #[inline]
-fn is_alive(value: f64) -> Option<bool> {
-    (value == 0.0 || value == 1.0).then_some(value == 1.0)
+fn state(value: f64, states: u16) -> Option<u8> {
+    Some(value as u8).filter(|&state| f64::from(state) == value && u16::from(state) < states)
+}
+
+/// What a cell may be, for a message.
+fn possible_states(states: u16) -> String {
+    if states == 2 { "0 or 1".into() } else { format!("states from 0 to {}", states - 1) }
 }
 
 fn bad_field(field: &str, expected: &str, text: Text<'_>) -> Error {

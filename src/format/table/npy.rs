@@ -11,7 +11,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
-use super::{is_alive, write};
+use super::{possible_states, state, write};
 use crate::error::{Error, Result};
 use crate::format::draft::{Draft, Found, Options};
 use crate::format::{BufferedOutput, Format};
@@ -139,6 +139,7 @@ pub(in crate::format) fn read(
     limits.check_cells("the array's area", u128::from(width) * u128::from(height))?;
     let (lines, length) = if is_by_column { (width, height) } else { (height, width) };
     let mut draft = Draft::with_options(options, limits);
+    let states = draft.states.count();
     let mut buffer = Vec::new();
     for line in (0..lines).take_while(|_| length > 0) {
         limits.check_cancel()?;
@@ -147,13 +148,18 @@ pub(in crate::format) fn read(
             fill(&mut input, &mut buffer)?;
             let cells = buffer.chunks_exact(kind.bytes).map(|item| {
                 let value = kind.value(item);
-                let refusal =
-                    || Error::input(format!("the array holds {value}, and not only 0 and 1"));
-                is_alive(value).map(|alive| alive != options.invert).ok_or_else(refusal)
+                let refusal = || {
+                    Error::input(format!(
+                        "the array holds {value}, and not only {}",
+                        possible_states(states)
+                    ))
+                };
+                let state = state(value, states).ok_or_else(refusal)?;
+                Ok(if options.invert { (state == 0).into() } else { state })
             });
             if is_by_column {
-                for (alive, y) in cells.zip(start..) {
-                    draft.canvas.add_bits(line.into(), y.into(), alive?.into())?;
+                for (state, y) in cells.zip(start..) {
+                    draft.add_row((line.into(), y.into()), [state].into_iter())?;
                 }
             } else {
                 draft.add_row((start.into(), line.into()), cells)?;
@@ -181,5 +187,5 @@ pub(crate) fn write_npy(
     let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}");
     output.write_all(&[SIGNATURE, &[1, 0], &HEADER.to_le_bytes()].concat())?;
     writeln!(output, "{header:0$}", usize::from(HEADER) - 1)?;
-    Ok(write::try_for_each_row(words, frame, |row| output.write_all(row))?)
+    Ok(write::try_for_each_row(words, pattern.cells.states(), frame, |row| output.write_all(row))?)
 }

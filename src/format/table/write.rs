@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use crate::error::Result;
 use crate::format::BufferedOutput;
 use crate::limits::Limits;
-use crate::model::cells::Word;
-use crate::model::geometry::Rect;
+use crate::model::cells::{CellStates, Word};
+use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 
 /// What stands round the fields of a table.
@@ -80,6 +80,7 @@ pub(super) fn frame(pattern: &Pattern, limits: &Limits) -> Result<Rect> {
 /// Visits each row of `frame`, as a byte for each cell. `words` are in reading order.
 pub(super) fn try_for_each_row(
     words: impl Iterator<Item = Word>,
+    states: Option<&CellStates>,
     frame: Rect,
     mut visit: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -88,7 +89,12 @@ pub(super) fn try_for_each_row(
     (frame.min.y..=frame.max.y).try_for_each(|y| {
         row.fill(0);
         while let Some(word) = words.next_if(|word| word.start.y == y) {
-            word.cells().for_each(|cell| row[cell.x.abs_diff(frame.min.x) as usize] = 1);
+            let mut put =
+                |(cell, state): (Cell, u8)| row[cell.x.abs_diff(frame.min.x) as usize] = state;
+            match states {
+                None => word.cells().for_each(|cell| put((cell, 1))),
+                Some(states) => states.states_in(word).for_each(put),
+            }
         }
         visit(&row)
     })
@@ -103,9 +109,15 @@ pub(crate) fn write_matrix(
     let frame = frame(pattern, limits)?;
     let mut table = TableWriter { output, punctuation, has_rows: false };
     let mut line = Vec::new();
-    try_for_each_row(pattern.cells.words(limits)?, frame, |row| {
+    try_for_each_row(pattern.cells.words(limits)?, pattern.cells.states(), frame, |row| {
         line.clear();
-        line.extend(row.iter().flat_map(|cell| [punctuation.separator(), b'0' + cell]));
+        if row.iter().fold(0, |highest, &state| state.max(highest)) < 10 {
+            line.extend(row.iter().flat_map(|state| [punctuation.separator(), b'0' + state]));
+        } else {
+            row.iter().try_for_each(|state| {
+                write!(line, "{}{state}", char::from(punctuation.separator()))
+            })?;
+        }
         table.add(&line[1..])
     })?;
     table.finish()

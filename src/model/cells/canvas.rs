@@ -1,13 +1,13 @@
 //! Building a set from outside data, within the limits.
 
-use super::{CellSet, Word, low_bits};
+use super::{CellSet, CellStates, Word, low_bits};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
 
 /// A set under construction, which refuses to outgrow the limits or the range of coordinates.
 pub(crate) struct Canvas<'a> {
-    cells: CellSet,
+    cells: CellStates,
     limits: &'a Limits,
     /// The bytes of what is kept beside the cells.
     set_aside: u128,
@@ -15,18 +15,18 @@ pub(crate) struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(limits: &'a Limits) -> Self {
-        Self { cells: CellSet::new(), limits, set_aside: 0 }
+        Self { cells: CellStates::default(), limits, set_aside: 0 }
     }
 
     /// Counts more bytes as kept beside the cells, such as a comment's.
     pub fn set_aside(&mut self, bytes: u128) -> Result<()> {
         self.set_aside += bytes;
-        self.check_blocks(self.cells.blocks.len() as u128)
+        self.check_blocks(self.cells.occupied.blocks.len() as u128)
     }
 
     /// Swaps the cells for some that are known to be within the limits.
     pub fn replace(&mut self, cells: CellSet) -> CellSet {
-        std::mem::replace(&mut self.cells, cells)
+        std::mem::replace(&mut self.cells, cells.into()).occupied
     }
 
     /// Adds up to 64 cells: bit `n` of `bits` is the cell `n` right of `x`.
@@ -38,11 +38,12 @@ impl<'a> Canvas<'a> {
         let first = if x < i64::MIN.into() { bits.trailing_zeros() } else { 0 };
         let start = Cell::checked(x + i128::from(first), y)?;
         Cell::checked(x + i128::from(bits.ilog2()), y)?;
-        if self.cells.blocks.len() + 2 > self.cells.blocks.capacity() {
-            self.check_blocks(self.cells.blocks.len() as u128 + 2)?;
+        let blocks = &self.cells.occupied.blocks;
+        if blocks.len() + 2 > blocks.capacity() {
+            self.check_blocks(blocks.len() as u128 + 2)?;
         }
-        self.cells.insert_word(Word { start, bits: bits >> first });
-        self.limits.check_cells("the pattern", self.cells.population())
+        self.cells.occupied.insert_word(Word { start, bits: bits >> first });
+        self.limits.check_cells("the pattern", self.cells.occupied.population())
     }
 
     pub fn add_cell(&mut self, x: i128, y: i128) -> Result<()> {
@@ -50,25 +51,53 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn add_run(&mut self, x: i128, y: i128, length: u64) -> Result<()> {
-        self.limits.check_cells("the pattern", self.cells.population() + u128::from(length))?;
+        let population = self.cells.occupied.population() + u128::from(length);
+        self.limits.check_cells("the pattern", population)?;
         self.check_blocks((length / 64).into())?;
-        (0..length).step_by(64).try_for_each(|done| {
-            self.add_bits(x + i128::from(done), y, low_bits((length - done).min(64)))
-        })
+        words_of_run(length).try_for_each(|(done, bits)| self.add_bits(x + done, y, bits))
+    }
+
+    /// Adds a run of cells in a state above 0, where there are none yet.
+    pub fn add_run_in_state(&mut self, x: i128, y: i128, length: u64, state: u8) -> Result<()> {
+        self.add_run(x, y, length)?;
+        let planes = self.cells.ages().len();
+        for (done, bits) in words_of_run(length) {
+            self.cells.age(Word { start: Cell::checked(x + done, y)?, bits }, state);
+        }
+        if self.cells.ages().len() > planes { self.set_aside(0) } else { Ok(()) }
+    }
+
+    /// Adds a cell in a state above 0, unless its place is taken.
+    pub fn add_cell_in_state(&mut self, x: i128, y: i128, state: u8) -> Result<()> {
+        match state {
+            1 => self.add_cell(x, y),
+            _ if self.cells.occupied.contains(Cell::checked(x, y)?) => Ok(()),
+            _ => self.add_run_in_state(x, y, 1, state),
+        }
     }
 
     /// Gives the cells so far, which still count against the limits, and starts afresh.
     pub fn take(&mut self) -> CellSet {
         self.set_aside += self.cells.bytes();
-        std::mem::take(&mut self.cells)
+        std::mem::take(&mut self.cells).occupied
     }
 
     pub fn finish(self) -> CellSet {
+        self.cells.occupied
+    }
+
+    pub fn finish_with_states(self) -> CellStates {
         self.cells
     }
 
     fn check_blocks(&self, blocks: u128) -> Result<()> {
         self.limits.check_cancel()?;
-        self.limits.check_memory("the pattern", CellSet::bytes_for(blocks) + self.set_aside)
+        let bytes = CellSet::bytes_for(blocks) * (1 + self.cells.ages().len() as u128);
+        self.limits.check_memory("the pattern", bytes + self.set_aside)
     }
+}
+
+/// Where each word of a run starts, and its bits.
+fn words_of_run(length: u64) -> impl Iterator<Item = (i128, u64)> {
+    (0..length).step_by(64).map(move |done| (done.into(), low_bits((length - done).min(64))))
 }

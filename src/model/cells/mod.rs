@@ -5,6 +5,7 @@
 
 mod canvas;
 mod operation;
+mod states;
 mod vicinity;
 mod words;
 
@@ -12,6 +13,7 @@ use std::fmt;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use operation::Operation;
+pub(crate) use states::CellStates;
 pub(crate) use vicinity::Vicinity;
 pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_each_span};
 
@@ -203,8 +205,8 @@ impl CellSet {
 
     /// Placing a pattern takes no limits, so whoever makes one leaves room for that: the set, a
     /// copy, and a table twice the size if the copy straddles more blocks.
-    pub(crate) fn check_room_to_move(&self, limits: &Limits) -> Result<()> {
-        limits.check_copies("the pattern", self.bytes(), 4)
+    pub(crate) fn check_room_to_move(bytes: u128, limits: &Limits) -> Result<()> {
+        limits.check_copies("the pattern", bytes, 4)
     }
 
     /// The same shape with the top-left corner of its box at the origin.

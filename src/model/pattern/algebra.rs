@@ -15,7 +15,8 @@ const MOST_FLAT_COPIES: u128 = 1 << 22;
 ///
 /// A result has the rule, the grid and the metadata of `self`. What lies beyond the grid's edge goes
 /// through its seams, and beyond a wall is an error. A quadtree is never flattened, but on a twisted
-/// grid.
+/// grid. Under a rule with more states, a dying cell counts as alive, and keeps the state that it
+/// has in `self`, or else in `other`.
 ///
 /// The operators `|`, `&`, `-` and `^` do the same with the default limits, and can be chained.
 ///
@@ -83,7 +84,7 @@ impl Pattern {
             return Err(Error::usage("there must be at least one copy"));
         }
         let population = self.population().saturating_mul(u128::from(columns) * u128::from(rows));
-        let cells = if population > MOST_FLAT_COPIES {
+        let cells = if population > MOST_FLAT_COPIES && self.cells.states().is_none() {
             self.cells.to_tree(limits)?
         } else {
             self.cells.clone()

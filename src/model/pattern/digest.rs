@@ -5,6 +5,8 @@
 //! does: two sets with the same ratio everywhere are translates. Turning the cells only puts other
 //! values in for a and b. So the ratio at one fixed point, for each way to turn them, names the shape.
 //!
+//! Each plane of dying cells adds its own polynomial over F, in which a move cancels too.
+//!
 //! The sum over a square is made from those over its quarters, so a quadtree is never flattened.
 //! Users store digests, so nothing here may ever change.
 
@@ -16,7 +18,7 @@ use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::set_bits;
 use crate::model::quadtree::{LEAF_LEVEL, Node, Square, Store};
-use crate::model::rule::Symmetry;
+use crate::model::rule::{Rule, Symmetry};
 
 const PRIME: u64 = (1 << 61) - 1;
 
@@ -92,6 +94,20 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The table, then any number of states but 2, then a larger neighbourhood with its counts.
+fn bytes_of(rule: &Rule) -> Vec<u8> {
+    let mut numbers = rule.table().to_vec();
+    numbers.extend((!rule.is_classic()).then_some(u64::from(rule.states())));
+    if let Some(larger) = rule.larger() {
+        numbers.extend([larger.range as u64, larger.size()]);
+        for counts in &larger.counts {
+            numbers.push(counts.len() as u64);
+            numbers.extend(counts.iter().flat_map(|&(low, high)| [low, high]));
+        }
+    }
+    numbers.into_iter().flat_map(u64::to_le_bytes).collect()
+}
+
 impl Pattern {
     /// Thirty-two hexadecimal digits that stand for the rule and the cells.
     ///
@@ -99,7 +115,7 @@ impl Pattern {
     /// allows, and in every release. They tell apart what arises, but are no defence against a forger.
     pub fn digest(&self, limits: &Limits) -> Result<String> {
         let (rule, symmetries) = match self.rule() {
-            Ok(rule) => (rule.table().map(u64::to_le_bytes).concat(), rule.symmetries()),
+            Ok(rule) => (bytes_of(&rule), rule.symmetries()),
             Err(_) => {
                 let name = self.rule_line.foreign_rule().unwrap_or_default();
                 (name.to_lowercase().into_bytes(), vec![Symmetry::IDENTITY])
@@ -113,15 +129,24 @@ impl Pattern {
         let mut store = Store::default();
         let root = self.cells.square_of(&mut store, Square::around(self.bounds()), limits)?;
         limits.check_copies("the digest", store.bytes() as u128, 8)?;
-        let values =
-            Evaluator::new(&store, points.collect(), root.level).evaluate(root.node, root.level);
-        let ratio = |pair: &[u64]| product(product(pair[0], pair[0]), power(pair[1], -1));
-        let mut ratios: Vec<u64> = values.chunks(2).map(ratio).collect();
+        let planes = self.cells.states().into_iter().flat_map(|cells| cells.ages());
+        let planes = planes.map(|plane| Ok(store.square_of(plane, root, limits)?.node));
+        let planes = planes.collect::<Result<Vec<_>>>()?;
+        let mut evaluator = Evaluator::new(&store, points.collect(), root.level);
+        let values = evaluator.evaluate(root.node, root.level);
+        let ages =
+            Vec::from_iter(planes.iter().map(|&plane| evaluator.evaluate(plane, root.level)));
+        let ratios_at = |at: usize| {
+            let shape = product(product(values[at], values[at]), power(values[at + 1], -1));
+            let ages = ages.iter().map(|age| product(age[at], power(values[at], -1)));
+            Vec::from_iter([shape].into_iter().chain(ages))
+        };
+        let mut ratios = Vec::from_iter((0..values.len()).step_by(2).map(ratios_at));
         ratios.sort_unstable();
 
         let mut hash =
             Sha256::new().chain_update(rule).chain_update(self.population().to_le_bytes());
-        ratios.into_iter().for_each(|ratio| hash.update(ratio.to_le_bytes()));
+        ratios.into_iter().flatten().for_each(|ratio| hash.update(ratio.to_le_bytes()));
         Ok(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }

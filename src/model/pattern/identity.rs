@@ -8,7 +8,7 @@ use crate::limits::Limits;
 use crate::model::cells::{CellSet, set_bits};
 use crate::model::quadtree::{LEAF_LEVEL, Node, Store, Tree};
 
-/// Patterns are equal if their rule, their grid and their live cells are. The generation, the name
+/// Patterns are equal if their rule, their grid and their cells are. The generation, the name
 /// and the comments do not count.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
@@ -24,6 +24,7 @@ impl Hash for Pattern {
         state.write_u64(match &self.cells {
             LiveCells::Flat(cells) => sum_over_set(cells),
             LiveCells::Tree(tree) => sum_over_tree(tree),
+            LiveCells::WithStates(cells) => sum_over_set(&cells.occupied),
         });
     }
 }
@@ -38,6 +39,7 @@ impl PartialEq for LiveCells {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Flat(one), Self::Flat(other)) => one == other,
+            (Self::WithStates(_), _) | (_, Self::WithStates(_)) => self.states() == other.states(),
             _ if (self.population(), self.bounds()) != (other.population(), other.bounds()) => {
                 false
             }

@@ -1,11 +1,11 @@
-//! A pattern's cells, held either way.
+//! A pattern's cells, however they are held.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::model::cells::{Canvas, CellSet, Operation, Word};
+use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::quadtree::{Square, Store, Tree};
 use crate::model::topology::Topology;
@@ -15,6 +15,8 @@ use crate::model::topology::Topology;
 pub(crate) enum LiveCells {
     Flat(Arc<CellSet>),
     Tree(Tree),
+    /// Flat, and some are dying. Whoever asks only for a set gets all that are not dead.
+    WithStates(Arc<CellStates>),
 }
 
 impl Default for LiveCells {
@@ -29,11 +31,22 @@ impl From<CellSet> for LiveCells {
     }
 }
 
+impl From<CellStates> for LiveCells {
+    fn from(cells: CellStates) -> Self {
+        if cells.ages().is_empty() {
+            cells.occupied.into()
+        } else {
+            Self::WithStates(Arc::new(cells))
+        }
+    }
+}
+
 impl LiveCells {
     pub fn population(&self) -> u128 {
         match self {
             Self::Flat(cells) => cells.population(),
             Self::Tree(tree) => tree.population(),
+            Self::WithStates(cells) => cells.occupied.population(),
         }
     }
 
@@ -41,6 +54,7 @@ impl LiveCells {
         match self {
             Self::Flat(cells) => cells.bounds(),
             Self::Tree(tree) => tree.bounds(),
+            Self::WithStates(cells) => cells.occupied.bounds(),
         }
     }
 
@@ -48,6 +62,7 @@ impl LiveCells {
         match self {
             Self::Flat(cells) => cells.bytes(),
             Self::Tree(tree) => tree.store().bytes() as u128,
+            Self::WithStates(cells) => cells.bytes(),
         }
     }
 
@@ -55,35 +70,63 @@ impl LiveCells {
         match self {
             Self::Flat(cells) => cells.contains(cell),
             Self::Tree(tree) => tree.contains(cell),
+            Self::WithStates(cells) => cells.occupied.contains(cell),
         }
     }
 
-    /// Inverts a cell. Cells that are shared are copied first.
-    pub fn toggle(&mut self, cell: Cell) -> Result<()> {
-        match self {
-            Self::Flat(cells) => {
-                let cells = Arc::make_mut(cells);
-                if !cells.remove(cell) {
-                    cells.insert(cell);
-                }
-                Ok(())
-            }
-            Self::Tree(tree) => tree.toggle(cell),
+    /// The states, if any cell is dying.
+    pub fn states(&self) -> Option<&CellStates> {
+        if let Self::WithStates(cells) = self { Some(cells) } else { None }
+    }
+
+    /// The states in any case.
+    pub fn to_states(&self, limits: &Limits) -> Result<Cow<'_, CellStates>> {
+        match self.states() {
+            Some(cells) => self.check_listing(limits).map(|()| Cow::Borrowed(cells)),
+            None => Ok(Cow::Owned(self.flat(limits)?.into_owned().into())),
         }
+    }
+
+    pub fn state(&self, cell: Cell) -> u8 {
+        self.states().map_or_else(|| self.contains(cell).into(), |cells| cells.state(cell))
+    }
+
+    /// Gives a cell another state. Cells that are shared are copied first.
+    pub fn change(&mut self, cell: Cell, state: u8) -> Result<()> {
+        match (&mut *self, state) {
+            (Self::Flat(cells), 0) => drop(Arc::make_mut(cells).remove(cell)),
+            (Self::Flat(cells), 1) => drop(Arc::make_mut(cells).insert(cell)),
+            (Self::Tree(tree), 0 | 1) => tree.toggle(cell)?,
+            (Self::WithStates(cells), _) => {
+                Arc::make_mut(cells).set(cell, state);
+                if cells.ages().is_empty() {
+                    *self = std::mem::take(Arc::make_mut(cells)).into();
+                }
+            }
+            _ => {
+                let mut cells = self.to_states(&Limits::default())?.into_owned();
+                cells.set(cell, state);
+                *self = cells.into();
+            }
+        }
+        Ok(())
     }
 
     pub fn within(&self, window: Rect, limits: &Limits) -> Result<CellSet> {
-        match self {
-            Self::Flat(cells) => {
-                let inside = cells.within(window);
-                limits.check_cells("the pattern", inside.population()).map(|()| inside)
-            }
-            Self::Tree(tree) => tree.within(window, limits),
-        }
+        let inside = match self {
+            Self::Flat(cells) => cells.within(window),
+            Self::Tree(tree) => return tree.within(window, limits),
+            Self::WithStates(cells) => cells.occupied.within(window),
+        };
+        limits.check_cells("the pattern", inside.population()).map(|()| inside)
     }
 
     pub fn cropped(&self, window: Rect, limits: &Limits) -> Result<Self> {
-        let Self::Tree(tree) = self else { return Ok(self.within(window, limits)?.into()) };
+        let tree = match self {
+            Self::Flat(_) => return Ok(self.within(window, limits)?.into()),
+            Self::Tree(tree) => tree,
+            Self::WithStates(cells) => return Ok(cells.map(|plane| plane.within(window)).into()),
+        };
         let mut store = Store::default();
         let root = store.copy(tree.store(), tree.root());
         let node = store.crop(root, window, &limits.less(self.bytes()))?;
@@ -98,6 +141,11 @@ impl LiveCells {
                 drop(self);
                 limits.check_copies("the pattern", left.bytes() + right.bytes(), 4)?;
                 return Ok(Arc::unwrap_or_clone(left).combined(operation, right).into());
+            }
+            (Self::WithStates(_), _) | (_, Self::WithStates(_)) => {
+                let (left, right) = (self.to_states(limits)?, other.to_states(limits)?);
+                limits.check_copies("the pattern", left.bytes() + right.bytes(), 4)?;
+                return Ok(left.combined(operation, &right).into());
             }
             (Self::Tree(tree), _) => tree,
             (_, Self::Tree(tree)) => tree.clone(),
@@ -116,6 +164,20 @@ impl LiveCells {
         Tree::taken_from(&store, Square { node, ..frame }).map(Self::Tree)
     }
 
+    /// The cells that are in both, in one state.
+    pub fn agreeing(&self, other: &Self, limits: &Limits) -> Result<Self> {
+        match self.states().or(other.states()) {
+            Some(_) => Ok(self.to_states(limits)?.agreeing(&*other.to_states(limits)?).into()),
+            None => self.clone().combined(Operation::Intersection, other, limits),
+        }
+    }
+
+    /// The same cells, but not as a tree.
+    pub fn flattened(self, limits: &Limits) -> Result<Self> {
+        self.check_listing(limits)?;
+        if let Self::Tree(tree) = &self { Ok(tree.flatten(limits)?.into()) } else { Ok(self) }
+    }
+
     pub fn to_tree(&self, limits: &Limits) -> Result<Self> {
         let mut store = Store::default();
         let root = self.square_of(&mut store, Square::around(self.bounds()), limits)?;
@@ -132,6 +194,7 @@ impl LiveCells {
         match self {
             Self::Flat(cells) => Ok(Cow::Borrowed(cells)),
             Self::Tree(tree) => tree.flatten(limits).map(Cow::Owned),
+            Self::WithStates(cells) => Ok(Cow::Borrowed(&cells.occupied)),
         }
     }
 
@@ -141,6 +204,7 @@ impl LiveCells {
         Ok(match self {
             Self::Flat(cells) => Box::new(cells.words()),
             Self::Tree(tree) => Box::new(tree.words(limits)?),
+            Self::WithStates(cells) => Box::new(cells.occupied.words()),
         })
     }
 
@@ -149,6 +213,7 @@ impl LiveCells {
         match self {
             Self::Flat(cells) => Ok(Arc::unwrap_or_clone(cells)),
             Self::Tree(tree) => tree.flatten(limits),
+            Self::WithStates(cells) => Ok(Arc::unwrap_or_clone(cells).occupied),
         }
     }
 
@@ -157,6 +222,7 @@ impl LiveCells {
         let limits = &limits.less(self.bytes());
         match self {
             Self::Flat(cells) => store.square_of(cells, frame, limits),
+            Self::WithStates(cells) => store.square_of(&cells.occupied, frame, limits),
             Self::Tree(tree) => {
                 let copy = store.copy(tree.store(), tree.root());
                 store.reframed(copy, frame, limits)
@@ -165,16 +231,17 @@ impl LiveCells {
     }
 
     pub fn translated(&self, dx: i128, dy: i128) -> Result<Self> {
-        match (self, self.bounds()) {
-            (Self::Tree(tree), _) => tree.translated(dx, dy).map(Self::Tree),
-            (Self::Flat(cells), Some(Rect { min, max })) if (dx, dy) != (0, 0) => {
-                for (x, y) in [min.wide(), max.wide()] {
-                    Cell::checked(x + dx, y + dy)?;
-                }
-                Ok(cells.translated(dx as i64, dy as i64).into())
-            }
-            _ => Ok(self.clone()),
+        for (x, y) in self.bounds().iter().flat_map(|bounds| [bounds.min.wide(), bounds.max.wide()])
+        {
+            Cell::checked(x + dx, y + dy)?;
         }
+        let moved = |cells: &CellSet| cells.translated(dx as i64, dy as i64);
+        Ok(match self {
+            Self::Tree(tree) => Self::Tree(tree.translated(dx, dy)?),
+            _ if (dx, dy) == (0, 0) => self.clone(),
+            Self::Flat(cells) => moved(cells).into(),
+            Self::WithStates(cells) => cells.map(moved).into(),
+        })
     }
 
     /// Turns the cells within their box, whose top-left corner stays put.
@@ -183,12 +250,12 @@ impl LiveCells {
             (_, None) => Ok(self.clone()),
             _ if transform == Transform::IDENTITY => Ok(self.clone()),
             (Self::Tree(tree), _) => tree.transformed(transform).map(Self::Tree),
-            (Self::Flat(_), Some(bounds)) => {
+            (_, Some(bounds)) => {
                 let (left, top) = bounds.min.wide();
                 let last = (bounds.width() as i128 - 1, bounds.height() as i128 - 1);
                 self.moved_one_by_one(limits, |(x, y)| {
                     let (x, y) = transform.within((x - left, y - top), last);
-                    (left + x, top + y)
+                    Ok((left + x, top + y))
                 })
             }
         }
@@ -206,7 +273,7 @@ impl LiveCells {
             return self.translated(first.0, first.1);
         }
         if bounds.width() > extent.width() || bounds.height() > extent.height() {
-            return self.moved_one_by_one(limits, |(x, y)| grid.wrap(x, y));
+            return self.moved_one_by_one(limits, |(x, y)| Ok(grid.wrap(x, y)));
         }
         // It lies across one seam or two, and each part is moved whole.
         let mut laps = vec![first, (last.0, first.1), (first.0, last.1), last];
@@ -225,29 +292,25 @@ impl LiveCells {
         match self.bounds() {
             Some(bounds) if grid.extent().encloses(bounds) => Ok(self.clone()),
             _ if grid.wraps_plainly() => self.wrapped(grid, limits),
-            _ => {
-                let cells = self.flat(limits)?;
-                limits.check_copies("the pattern", cells.bytes(), 4)?;
-                let outside =
-                    |Cell { x, y }| Error::input(format!("{x},{y} is outside the grid {grid}"));
-                let folded =
-                    cells.iter().map(|cell| grid.cell_at(cell).ok_or_else(|| outside(cell)));
-                folded.collect::<Result<CellSet>>().map(Self::from)
-            }
+            _ => self.moved_one_by_one(limits, |(x, y)| {
+                let seen = grid.cell_at(Cell::checked(x, y)?).map(Cell::wide);
+                seen.ok_or_else(|| Error::input(format!("{x},{y} is outside the grid {grid}")))
+            }),
         }
     }
 
     fn moved_one_by_one(
         &self,
         limits: &Limits,
-        destination: impl Fn((i128, i128)) -> (i128, i128),
+        destination: impl Fn((i128, i128)) -> Result<(i128, i128)>,
     ) -> Result<Self> {
         let cells = self.flat(limits)?;
         let limits = limits.less(self.bytes().max(cells.bytes()));
         let mut canvas = Canvas::new(&limits);
-        for (x, y) in cells.iter().map(|cell| destination(cell.wide())) {
-            canvas.add_cell(x, y)?;
+        for cell in cells.iter() {
+            let (x, y) = destination(cell.wide())?;
+            canvas.add_cell_in_state(x, y, self.states().map_or(1, |cells| cells.state(cell)))?;
         }
-        Ok(canvas.finish().into())
+        Ok(canvas.finish_with_states().into())
     }
 }

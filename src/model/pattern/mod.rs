@@ -6,6 +6,7 @@ mod identity;
 mod live_cells;
 mod placement;
 mod rule_line;
+mod states;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ pub use placement::Oversize;
 pub(crate) use placement::Unplaced;
 pub(crate) use rule_line::RuleLine;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::geometry::{Cell, Rect};
@@ -91,24 +92,12 @@ impl Pattern {
 
     /// Makes `cell` alive, and tells whether it was dead. It must be on the grid.
     pub fn insert(&mut self, cell: Cell) -> Result<bool> {
-        if let Some(grid) = self.topology().ok().filter(|grid| !grid.extent().contains(cell)) {
-            return Err(Error::input(format!("{},{} is outside the grid {grid}", cell.x, cell.y)));
-        }
-        self.set(cell, true)
+        Ok(self.set_state(cell, 1)? == 0)
     }
 
     /// Makes `cell` dead, and tells whether it was alive.
     pub fn remove(&mut self, cell: Cell) -> Result<bool> {
-        self.set(cell, false)
-    }
-
-    fn set(&mut self, cell: Cell, alive: bool) -> Result<bool> {
-        let changes = self.contains(cell) != alive;
-        if changes {
-            self.cells.toggle(cell)?;
-            self.unplaced = None;
-        }
-        Ok(changes)
+        Ok(self.set_state(cell, 0)? > 0)
     }
 
     /// The rule. A pattern whose rule cannot be simulated gives an error here, but can be written.

@@ -8,7 +8,7 @@ use nom::multi::many0;
 use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
-use super::{CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel};
+use super::{CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, names};
 
 /// A digit and what follows it, as in `2-ak`.
 struct Term<'a> {
@@ -72,10 +72,10 @@ fn halves(input: &str) -> IResult<&str, (Vec<Term<'_>>, Vec<Term<'_>>)> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
-    let text = text.to_ascii_lowercase().replace(' ', "");
+    let lower = text.to_ascii_lowercase().replace(' ', "");
     let (_, ((birth, survival), suffix)) = all_consuming((halves, opt(one_of("hv"))))
-        .parse(&text)
-        .map_err(|_| "expected a two-state rule such as B3/S23, B2-a/S12 or HighLife")?;
+        .parse(&lower)
+        .map_err(|_| names::refusal(text))?;
     let neighbours = match suffix {
         Some('h') => HEXAGONAL,
         Some(_) => VON_NEUMANN,

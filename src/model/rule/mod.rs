@@ -1,17 +1,24 @@
-//! Rules: what a cell becomes, given its 3x3 neighbourhood.
+//! Rules: what a cell becomes, given its neighbourhood.
 //!
-//! Every family of rules comes down to one table of 512 answers, so two spellings of a rule are
-//! equal, and print alike.
+//! Every family of 3x3 rules comes down to one table of 512 answers, so two spellings of a rule are
+//! equal, and print alike. Two more families each change one thing: `generations` the states, and
+//! `larger` the neighbourhood.
 
 mod counts;
+mod generations;
 mod hensel;
+mod larger;
 mod map;
+mod names;
 mod symmetry;
 mod wolfram;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::sync::Arc;
 
+pub(crate) use larger::Larger;
 pub(crate) use symmetry::Symmetry;
 
 use crate::error::{Error, Result};
@@ -29,48 +36,47 @@ const VON_NEUMANN: Neighbourhood = 0o252;
 /// No notation comes near this many characters, and parsing takes many bytes for each.
 pub(crate) const LONGEST_RULE: usize = 1 << 16;
 
-const NAMES: [(&str, &str); 20] = [
-    ("life", "B3/S23"),
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("highlife", "B36/S23"),
-    ("seeds", "B2/S"),
-    ("daynight", "B3678/S34678"),
-    ("dayandnight", "B3678/S34678"),
-    ("lifewithoutdeath", "B3/S012345678"),
-    ("replicator", "B1357/S1357"),
-    ("2x2", "B36/S125"),
-    ("34life", "B34/S34"),
-    ("diamoeba", "B35678/S5678"),
-    ("maze", "B3/S12345"),
-    ("mazectric", "B3/S1234"),
-    ("morley", "B368/S245"),
-    ("move", "B368/S245"),
-    ("anneal", "B4678/S35678"),
-    ("coral", "B3/S45678"),
-    ("drylife", "B37/S23"),
-    ("tlife", "B3/S2-i34q"),
-];
+const MOST_STATES: u16 = 256;
 
-/// A two-state rule on the eight nearest neighbours. The default is Conway's Life.
+/// What a cell becomes. The default is Conway's Life.
 ///
 /// It parses from B/S notation in all its spellings, Hensel's isotropic notation, the `H` and `V`
-/// neighbourhoods, `MAP` strings, Wolfram's numbers and common names, and prints in canonical form.
+/// neighbourhoods, `MAP` strings, Wolfram's numbers, Generations, Larger than Life and common names,
+/// and prints in Golly's canonical form.
 ///
 /// ```
 /// let rule: torlife::Rule = "23/36".parse()?;
 /// assert_eq!(rule, "HighLife".parse()?);
 /// assert_eq!(rule.to_string(), "B36/S23");
+/// assert_eq!("Star Wars".parse::<torlife::Rule>()?.states(), 4);
 /// # Ok::<(), torlife::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: [u64; 8],
+    states: u16,
+    /// Stands in for the table, which is then blank.
+    larger: Option<Arc<Larger>>,
+    spelling: Spelling,
+}
+
+/// Larger than Life keeps the notation that it came in, as in Golly. That is no part of its identity.
+#[derive(Clone, Eq)]
+struct Spelling(Option<Arc<str>>);
+
+impl PartialEq for Spelling {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Spelling {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Rule {
     /// B3/S23, bit `n` of which answers for neighbourhood `n`.
-    const LIFE: Self = {
+    const LIFE: [u64; 8] = {
         let mut table = [0; 8];
         let mut cells: Neighbourhood = 0;
         while cells < 512 {
@@ -78,15 +84,53 @@ impl Rule {
             table[cells as usize / 64] |= (lives as u64) << (cells % 64);
             cells += 1;
         }
-        Self { table }
+        table
     };
+
+    fn from_table(table: [u64; 8]) -> Self {
+        Self { table, states: 2, larger: None, spelling: Spelling(None) }
+    }
 
     pub(crate) fn from_fn(lives: impl Fn(Neighbourhood) -> bool) -> Self {
         let mut table = [0; 8];
         for cells in (0..512).filter(|&cells| lives(cells)) {
             table[usize::from(cells / 64)] |= 1 << (cells % 64);
         }
-        Self { table }
+        Self::from_table(table)
+    }
+
+    /// The number of states, from 2 to 256. State 0 is dead, 1 is alive, and the rest are dying.
+    pub fn states(&self) -> u16 {
+        self.states
+    }
+
+    pub(crate) fn larger(&self) -> Option<&Larger> {
+        self.larger.as_deref()
+    }
+
+    /// How far a cell sees.
+    pub(crate) fn range(&self) -> i64 {
+        self.larger().map_or(1, |larger| larger.range)
+    }
+
+    /// Whether it has two states and a range of 1, as most of this crate needs.
+    pub(crate) fn is_classic(&self) -> bool {
+        self.states == 2 && self.larger.is_none()
+    }
+
+    /// Whether its ash can be cut into objects with apgcodes.
+    pub(crate) fn has_objects(&self) -> bool {
+        self.is_classic() && !self.has_b0()
+    }
+
+    /// Refuses a rule that is not classic for some `job`, by the name of its family.
+    pub(crate) fn check_classic(&self, job: &str) -> Result<()> {
+        let family = if self.larger.is_some() { "Larger than Life" } else { "Generations" };
+        let refusal = || {
+            let rule = excerpt(&self.to_string());
+            Error::usage(format!("{job} is not for {family} rules, such as {rule}"))
+        };
+        self.is_classic().then_some(()).ok_or_else(refusal)
     }
 
     /// Whether the centre of `cells` is alive in the next generation.
@@ -100,12 +144,12 @@ impl Rule {
     }
 
     pub(crate) fn is_life(&self) -> bool {
-        *self == Self::LIFE
+        self.table == Self::LIFE && self.states == 2
     }
 
     /// Whether the rule has B0, so that cells are born far from any live one.
     pub(crate) fn has_b0(&self) -> bool {
-        self.lives(0)
+        self.larger().map_or(self.lives(0), |larger| larger.lives(false, 0))
     }
 
     /// The answers for a dead and a live cell with 0 to 8 neighbours, if only their number matters.
@@ -132,7 +176,7 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::LIFE
+        Self::from_table(Self::LIFE)
     }
 }
 
@@ -142,33 +186,54 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("B3/S23") {
-            return Ok(Self::LIFE);
+            return Ok(Self::default());
         }
         if text.len() > LONGEST_RULE {
             return Err(Error::input(format!("'{}' is not a rule", excerpt(text))));
         }
-        let name = text.to_ascii_lowercase().replace([' ', '-', '_', '&', '\''], "");
-        let rule = match NAMES.iter().find(|(known, _)| *known == name) {
-            Some((_, notation)) => counts::parse(notation),
-            None => match text.as_bytes() {
-                [b'W' | b'w', b'0'..=b'9', ..] => wolfram::parse(&text[1..]),
-                [b'M' | b'm', b'A' | b'a', b'P' | b'p', ..] => map::parse(&text[3..]),
-                _ => counts::parse(text),
-            },
-        };
-        rule.map_err(|why| {
+        parse(names::notation_of(text).unwrap_or(text)).map_err(|why| {
             Error::input(format!("cannot simulate the rule '{}': {why}", excerpt(text)))
         })
     }
 }
 
+fn parse(text: &str) -> Result<Rule, String> {
+    if larger::is_own(text) {
+        return larger::parse(text);
+    }
+    match (parse_table(text), generations::split(text)) {
+        (Err(_), Some((table, states))) if !table.is_empty() => {
+            let rule = parse_table(&table)?;
+            Ok(Rule { states: checked_states(states.parse().unwrap_or(u64::MAX))?, ..rule })
+        }
+        (rule, _) => rule,
+    }
+}
+
+fn parse_table(text: &str) -> Result<Rule, String> {
+    match text.as_bytes() {
+        [b'W' | b'w', b'0'..=b'9', ..] => wolfram::parse(&text[1..]),
+        [b'M' | b'm', b'A' | b'a', b'P' | b'p', ..] => map::parse(&text[3..]),
+        _ => counts::parse(text),
+    }
+}
+
+fn checked_states(states: u64) -> Result<u16, String> {
+    let allowed = u16::try_from(states).ok().filter(|states| (2..=MOST_STATES).contains(states));
+    allowed.ok_or_else(|| format!("the number of states goes from 2 to {MOST_STATES}"))
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(
-            &counts::print(self)
-                .or_else(|| wolfram::print(self))
-                .unwrap_or_else(|| map::print(self)),
-        )
+        let table = || {
+            let wolfram = || wolfram::print(self).filter(|_| self.states == 2);
+            counts::print(self).or_else(wolfram).unwrap_or_else(|| map::print(self))
+        };
+        match (&self.spelling.0, self.states) {
+            (Some(spelling), _) => f.pad(spelling),
+            (None, 2) => f.pad(&table()),
+            (None, states) => f.pad(&generations::print(&table(), states)),
+        }
     }
 }
 
@@ -232,20 +297,50 @@ mod tests {
         }
     }
 
+    /// The notations and canonical forms are those of Golly's help on the two algorithms.
+    #[test]
+    fn generations_and_larger_than_life_in_every_notation() {
+        for text in ["345/2/4", "B2/S345/C4", "b2/s345/4", "g4b2s345", "B2S345G4", "Star Wars"] {
+            assert_eq!(canonical(text), "345/2/4", "{text}");
+        }
+        assert_eq!(
+            ["/2nic/8", "34/2/4h", "23/3/2"].map(canonical),
+            ["/2cin/8", "34/2/4H", "B3/S23"]
+        );
+        assert_eq!(canonical("MAPPIk2yA/7"), "MAPPIk2yA/7");
+
+        let rule = |text: &str| text.parse::<Rule>().unwrap();
+        assert_eq!(canonical("5,34,45,34,58"), "R5,C0,M1,S34..58,B34..45,NM");
+        for text in ["R5,C2,M0,S33..57,B34..45,NM", "r5,c0,s41-57,33-40,b34-45"] {
+            assert!(rule(text) == rule("Bosco") && rule(&canonical(text)) == rule(text), "{text}");
+        }
+        assert_eq!([rule("R1,C0,S2-3,B3"), rule("1,3,3,3,4")], [Rule::default(), Rule::default()]);
+        assert_eq!(rule("R1,C3,S,B2,NN"), rule("/2/3V"));
+    }
+
+    #[test]
+    fn what_cannot_run_is_named() {
+        for (text, cause) in [
+            ("345/2/257", "from 2 to 256"),
+            ("345/2/1", "from 2 to 256"),
+            ("R501,C0,S1,B1", "from 1 to 500"),
+            ("R2,C0,S25,B1", "from 0 to 24"),
+            ("R2,C0,S5..4,B1", "upwards"),
+            ("R2,C0,S1,B1,NH", "hexagonal"),
+            ("R2,C0,S1", "Larger than Life"),
+            ("WireWorld", "rule tables"),
+            ("B2o/S2m34H", "isotropic hexagonal"),
+            ("B456/S34L", "triangular"),
+            ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ] {
+            let error = text.parse::<Rule>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
     #[test]
     fn malformed_rules_are_refused_by_name() {
-        for text in [
-            "",
-            "3",
-            "B9/S",
-            "B1a/S",
-            "B5/S23V",
-            "B2a/SH",
-            "345/3/6",
-            "MAPAB",
-            "B3/B3",
-            "WireWorld",
-        ] {
+        for text in ["", "3", "B9/S", "B1a/S", "B5/S23V", "B2a/SH", "MAPAB", "B3/B3", "WireWorld"] {
             let error = text.parse::<Rule>().unwrap_err().to_string();
             assert!(error.contains(&format!("'{text}'")), "{error}");
         }

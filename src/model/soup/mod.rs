@@ -134,7 +134,7 @@ impl Soup {
             }
         }
         let cells = canvas.finish();
-        cells.check_room_to_move(limits).map(|()| cells)
+        CellSet::check_room_to_move(cells.bytes(), limits).map(|()| cells)
     }
 }
 

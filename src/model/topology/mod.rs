@@ -88,6 +88,11 @@ impl Topology {
         self.surface == PLAIN_TORUS
     }
 
+    /// Whether any seam joins with a shift, a twist or a turn.
+    pub(crate) fn is_twisted(&self) -> bool {
+        !self.wraps_plainly() && self.surface != Surface::Plane
+    }
+
     /// Whether the edge in one direction leads straight round to the opposite one.
     pub(crate) fn wraps_plainly_towards(&self, (dx, _): (i64, i64)) -> bool {
         match self.surface {

@@ -18,7 +18,7 @@ use crate::warning::Warning;
 pub enum Column {
     /// The generation's own number.
     Generation,
-    /// The live cells.
+    /// The cells that are not dead.
     Population,
     /// The cells born since the generation just before, whatever the sampling.
     Births,
@@ -34,6 +34,8 @@ pub enum Column {
     Width,
     /// Its height.
     Height,
+    /// The cells in state 1, which is the population without those that are dying.
+    Alive,
 }
 
 impl Column {
@@ -48,6 +50,7 @@ impl Column {
         Self::Y,
         Self::Width,
         Self::Height,
+        Self::Alive,
     ];
 
     /// Whether it is taken from the box, given the `area` of a finite grid.
@@ -59,7 +62,7 @@ impl Column {
     pub(super) fn need_of(columns: &[Self], area: Option<u128>) -> Need {
         if columns.iter().any(|column| matches!(column, Self::Births | Self::Deaths)) {
             Need::Changes
-        } else if columns.iter().any(|column| column.needs_bounds(area)) {
+        } else if columns.iter().any(|&column| column == Self::Alive || column.needs_bounds(area)) {
             Need::Cells
         } else {
             Need::Population
@@ -72,6 +75,7 @@ impl Column {
         match self {
             Self::Generation => Some(sample.generation.into()),
             Self::Population => Some(sample.population),
+            Self::Alive => sample.alive().ok(),
             Self::Births => sample.births(),
             Self::Deaths => sample.deaths(),
             Self::Width => Some(bounds.map_or(0, |bounds| bounds.width())),

@@ -1,5 +1,6 @@
 //! Every engine, instruction set and thread count against the definition.
 
+mod families;
 mod flights;
 
 use std::collections::HashSet;

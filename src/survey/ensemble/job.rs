@@ -64,6 +64,9 @@ impl Job {
     /// Refuses a job that could not finish.
     pub(super) fn setup(&self, simulations: &SimulationBuilder) -> Result<Setup> {
         let setup = Setup::new(self, &simulations.limits)?;
+        if self.census {
+            setup.rule.check_classic("a census")?;
+        }
         if setup.rule.has_b0() && self.census {
             return Err(Error::usage(
                 "a rule with B0 leaves no separate objects, so it has no census",

@@ -100,7 +100,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let mut player = Player {
         grid: pattern.topology()?.bounds(),
         limits,
-        screen: Screen::new(arguments.theme.into(), arguments.braille),
+        screen: Screen::new(arguments.theme.into(), pattern.rule()?.states(), arguments.braille),
         view: arguments.view,
         is_tracking: true,
         frames_per_second: arguments.fps,

@@ -43,15 +43,15 @@ pub struct Screen {
     centre: (i128, i128),
     /// In characters, without the two lines of text.
     size: (usize, usize),
-    /// Dead and live, unless colour is off.
-    colours: Option<(Color, Color)>,
+    /// That of each state, unless colour is off.
+    colours: Option<Vec<Color>>,
 }
 
 impl Screen {
-    pub fn new(theme: Theme, braille: bool) -> Self {
+    pub fn new(theme: Theme, states: u16, braille: bool) -> Self {
         let is_off = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let colours =
-            (!is_off).then(|| (nearest_of_256(theme.dead()), nearest_of_256(theme.live())));
+        let colour = |state: u16| nearest_of_256(theme.of_state(state as u8, states));
+        let colours = (!is_off).then(|| (0..states).map(colour).collect());
         Self { braille, zoom: Zoom { dots: 1, cells: 1 }, centre: (0, 0), size: (1, 1), colours }
     }
 
@@ -134,17 +134,29 @@ impl Screen {
         };
         let corner = Cell::new(start(self.centre.0, across), start(self.centre.1, down));
         let blocks = pattern.coarse_grained(corner, cells, (across as u32, down as u32), limits)?;
-        let is_lit = |x: usize, y: usize| blocks[y / dots * across + x / dots] > 0;
+        let state = |x: usize, y: usize| match blocks[y / dots * across + x / dots] {
+            0 => 0,
+            _ if cells > 1 => 1,
+            _ => {
+                pattern.state(Cell::new(corner.x + (x / dots) as i64, corner.y + (y / dots) as i64))
+            }
+        };
 
         let mut frame = Vec::new();
-        if let Some((dead, live)) = self.colours {
-            queue!(frame, SetBackgroundColor(dead), SetForegroundColor(live))?;
-        }
+        let mut painted = None;
         let (columns, rows) = self.size;
         for row in 0..rows {
-            let line: String =
-                (0..columns).map(|column| self.character(column, row, is_lit)).collect();
-            queue!(frame, cursor::MoveTo(0, row as u16), Print(line))?;
+            queue!(frame, cursor::MoveTo(0, row as u16))?;
+            for column in 0..columns {
+                let (character, states @ [ink, paper]) = self.character(column, row, state);
+                if let Some(colours) = &self.colours
+                    && painted.replace(states) != Some(states)
+                {
+                    let [ink, paper] = [ink, paper].map(|state| colours[usize::from(state)]);
+                    queue!(frame, SetBackgroundColor(paper), SetForegroundColor(ink))?;
+                }
+                queue!(frame, Print(character))?;
+            }
         }
         for (row, text, attribute) in [
             (rows + 1, format!(" {KEYS}"), Attribute::Dim),
@@ -167,17 +179,28 @@ impl Screen {
         Ok(output.flush()?)
     }
 
-    fn character(&self, column: usize, row: usize, is_lit: impl Fn(usize, usize) -> bool) -> char {
+    /// A character, and the states whose colours it and its background have.
+    fn character(
+        &self,
+        column: usize,
+        row: usize,
+        state: impl Fn(usize, usize) -> u8,
+    ) -> (char, [u8; 2]) {
         let (across, down) = self.dots_in_character();
-        let is_lit = |x: usize, y: usize| is_lit(column * across + x, row * down + y);
+        let state = |x: usize, y: usize| state(column * across + x, row * down + y);
         if !self.braille {
-            return [' ', '▀', '▄', '█'][usize::from(is_lit(0, 0)) + 2 * usize::from(is_lit(0, 1))];
+            return match (state(0, 0), state(0, 1)) {
+                (0, 0) => (' ', [1, 0]),
+                (0, lower) => ('▄', [lower, 0]),
+                (upper, 0) => ('▀', [upper, 0]),
+                (upper, lower) if upper == lower || self.colours.is_none() => ('█', [upper, 0]),
+                (upper, lower) => ('▀', [upper, lower]),
+            };
         }
-        let dots = (0..8)
-            .filter(|at| is_lit(at % 2, at / 2))
-            .map(|at| u32::from(BRAILLE_DOTS[at / 2][at % 2]))
-            .sum::<u32>();
-        char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ')
+        let lit = (0..8).map(|at| (at, state(at % 2, at / 2))).filter(|&(_, state)| state > 0);
+        let dots: u32 = lit.clone().map(|(at, _)| u32::from(BRAILLE_DOTS[at / 2][at % 2])).sum();
+        let liveliest = lit.map(|(_, state)| state).min().unwrap_or(1);
+        (char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' '), [liveliest, 0])
     }
 }
 

@@ -12,6 +12,10 @@
 //!
 //! Each candidate looks at its own neighbourhood and asks the rule. Looking, unlike being counted
 //! by one's neighbours, stays right where a seam reflects. Under B0 every cell is a candidate.
+//!
+//! The other `families` of rules are defined beside this, each by the one thing that it changes.
+
+mod families;
 
 use std::sync::Arc;
 
@@ -43,14 +47,15 @@ pub(crate) fn next_generation(live: &CellSet, rule: &Rule, grid: &Topology) -> C
 #[derive(Clone)]
 pub(crate) struct Cells {
     world: Arc<World>,
-    live: CellSet,
+    cells: LiveCells,
     changes: Option<Changes>,
     work: u64,
 }
 
 impl Cells {
-    pub fn new(live: CellSet, world: &Arc<World>) -> Self {
-        Self { world: world.clone(), live, changes: None, work: 0 }
+    pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
+        let cells = cells.clone().flattened(&world.limits)?;
+        Ok(Self { world: world.clone(), cells, changes: None, work: 0 })
     }
 }
 
@@ -59,12 +64,14 @@ impl Stepper for Cells {
         let World { rule, grid, limits, .. } = &*self.world;
         // The candidates and the next generation may each reach into four times as many blocks.
         let filled = if rule.has_b0() { CellSet::bytes_for(grid.extent().area() / 256) } else { 0 };
-        limits.check_copies("the cells engine", self.live.bytes().max(filled), 12)?;
-        let next = next_generation(&self.live, rule, grid);
-        let births = next.count_outside(&self.live).into();
-        self.changes = Some(Changes::new(births, self.population(), next.population()));
-        self.work += 1 + self.population() as u64 / 2;
-        self.live = next;
+        limits.check_copies("the cells engine", self.cells.bytes().max(filled), 12)?;
+        let now = self.cells.to_states(limits)?;
+        let next = families::next_states(&now, &self.world)?;
+        let (alive, was_alive) = (next.alive(), now.alive());
+        let births = alive.count_outside(&was_alive).into();
+        self.changes = Some(Changes::new(births, was_alive.population(), alive.population()));
+        self.work += 1 + self.population() as u64 * rule.range().pow(2) as u64 / 2;
+        self.cells = next.into();
         if let Some(curve) = curve {
             curve.push(self.population());
         }
@@ -72,7 +79,11 @@ impl Stepper for Cells {
     }
 
     fn population(&self) -> u128 {
-        self.live.population()
+        self.cells.population()
+    }
+
+    fn alive(&self) -> u128 {
+        self.cells.states().map_or(self.population(), |cells| cells.alive().population())
     }
 
     fn changes(&mut self) -> Result<Option<Changes>> {
@@ -80,15 +91,15 @@ impl Stepper for Cells {
     }
 
     fn bounds(&self) -> Result<Option<Rect>> {
-        Ok(self.live.bounds())
+        Ok(self.cells.bounds())
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        Ok(self.live.clone().into())
+        Ok(self.cells.clone())
     }
 
     fn equals(&self, other: &CellSet) -> bool {
-        self.live == *other
+        self.cells.flat(&self.world.limits).is_ok_and(|cells| *cells == *other)
     }
 
     /// A cell really costs several steps. Whoever chose this engine chose to wait.
@@ -97,7 +108,7 @@ impl Stepper for Cells {
     }
 
     fn bytes(&self) -> u128 {
-        self.live.bytes()
+        self.cells.bytes()
     }
 
     fn duplicate(&self) -> Box<dyn Stepper> {

@@ -3,20 +3,21 @@
 //! A two-state file starts from 8x8 bitmaps such as `$$..*$...*$.***$`, and a multi-state file
 //! from 2x2 squares of states. Every other line is a level and four earlier lines' numbers.
 
-use std::io::{self, Write};
+mod write;
 
 use nom::character::complete::u32;
 use nom::combinator::all_consuming;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
+pub(crate) use write::write;
+
 use super::draft::Draft;
+use super::metadata;
 use super::text::{Line, Text, after, spaces};
-use super::{BufferedOutput, metadata};
-use crate::HashMap;
 use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::model::pattern::Pattern;
+use crate::model::cells::CellStates;
+use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{LEAF_LEVEL, Leaf, Node, Populations, Square, Store, Tree};
 
 /// A root may be larger than the range of coordinates, if its cells are within it.
@@ -35,28 +36,46 @@ pub(super) fn is_header(line: Line<'_>, _: Text<'_>) -> bool {
 }
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    for line in text.map(|line| line.text).filter(|line| line.starts_with('#')) {
+        read_comment(line, draft).map_err(|error| text.locate(line, error))?;
+    }
+    draft.placed = true;
+    let occupied = tree_of(|state| state > 0, text, draft)?;
+    let Some(planes) = (draft.states.count() - 2).checked_ilog2().map(|last| last + 1) else {
+        draft.cells = Some(occupied);
+        return Ok(());
+    };
+    // Cells with states are held flat, and each bit of their ages is read as a tree of its own.
+    let limits = draft.limits.share(2 + planes as usize);
+    let age = |bit: u32| {
+        tree_of(|state| state.saturating_sub(1) >> bit & 1 == 1, text, draft)?.into_flat(&limits)
+    };
+    let occupied = occupied.into_flat(&limits)?;
+    let ages = (0..planes).map(age).collect::<Result<_>>()?;
+    draft.cells = Some(CellStates::new(occupied, ages).into());
+    Ok(())
+}
+
+/// The cells in those states that are `wanted`.
+fn tree_of(wanted: impl Fn(u8) -> bool, text: Text<'_>, draft: &Draft<'_>) -> Result<LiveCells> {
     let mut store = Store::default();
     let mut entries = Vec::new();
     let mut last = text.rest;
-    for Line { text: line, .. } in
-        text.filter(|line| !line.text.is_empty() && after("[M2]", line.text).is_none())
-    {
-        if line.starts_with('#') {
-            read_comment(line, draft).map_err(|error| text.locate(line, error))?;
-            continue;
-        }
+    let is_node =
+        |line: &&str| !line.is_empty() && !line.starts_with('#') && after("[M2]", line).is_none();
+    let is_wanted = |number: u32| draft.states.state(number).map(&wanted);
+    for line in text.map(|line| line.text).filter(is_node) {
         let (node, level) = if line.starts_with(['.', '*', '$']) {
-            (store.leaf(bitmap(line, text)?), 3)
+            (store.leaf(if wanted(1) { bitmap(line, text)? } else { Leaf::default() }), 3)
         } else {
-            branch(line, &mut entries, &mut store, draft)
+            branch(line, &mut entries, &mut store, is_wanted)
                 .map_err(|error| text.locate(line, error))?
         };
         entries.push(Entry { node, level, is_used: false });
         store.check_room(&draft.limits.less(draft.pattern.bytes()))?;
         last = line;
     }
-    draft.placed = true;
-    let Some(Entry { node, level, .. }) = entries.pop() else { return Ok(()) };
+    let Some(Entry { node, level, .. }) = entries.pop() else { return Ok(LiveCells::default()) };
     if entries.iter().any(|entry| !entry.is_used && !entry.node.is_empty()) {
         return Err(
             text.fault(last, "the file is truncated: its last node does not hold all the others")
@@ -72,8 +91,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         };
     }
     let population = Populations::default().of(&store, root.node)?;
-    draft.tree = Some(Tree::new(store, root, population)?);
-    Ok(())
+    Tree::new(store, root, population).map(LiveCells::Tree)
 }
 
 fn read_comment(line: &str, draft: &mut Draft<'_>) -> Result<()> {
@@ -117,7 +135,7 @@ fn branch(
     line: &str,
     entries: &mut [Entry],
     store: &mut Store,
-    draft: &Draft<'_>,
+    is_wanted: impl Fn(u32) -> Result<bool>,
 ) -> Result<(Node, u32)> {
     let (_, (level, children)) =
         numbers(line).map_err(|_| Error::input("expected a leaf, or a level and four nodes"))?;
@@ -131,7 +149,7 @@ fn branch(
         *quadrant = match entries.get_mut((child as usize).wrapping_sub(1)) {
             _ if level == 0 => return Err(Error::input("a node's level is at least 1")),
             _ if level == 1 => store.leaf(Leaf::from_rows({
-                let alive = draft.states.is_alive(child)?;
+                let alive = is_wanted(child)?;
                 move |y| u16::from(alive && y == 0)
             })),
             Some(entry) if entry.level == level - 1 => {
@@ -156,79 +174,4 @@ fn branch(
         });
     }
     Ok((store.leaf(leaf), level))
-}
-
-pub(crate) fn write(
-    pattern: &Pattern,
-    limits: &Limits,
-    output: &mut BufferedOutput<'_>,
-) -> Result<()> {
-    let mut store = Store::default();
-    let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
-    writeln!(output, "[M2] (torlife)\n#R {}", pattern.rule_line)?;
-    if pattern.generation != 0 {
-        writeln!(output, "#G {}", pattern.generation)?;
-    }
-    metadata::write_tagged(pattern, output)?;
-    let mut writer = NodeWriter {
-        store: &store,
-        output,
-        nodes: HashMap::default(),
-        bitmaps: HashMap::default(),
-    };
-    writer.node(root.node, root.level)?;
-    Ok(())
-}
-
-/// The lines written so far, by number.
-struct NodeWriter<'a, 'b> {
-    store: &'a Store,
-    output: &'a mut BufferedOutput<'b>,
-    nodes: HashMap<Node, usize>,
-    bitmaps: HashMap<[u8; 8], usize>,
-}
-
-impl NodeWriter<'_, '_> {
-    fn next_number(&self) -> usize {
-        self.nodes.len() + self.bitmaps.len() + 1
-    }
-
-    fn node(&mut self, node: Node, level: u32) -> io::Result<usize> {
-        if let Some(&number) = self.nodes.get(&node).or(node.is_empty().then_some(&0)) {
-            return Ok(number);
-        }
-        let mut children = [0; 4];
-        for (at, child) in children.iter_mut().enumerate() {
-            *child = if node.is_leaf() {
-                let leaf = self.store.cells(node);
-                self.bitmap(std::array::from_fn(|y| {
-                    (leaf.row(y + at / 2 * 8) >> (at % 2 * 8)) as u8
-                }))?
-            } else {
-                self.node(self.store.quadrants(node)[at], level - 1)?
-            };
-        }
-        let [nw, ne, sw, se] = children;
-        let number = self.next_number();
-        writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
-        self.nodes.insert(node, number);
-        Ok(number)
-    }
-
-    fn bitmap(&mut self, rows: [u8; 8]) -> io::Result<usize> {
-        let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
-        if let Some(&number) = self.bitmaps.get(&rows) {
-            return Ok(number);
-        }
-        let mut line = Vec::with_capacity(73);
-        for row in &rows[..=last] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.output.write_all(&line)?;
-        let number = self.next_number();
-        self.bitmaps.insert(rows, number);
-        Ok(number)
-    }
 }

@@ -1,0 +1,203 @@
+//! How tiles cover a grid, and which of their cells are seen at places round one.
+//!
+//! Tiles start at the grid's top-left corner, so only the last column and the last row can be cut
+//! short. Places are counted from the corner of some tile, and may lie far outside it.
+
+use crate::HashMap;
+use crate::model::cells::{Word, low_bits};
+use crate::model::geometry::{Cell, Rect};
+use crate::model::topology::Topology;
+
+/// The rows in a vector.
+pub(super) const LANES: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Layout {
+    grid: Topology,
+    origin: Cell,
+    range: i64,
+    pub side: usize,
+}
+
+/// The cells of one tile that are stepped together. They start on a whole word and a whole vector,
+/// and end on one too, unless the grid ends first.
+pub(super) struct Patch {
+    pub key: Cell,
+    pub cells: Rect,
+}
+
+/// Some `cells` of the tile `key`, the first of which is seen at `place`.
+pub(super) struct Piece {
+    pub place: Cell,
+    pub key: Cell,
+    pub cells: Rect,
+}
+
+/// The same along one axis.
+#[derive(Clone, Copy)]
+struct Stretch {
+    place: i64,
+    key: i64,
+    first: i64,
+    last: i64,
+}
+
+impl Layout {
+    /// A tile of eight ranges has a margin of about half its area.
+    pub fn new(grid: &Topology, range: i64) -> Self {
+        let extent = grid.extent();
+        let whole_grid = extent.width().max(extent.height()).max(64);
+        let side = (8 * range as u128).clamp(128, 2048).min(whole_grid).next_power_of_two();
+        let origin = Cell::new(
+            grid.width().map_or(0, |_| extent.min.x),
+            grid.height().map_or(0, |_| extent.min.y),
+        );
+        Self { grid: grid.clone(), origin, range, side: side as usize }
+    }
+
+    pub fn corner(&self, key: Cell) -> Cell {
+        self.origin.offset(key.x * self.side as i64, key.y * self.side as i64)
+    }
+
+    /// The tile of a cell, and its place there.
+    fn locate(&self, cell: Cell) -> (Cell, Cell) {
+        let (x, y) = (cell.x.wrapping_sub(self.origin.x), cell.y.wrapping_sub(self.origin.y));
+        let (shift, last) = (self.side.ilog2(), self.side as i64 - 1);
+        (Cell::new(x >> shift, y >> shift), Cell::new(x & last, y & last))
+    }
+
+    /// The one or two words of tiles that hold a word's cells.
+    pub fn spread(&self, Word { start, bits }: Word) -> impl Iterator<Item = (Cell, Cell, u64)> {
+        let skipped = self.locate(start).1.x % 64;
+        let spread = u128::from(bits) << skipped;
+        let halves = [(-skipped, spread as u64), (64 - skipped, (spread >> 64) as u64)];
+        halves.into_iter().filter(|&(_, bits)| bits != 0).map(move |(dx, bits)| {
+            let (key, place) = self.locate(start.offset(dx, 0));
+            (key, place, bits)
+        })
+    }
+
+    pub fn keys(&self) -> Rect {
+        let Rect { min, max } = self.grid.extent();
+        Rect { min: self.locate(min).0, max: self.locate(max).0 }
+    }
+
+    /// The cells of a tile that are on the grid.
+    pub fn on_grid(&self, key: Cell) -> Rect {
+        let (last_key, last) = self.locate(self.grid.extent().max);
+        let end = |is_last: bool, last: i64| if is_last { last } else { self.side as i64 - 1 };
+        let max = Cell::new(end(key.x == last_key.x, last.x), end(key.y == last_key.y, last.y));
+        Rect { min: Cell::default(), max }
+    }
+
+    pub fn patch(&self, key: Cell, Rect { min, max }: Rect) -> Patch {
+        let (last, rows) = (self.on_grid(key).max, LANES as i64 - 1);
+        let min = Cell::new(min.x & !63, min.y & !rows);
+        let max = Cell::new((max.x | 63).min(last.x), (max.y | rows).min(last.y));
+        Patch { key, cells: Rect { min, max } }
+    }
+
+    /// Puts on the agenda all that can see some `cells` of a tile. Whoever is seen, sees.
+    pub fn wake(&self, key: Cell, cells: Rect, agenda: &mut HashMap<Cell, Rect>) {
+        self.for_each_piece(key, cells, |Piece { key, cells, .. }| {
+            agenda.entry(key).and_modify(|due| *due = due.union(cells)).or_insert(cells);
+        });
+    }
+
+    /// Visits all that is within range of some `cells` of a tile.
+    #[inline(always)]
+    pub fn for_each_piece(&self, key: Cell, cells: Rect, mut visit: impl FnMut(Piece)) {
+        let places @ Rect { min, max } = cells.padded(self.range);
+        for down in self.stretches(self.grid.height(), key.y, min.y, max.y) {
+            for across in self.stretches(self.grid.width(), key.x, min.x, max.x) {
+                let pair = |part: fn(Stretch) -> i64| Cell::new(part(across), part(down));
+                visit(Piece {
+                    place: pair(|stretch| stretch.place),
+                    key: pair(|stretch| stretch.key),
+                    cells: Rect {
+                        min: pair(|stretch| stretch.first),
+                        max: pair(|stretch| stretch.last),
+                    },
+                });
+            }
+        }
+        if self.grid.is_twisted() {
+            self.ghosts(key, places).for_each(visit);
+        }
+    }
+
+    /// Cuts the places from `first` to `last` at each tile's edge. They go round a plain torus as
+    /// often as need be, and otherwise end with the grid.
+    #[inline(always)]
+    fn stretches(
+        &self,
+        length: Option<u64>,
+        key: i64,
+        mut first: i64,
+        mut last: i64,
+    ) -> impl Iterator<Item = Stretch> {
+        let (side, length) = (self.side as i64, length.map(|length| length as i64));
+        let start = key * side;
+        if let Some(length) = length.filter(|_| !self.grid.wraps_plainly()) {
+            (first, last) = (first.max(-start), last.min(length - 1 - start));
+        }
+        std::iter::from_fn(move || {
+            let place = Some(first).filter(|&first| first <= last)?;
+            let (mut at, mut count) = (start.wrapping_add(place), last - place + 1);
+            if let Some(length) = length {
+                at = if (0..length).contains(&at) { at } else { at.rem_euclid(length) };
+                count = count.min(length - at);
+            }
+            let within = at & (side - 1);
+            count = count.min(side - within);
+            first += count;
+            Some(Stretch {
+                place,
+                key: at >> side.ilog2(),
+                first: within,
+                last: within + count - 1,
+            })
+        })
+    }
+
+    /// What is seen through a twisted seam, a cell at a time. The range is 1 there, so only the
+    /// outermost places can be beyond the grid.
+    fn ghosts(&self, key: Cell, Rect { min, max }: Rect) -> impl Iterator<Item = Piece> {
+        let (corner, extent) = (self.corner(key), self.grid.extent());
+        let is_beyond = move |place: &Cell| !extent.contains(corner.offset(place.x, place.y));
+        let (top_right, bottom_left) = (Cell::new(max.x, min.y), Cell::new(min.x, max.y));
+        let sides = [(min, top_right), (bottom_left, max), (min, bottom_left), (top_right, max)];
+        let beyond = sides.into_iter().filter(move |(min, max)| is_beyond(min) && is_beyond(max));
+        let places = beyond.flat_map(|(min, max)| Rect { min, max }.cells()).filter(is_beyond);
+        places.filter_map(move |place| {
+            let (key, cell) = self.locate(self.grid.cell_at(corner.offset(place.x, place.y))?);
+            Some(Piece { place, key, cells: Rect { min: cell, max: cell } })
+        })
+    }
+}
+
+impl Patch {
+    /// In words.
+    pub fn columns(&self) -> usize {
+        (self.cells.width() as usize).div_ceil(64)
+    }
+
+    pub fn rows(&self) -> usize {
+        (self.cells.height() as usize).next_multiple_of(LANES)
+    }
+
+    pub fn words(&self) -> usize {
+        self.columns() * self.rows()
+    }
+
+    /// Clears what lies past its cells in some words, which go down one column after another.
+    pub fn clear_beyond_grid(&self, words: &mut [u64]) {
+        let (width, height) = (self.cells.width() as u64, self.cells.height() as usize);
+        for (column, left) in words.chunks_exact_mut(self.rows()).zip((0..).step_by(64)) {
+            column[height..].iter_mut().for_each(|word| *word = 0);
+            if width - left < 64 {
+                column.iter_mut().for_each(|word| *word &= low_bits(width - left));
+            }
+        }
+    }
+}
