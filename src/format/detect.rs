@@ -56,8 +56,9 @@ pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Foun
     let limits = limits.less(page.as_ref().map_or(0, String::capacity) as u128);
     let whole = Text::new(page.as_deref().unwrap_or(text));
     foreign::check_text(whole)?;
-    let Some(((format, parse), part, following)) = find(whole, options.format, page.is_none())
-    else {
+    let has_states = || options.states > 2 && matrix::holds_only(options.states, whole);
+    let stated = options.format.or_else(|| has_states().then_some(Matrix));
+    let Some(((format, parse), part, following)) = find(whole, stated, page.is_none()) else {
         if let Some(stated) = options.format {
             return Err(Error::input(format!("this is not {stated}")));
         }

@@ -89,7 +89,7 @@ fn states_are_moved_joined_and_compared_with_their_cells() {
     // The four cells of the ship are a square, so only its states tell which way it goes.
     let scratch = Scratch::new();
     scratch.write("pieces", "brain-ship\nbrain-ship rotate=180 at=9,0\n2o$2o! at=20,0");
-    scratch.ok("compose --file pieces -o both.rle");
+    scratch.ok("compose --pieces pieces -o both.rle");
     let found = scratch.ok("find brain-ship both.rle");
     assert!(found.lines().count() == 2 && found.contains("rotate=180 flip=none at=9,0"), "{found}");
 }
@@ -129,10 +129,9 @@ fn analysis_tells_states_apart_and_lets_ships_part() {
     assert_eq!(facts("o! --rule /2/10:T9"), json!(["settles", 1, 9]));
     scratch.write("parting.rle", "x = 7, y = 2, rule = /2/3\nAB3.BA$AB3.BA!");
     assert_eq!(facts("parting.rle"), json!(["settles", 1, 0]));
-    // The population is steady for 200 generations, and then the two ships meet.
-    scratch.write("meeting.rle", "x = 404, y = 2, rule = /2/3\nBA400.AB$BA400.AB!");
-    assert_eq!(scratch.json("run meeting.rle -g 203")["population"], 0);
-    assert!(facts("meeting.rle")[2].as_u64() > Some(199));
+    // The population is steady for 200 generations, and bgolly has nothing left in the 203rd.
+    scratch.write("meeting.rle", "x = 405, y = 2, rule = /2/3\nBA401.AB$BA401.AB!");
+    assert_eq!(facts("meeting.rle"), json!(["settles", 1, 203]));
     // The gun of Mirek Wojtowicz's Steeplechase.
     scratch
         .write("gun.rle", "x = 8, y = 6, rule = 345/2/4\n4.CB$6.C$3.A.A.B$A.6A$B2A2.A.A$C.BA.CB!");

@@ -226,7 +226,7 @@ fn faults_are_named_and_placed() {
         ("bo$2bo$3o", "must end in '!'"),
         ("#CXRLE Pos=1;2\nx = 1, y = 1\no!", "1:12: expected a position"),
         ("x = 1, y = 1, rule = WireWorld\no!", "WireWorld"),
-        ("x = 1, y = 1, rule = 345/3/6\nA!", "345/3/6"),
+        ("x = 1, y = 1, rule = 345/3/600\nA!", "345/3/600"),
         ("x = 2, y = 1, rule = Mystery\nAB!", "Mystery"),
         ("x = 1, y = 1, rule = LifeHistory\nF!", "boundary"),
         (".O\n.P\n", "2:2: unexpected 'P'"),

@@ -10,9 +10,6 @@ use crate::arrangement::Arrangement;
 use crate::values::{self, RuleOption, TorusOption};
 use crate::{Context, random_seed, usage};
 
-/// Along an infinite side of the grid.
-const SOUP_SIDE: u64 = 16;
-
 #[derive(Args)]
 #[command(next_help_heading = "World", group = clap::ArgGroup::new("soups").args(["soup", "hashsoup"]))]
 pub struct WorldOptions {
@@ -119,7 +116,7 @@ impl WorldOptions {
         let option = match (&self.torus, self.soup) {
             (Some(TorusOption::Sized(torus)), _) => Some(torus.clone()),
             (Some(TorusOption::Fit), Some(_)) => {
-                let (width, height) = self.size.unwrap_or((SOUP_SIDE, SOUP_SIDE));
+                let (width, height) = self.size.unwrap_or(Soup::size_on(&Topology::plane()));
                 Some(Topology::torus(width, height)?)
             }
             (Some(TorusOption::Fit), None) => {
@@ -206,8 +203,7 @@ impl WorldOptions {
         limits: &Limits,
     ) -> Result<(Pattern, Source)> {
         let seed = self.seed.unwrap_or_else(random_seed);
-        let whole = (grid.width().unwrap_or(SOUP_SIDE), grid.height().unwrap_or(SOUP_SIDE));
-        let (width, height) = self.size.unwrap_or(whole);
+        let (width, height) = self.size.unwrap_or(Soup::size_on(grid));
         let pattern = Pattern::new(Soup::new(density, seed).cells(width, height, limits)?)
             .with_comment(&format!(
                 "Random soup: --soup {density} --size {width}x{height} --seed {seed}"

@@ -43,11 +43,15 @@ struct Stretch {
 }
 
 impl Layout {
-    /// A tile of eight ranges has a margin of about half its area.
+    /// A tile of eight ranges has a margin of about half its area. Running sums also have something
+    /// to do for each row, so they get long ones.
     pub fn new(grid: &Topology, range: i64) -> Self {
         let extent = grid.extent();
         let whole_grid = extent.width().max(extent.height()).max(64);
-        let side = (8 * range as u128).clamp(128, 2048).min(whole_grid).next_power_of_two();
+        let side = (8 * range as u128)
+            .clamp(if range == 1 { 128 } else { 256 }, 2048)
+            .min(whole_grid)
+            .next_power_of_two();
         let origin = Cell::new(
             grid.width().map_or(0, |_| extent.min.x),
             grid.height().map_or(0, |_| extent.min.y),

@@ -149,7 +149,7 @@ impl Planes {
             window.copy(world.simd, patch, layout, tiles);
             let work_per_word = match &mut self.kernel {
                 Kernel::Near(circuit) => near::judge(world.simd, circuit, window, verdicts),
-                Kernel::Far(sums) => sums.judge(world, window, verdicts),
+                Kernel::Far(sums) => sums.judge(world.simd, window, verdicts),
             };
             patch.clear_beyond_grid(verdicts);
             self.work += WORK_PER_VISIT + work_per_word * patch.words() as u64 / 64;

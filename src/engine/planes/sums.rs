@@ -16,52 +16,71 @@
 //! *segment* of an edge is then one entry less another, however long it is. A square has two
 //! segments and a diamond four, whatever the range. A circle's grow with its range.
 //!
-//! Only differences count, so sums may overflow, and may start from whatever their table held.
+//! Only differences count, so sums may start from whatever their table held, and may overflow. They
+//! are kept in the narrowest lanes that can count a whole neighbourhood.
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x8};
+use fearless_simd::{Level, dispatch, u8x64, u16x32, u32x16};
 
 use super::window::Window;
-use crate::engine::World;
 use crate::error::Result;
 use crate::limits::Limits;
+use crate::model::cells::low_bits;
 use crate::model::rule::Larger;
 
-/// For each byte, the ones in it up to each bit.
-static ONES_UP_TO: [[u32; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut at = 0;
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = ((at / 8) & ((2 << (at % 8)) - 1)).count_ones();
-        at += 1;
-    }
-    table
-};
+/// The entries beyond each end of a row, from which a diagonal may start.
+const GUARD: usize = 32;
+
+/// A sum that wraps.
+trait Lane: Pod {
+    fn of(number: u64) -> Self;
+    fn plus(self, other: Self) -> Self;
+}
+
+macro_rules! lanes {
+    ($($lane:ty),*) => {$(
+        impl Lane for $lane {
+            #[inline(always)]
+            fn of(number: u64) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+        }
+    )*};
+}
+
+lanes!(u8, u16, u32);
 
 /// An entry of a table, from the cell whose neighbours are counted.
 #[derive(Clone, Copy)]
 struct Entry {
     table: usize,
-    dx: i64,
+    dx: isize,
     /// From the neighbourhood's bottom row.
     rows_up: usize,
 }
 
 #[derive(Clone)]
 pub(super) struct Sums {
+    range: usize,
+    counts: [Vec<(u64, u64)>; 2],
     /// For each segment, the entry to add and the entry to take away.
     segments: Vec<[Entry; 2]>,
     /// The slopes -1, 0 and 1, as far as any segment has them.
-    slopes: Vec<i64>,
-    /// For each slope, a ring of the last rows of its table.
-    tables: Vec<u32>,
-    ring: usize,
-    stride: usize,
-    /// The entries to each side of a patch.
+    slopes: Vec<isize>,
+    /// The entries to each side of a patch, and in a whole row.
     lead: usize,
-    row: Vec<u32>,
-    /// Where the segments' entries are for the first cell of the present row.
-    starts: Vec<[usize; 2]>,
+    stride: usize,
+    lane_bytes: usize,
+    /// Lanes, whatever their width. For each slope, they are a ring of its table's last rows.
+    tables: Vec<u32>,
+    /// Lanes too: for each byte, the ones in it up to each bit, and then eight times all of them.
+    ones: Vec<u32>,
 }
 
 impl Sums {
@@ -69,32 +88,28 @@ impl Sums {
         let mut slopes = Vec::new();
         let mut segments = Vec::new();
         for (top, bottom, slope) in straight_parts(larger) {
-            let ends =
-                [(bottom, larger.half_width(bottom)), (top - 1, larger.half_width(top) - slope)];
             let mut entry = |slope: i64, dx: i64, dy: i64| {
-                slopes.extend((!slopes.contains(&slope)).then_some(slope));
-                let table = slopes.iter().position(|&known| known == slope).unwrap_or(0);
-                Entry { table, dx, rows_up: (larger.range - dy) as usize }
+                slopes.extend(Some(slope as isize).filter(|slope| !slopes.contains(slope)));
+                let table = slopes.iter().position(|&known| known == slope as isize).unwrap_or(0);
+                Entry { table, dx: dx as isize, rows_up: (larger.range - dy) as usize }
             };
-            segments.push(ends.map(|(dy, dx)| entry(slope, dx, dy)));
-            segments.push([ends[1], ends[0]].map(|(dy, dx)| entry(-slope, -dx - 1, dy)));
+            let (last, before) = (larger.half_width(bottom), larger.half_width(top) - slope);
+            segments.push([entry(slope, last, bottom), entry(slope, before, top - 1)]);
+            segments.push([entry(-slope, -before - 1, top - 1), entry(-slope, -last - 1, bottom)]);
         }
         let range = larger.range as usize;
         let lead = (range + 2).next_multiple_of(8);
-        let (ring, stride) = (2 * range + 2, side + 2 * lead + 16);
-        let entries = slopes.len() * ring * stride;
-        limits.check_copies("the running sums", 4 * entries as u128, 4)?;
-        let starts = vec![[0; 2]; segments.len()];
-        Ok(Self {
-            segments,
-            slopes,
-            tables: vec![0; entries],
-            ring,
-            stride,
-            lead,
-            row: Vec::new(),
-            starts,
-        })
+        let stride = side + 2 * (lead + GUARD);
+        let lane_bytes = (larger.size().ilog2() as usize / 8 + 1).next_power_of_two();
+        let bytes = slopes.len() * (2 * range + 2) * stride * lane_bytes;
+        limits.check_copies("the running sums", bytes as u128, 4)?;
+        let ones = match lane_bytes {
+            1 => table_of_ones::<u8>(),
+            2 => table_of_ones::<u16>(),
+            _ => table_of_ones::<u32>(),
+        };
+        let (counts, tables) = (larger.counts.clone(), vec![0; bytes / 4]);
+        Ok(Self { range, counts, segments, slopes, lead, stride, lane_bytes, tables, ones })
     }
 
     pub fn bytes(&self) -> u128 {
@@ -102,89 +117,109 @@ impl Sums {
     }
 
     /// Fills in the verdicts, and tells the work for each 64 words.
-    pub fn judge(&mut self, world: &World, window: &Window, verdicts: &mut [u64]) -> u64 {
-        let Some(larger) = world.rule.larger() else { return 0 };
-        let range = larger.range as usize;
-        dispatch!(world.simd, simd => for y in 0..window.height() {
-            self.add_row(simd, window, y);
-            let Some(row) = y.checked_sub(2 * range) else { continue };
-            self.aim(y);
+    pub fn judge(&mut self, simd: Level, window: &Window, verdicts: &mut [u64]) -> u64 {
+        match self.lane_bytes {
+            1 => dispatch!(simd, simd => self.sweep::<_, u8x64<_>, 1>(simd, window, verdicts)),
+            2 => dispatch!(simd, simd => self.sweep::<_, u16x32<_>, 2>(simd, window, verdicts)),
+            _ => dispatch!(simd, simd => self.sweep::<_, u32x16<_>, 4>(simd, window, verdicts)),
+        }
+        let passes = self.segments.len() + self.counts.iter().map(Vec::len).sum::<usize>();
+        (10 + passes * self.lane_bytes) as u64
+    }
+
+    /// `N` vectors have a lane for each cell of a word.
+    #[inline(always)]
+    fn sweep<S: Simd, V: SimdInt<S, Element: Lane>, const N: usize>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        verdicts: &mut [u64],
+    ) {
+        let mut starts = vec![[0; 2]; self.segments.len()];
+        for (y, newest) in (0..window.height()).zip((0..2 * self.range + 2).cycle()) {
+            self.add_row::<V::Element>(window, y, newest);
+            let Some(row) = y.checked_sub(2 * self.range) else { continue };
+            for (starts, &[plus, minus]) in starts.iter_mut().zip(&self.segments) {
+                *starts = [self.index(plus, newest), self.index(minus, newest)];
+            }
+            let tables: &[V::Element] = cast_slice(&self.tables);
             for column in 0..window.columns {
-                let counts = self.counts(simd, 64 * column);
-                let alive = window.column(window.margin + column)[y - range];
-                let born = within(simd, &counts, &larger.counts[0]) & !alive;
-                let surviving = if alive == 0 { 0 } else { within(simd, &counts, &larger.counts[1]) };
-                verdicts[column * window.rows + row] = born | surviving & alive;
-            }
-        });
-        20 + 4 * (self.segments.len() + larger.counts.iter().map(Vec::len).sum::<usize>()) as u64
-    }
-
-    /// Where a table has the leftmost entry of a row, which is so far up from the window's row `y`.
-    #[inline(always)]
-    fn start(&self, table: usize, y: usize, rows_up: usize) -> usize {
-        (table * self.ring + (y + self.ring - rows_up) % self.ring) * self.stride + 8
-    }
-
-    /// Sums a row of the window from the left, and adds that to the row above in each table.
-    #[inline(always)]
-    fn add_row<S: Simd>(&mut self, simd: S, window: &Window, y: usize) {
-        let width = 64 * window.columns + 2 * self.lead;
-        self.row.resize(64 * (window.columns + 2 * window.margin), 0);
-        let mut so_far = 0;
-        for (column, sums) in self.row.chunks_exact_mut(64).enumerate() {
-            let word = window.column(column)[y];
-            for (sums, byte) in sums.chunks_exact_mut(8).zip(word.to_le_bytes()) {
-                let ones = &ONES_UP_TO[usize::from(byte)];
-                (u32x8::from_slice(simd, ones) + so_far).store_slice(sums);
-                so_far += ones[7];
-            }
-        }
-        let row = &self.row[64 * window.margin - self.lead..][..width];
-        for (table, slope) in self.slopes.iter().enumerate() {
-            let own = self.start(table, y, 0);
-            let above = self.start(table, y, 1).wrapping_add_signed(-*slope as isize);
-            let rows = self.tables.get_disjoint_mut([own..own + width, above..above + width]);
-            let Ok([own, above]) = rows else { continue };
-            for ((own, above), sum) in own.iter_mut().zip(above).zip(row) {
-                *own = above.wrapping_add(*sum);
+                let mut counts = [V::splat(simd, Lane::of(0)); N];
+                for [plus, minus] in &starts {
+                    let plus = &tables[plus + 64 * column..][..64];
+                    let minus = &tables[minus + 64 * column..][..64];
+                    for (at, count) in counts.iter_mut().enumerate() {
+                        *count += V::from_slice(simd, &plus[at * V::LEN..][..V::LEN])
+                            - V::from_slice(simd, &minus[at * V::LEN..][..V::LEN]);
+                    }
+                }
+                let alive = window.word(window.margin + column, y - self.range);
+                let (born, surviving) =
+                    (within(simd, counts, &self.counts[0]), within(simd, counts, &self.counts[1]));
+                verdicts[column * window.rows + row] = born & !alive | surviving & alive;
             }
         }
     }
 
+    /// Where an entry is for the first cell of a row of the patch, if the last row to be added has
+    /// the place `newest` in its ring.
     #[inline(always)]
-    fn aim(&mut self, y: usize) {
-        for at in 0..self.segments.len() {
-            self.starts[at] = self.segments[at].map(|Entry { table, dx, rows_up }| {
-                (self.start(table, y, rows_up) + self.lead).wrapping_add_signed(dx as isize)
-            });
-        }
+    fn index(&self, Entry { table, dx, rows_up }: Entry, newest: usize) -> usize {
+        let ring = 2 * self.range + 2;
+        let row = if rows_up > newest { newest + ring - rows_up } else { newest - rows_up };
+        ((table * ring + row) * self.stride + GUARD + self.lead).wrapping_add_signed(dx)
     }
 
-    /// The counts of 64 cells of the present row, from `x` on.
+    /// Sums row `y` of the window from the left, onto the row above it in each table.
     #[inline(always)]
-    fn counts<S: Simd>(&self, simd: S, x: usize) -> [u32x8<S>; 8] {
-        let mut counts = [u32x8::splat(simd, 0); 8];
-        for &[plus, minus] in &self.starts {
-            let (plus, minus) = (&self.tables[plus + x..][..64], &self.tables[minus + x..][..64]);
-            for (at, count) in counts.iter_mut().enumerate() {
-                let lanes = 8 * at..8 * at + 8;
-                *count += u32x8::from_slice(simd, &plus[lanes.clone()])
-                    - u32x8::from_slice(simd, &minus[lanes]);
+    fn add_row<L: Lane>(&mut self, window: &Window, y: usize, newest: usize) {
+        let (first, width) = (64 * window.margin - self.lead, 64 * window.columns + 2 * self.lead);
+        for (table, &slope) in self.slopes.iter().enumerate() {
+            let own = self.index(Entry { table, dx: 0, rows_up: 0 }, newest) - self.lead;
+            let above = self.index(Entry { table, dx: -slope, rows_up: 1 }, newest) - self.lead;
+            let tables: &mut [L] = cast_slice_mut(&mut self.tables);
+            let Ok([own, above]) =
+                tables.get_disjoint_mut([own..own + width, above..above + width])
+            else {
+                continue;
+            };
+            let ones = &cast_slice::<_, L>(&self.ones).as_chunks::<16>().0[..256];
+            let mut eights = own.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks::<8>().0);
+            let mut so_far = [L::of(0); 8];
+            for column in first / 64..(first + width).div_ceil(64) {
+                let skipped = first.saturating_sub(64 * column);
+                let mut word = window.word(column, y) >> skipped;
+                for (own, above) in eights.by_ref().take(8 - skipped / 8) {
+                    let (ones, above) = (ones[word as u8 as usize], *above);
+                    *own = std::array::from_fn(|at| above[at].plus(so_far[at]).plus(ones[at]));
+                    so_far = std::array::from_fn(|at| so_far[at].plus(ones[8 + at]));
+                    word >>= 8;
+                }
             }
         }
-        counts
     }
+}
+
+fn table_of_ones<L: Lane>() -> Vec<u32> {
+    let up_to = |byte: u64, bit: u64| L::of((byte & low_bits(bit.min(7) + 1)).count_ones().into());
+    let lanes = (0..256).flat_map(|byte| (0..16).map(move |bit| up_to(byte, bit)));
+    let mut table = vec![0; 256 * 16];
+    cast_slice_mut(&mut table).iter_mut().zip(lanes).for_each(|(entry, lane)| *entry = lane);
+    table
 }
 
 /// A bit for each count that is in one of the intervals.
 #[inline(always)]
-fn within<S: Simd>(simd: S, counts: &[u32x8<S>; 8], intervals: &[(u64, u64)]) -> u64 {
+fn within<S: Simd, V: SimdInt<S, Element: Lane>, const N: usize>(
+    simd: S,
+    counts: [V; N],
+    intervals: &[(u64, u64)],
+) -> u64 {
     let mut bits = 0;
     for &(low, high) in intervals {
-        let (low, span) = (u32x8::splat(simd, low as u32), u32x8::splat(simd, (high - low) as u32));
+        let (low, span) = (V::splat(simd, Lane::of(low)), V::splat(simd, Lane::of(high - low)));
         for (at, &count) in counts.iter().enumerate() {
-            bits |= (count - low).simd_le(span).to_bitmask() << (8 * at);
+            bits |= (count - low).simd_le(span).to_bitmask() << (V::LEN * at);
         }
     }
     bits

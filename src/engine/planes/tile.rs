@@ -32,6 +32,7 @@ impl Tile {
         Self { words: vec![0; Self::planes(states) * side * side / 64].into(), side, population: 0 }
     }
 
+    #[inline(always)]
     pub fn planes(states: u16) -> usize {
         1 + (u16::BITS - (states - 2).leading_zeros()) as usize
     }
@@ -111,9 +112,14 @@ impl Tile {
         let before = total.births.wrapping_sub(total.expiries);
         dispatch!(simd, simd => for (number, verdicts) in verdicts.chunks_exact(patch.rows()).enumerate() {
             let top = patch.cells.min.offset(64 * number as i64, 0);
-            if let Some(changed) = self.age_column(simd, top, verdicts, states, total) {
-                whole = Some(whole.map_or(changed, |whole| whole.union(changed)));
-            }
+            // The commonest numbers of states each get a loop of their own.
+            let changed = match states {
+                2 => self.age_column(simd, top, verdicts, 2, total),
+                3 => self.age_column(simd, top, verdicts, 3, total),
+                4 => self.age_column(simd, top, verdicts, 4, total),
+                _ => self.age_column(simd, top, verdicts, states, total),
+            };
+            whole = whole.into_iter().chain(changed).reduce(Rect::union);
         });
         let growth = total.births.wrapping_sub(total.expiries).wrapping_sub(before);
         self.population = self.population.wrapping_add(growth);

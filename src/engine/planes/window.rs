@@ -38,6 +38,11 @@ impl Window {
         &self.words[number * self.height()..][..self.height()]
     }
 
+    #[inline(always)]
+    pub fn word(&self, column: usize, y: usize) -> u64 {
+        self.words[column * self.height() + y]
+    }
+
     pub fn copy(
         &mut self,
         simd: Level,

@@ -229,10 +229,9 @@ impl Arena {
         }
         let Links { around, present, .. } = &self.links[index];
         let waking = differences.touched() & present;
-        for place in 0..9 {
+        for (place, &neighbour) in around.iter().enumerate() {
             if waking >> place & 1 == 1 {
-                self.agendas[self.parity]
-                    .wake(around[place] as usize, differences.seen_from(place));
+                self.agendas[self.parity].wake(neighbour as usize, differences.seen_from(place));
             }
         }
     }

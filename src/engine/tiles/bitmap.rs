@@ -61,6 +61,21 @@ impl Bitmap {
         (0..PLANES).for_each(|plane| self.planes[plane][y] ^= (hands >> (16 * plane)) as u16);
     }
 
+    /// The same for up to eight rows from `top` down, which are dealt side by side.
+    #[inline(always)]
+    pub fn toggle_rows(&mut self, top: usize, rows: impl ExactSizeIterator<Item = u64>) {
+        let (mut hands, count) = ([0; 8], rows.len());
+        hands.iter_mut().zip(rows).for_each(|(hand, bits)| *hand = bits);
+        hands.iter_mut().for_each(|hand| *hand = DEALING.into_iter().fold(*hand, swap_bits));
+        for (number, plane) in self.planes.iter_mut().enumerate() {
+            let dealt = hands.map(|hand| (hand >> (16 * number)) as u16);
+            match plane[top..].first_chunk_mut::<8>() {
+                Some(eight) => *eight = std::array::from_fn(|y| eight[y] ^ dealt[y]),
+                None => (0..count).for_each(|y| plane[top + y] ^= dealt[y]),
+            }
+        }
+    }
+
     /// The cells of a line, from the left or the top.
     #[inline(always)]
     pub fn line<S: Simd>(&self, simd: S, line: RowOrColumn) -> u64 {

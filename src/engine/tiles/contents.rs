@@ -4,9 +4,9 @@ use fearless_simd::dispatch;
 
 use super::agenda::chosen_tiles;
 use super::arena::Arena;
-use super::bitmap::Bitmap;
+use super::bitmap::{Bitmap, SIDE};
 use crate::model::cells::{CellSet, Word, set_bits};
-use crate::model::geometry::Rect;
+use crate::model::geometry::{Cell, Rect};
 
 impl Arena {
     /// Brings the populations of a tile up to date, in both generations.
@@ -47,17 +47,23 @@ impl Arena {
             .map(move |y| Word { start: corner.offset(0, y as i64), bits: bitmap.row(y) & columns })
     }
 
-    /// Inverts the cells of a word in one generation, making their tiles if there is room.
-    #[inline]
-    pub fn toggle(&mut self, Word { start, bits }: Word, parity: usize) {
-        let (key, (x, y)) = self.layout.locate(start);
-        let spread = u128::from(bits) << x;
-        for (key, bits) in [(key, spread as u64), (key.offset(1, 0), (spread >> 64) as u64)] {
-            if bits != 0
-                && let Some(index) = self.tile(key)
-            {
-                self.bitmaps[parity][index].toggle_row(y, bits);
+    /// Inverts up to eight rows of 64 cells from `corner` down, in one generation, making their
+    /// tiles if there is room.
+    #[inline(always)]
+    pub fn toggle(&mut self, mut corner: Cell, mut rows: &[u64], parity: usize) {
+        while !rows.is_empty() {
+            let (key, (x, y)) = self.layout.locate(corner);
+            let here;
+            (here, rows) = rows.split_at(rows.len().min(SIDE - y));
+            for across in 0..2 {
+                let part = |bits: u64| if across == 0 { bits << x } else { bits >> 1 >> (63 - x) };
+                if part(here.iter().fold(0, |any, bits| any | bits)) != 0
+                    && let Some(index) = self.tile(key.offset(across, 0))
+                {
+                    self.bitmaps[parity][index].toggle_rows(y, here.iter().map(|&bits| part(bits)));
+                }
             }
+            corner = corner.offset(0, here.len() as i64);
         }
     }
 

@@ -97,8 +97,8 @@ impl<'a, V> Step<'a, V> {
         );
 
         let mut differences = next;
-        for plane in 0..PLANES {
-            differences[plane] ^= load::<S, V>(simd, &self.target.planes[plane], TOP);
+        for (differences, plane) in differences.iter_mut().zip(&self.target.planes) {
+            *differences ^= load::<S, V>(simd, plane, TOP);
         }
         let mut stored = next;
         if let Some(mask) = self.mask {

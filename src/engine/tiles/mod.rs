@@ -48,6 +48,7 @@ use crate::workers::{self, LazyPool};
 use agenda::chosen_tiles;
 use arena::Arena;
 use bitmap::SIDE;
+use fearless_simd::dispatch;
 use layout::Layout;
 use lifting::Lifting;
 use sweep::{Findings, ROWS_PER_VISIT, Share, Worker};
@@ -132,7 +133,9 @@ impl Tiles {
             arena.layout.keys.cells().try_for_each(|key| arena.tile(key).map(drop));
             arena.wake_all();
         }
-        cells.words().for_each(|word| arena.toggle(word, 0));
+        dispatch!(arena.simd, _simd => for (corner, rows) in cells.rows() {
+            arena.toggle(corner, rows, 0);
+        });
         (1..arena.keys.len()).for_each(|index| arena.settle_new_cells(index));
         self.check_memory()
     }

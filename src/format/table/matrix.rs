@@ -25,17 +25,30 @@ pub(in crate::format) fn is_own(text: Text<'_>) -> bool {
     let Some(heading) = Heading::of(text) else { return false };
     let is_label = |symbol: char| symbol.is_alphanumeric() || "_.: ".contains(symbol);
     let mut names = heading.header.iter().flat_map(|header| header.fields());
-    let are_cells = |row: Row<'_>| {
-        let mut values = row.fields().skip(heading.has_index.into());
-        values.all(|field| number(field).and_then(|value| state(value, 2)).is_some())
-    };
     match heading.width_of_numbers() {
         Some(3..) => names.all(|name| name.chars().all(is_label)),
         Some(_) if heading.header.is_some() && !heading.has_index => false,
         Some(_) if heading.header.is_none() && life::has_coordinates(text) => false,
-        Some(_) => heading.data.map_while(Result::ok).all(are_cells),
+        Some(_) => are_states(2, &heading),
         None => matches!(heading.data, Rows::Lists(lists) if lists.take(1).any(|row| row.is_err())),
     }
+}
+
+/// Under a rule with more states, even two columns of small numbers are cells.
+pub(in crate::format) fn holds_only(states: u16, text: Text<'_>) -> bool {
+    let is_bare =
+        |heading: &Heading<'_>| heading.header.is_none() && heading.width_of_numbers().is_some();
+    Heading::with_states(states, text)
+        .filter(is_bare)
+        .is_some_and(|heading| are_states(states, &heading))
+        && !text.into_iter().any(|line| life::is_header(line, text))
+}
+
+fn are_states(states: u16, heading: &Heading<'_>) -> bool {
+    heading.data.map_while(Result::ok).all(|row| {
+        let mut values = row.fields().skip(heading.has_index.into());
+        values.all(|field| number(field).and_then(|value| state(value, states)).is_some())
+    })
 }
 
 pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
@@ -44,8 +57,13 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
     let mut matrix = Matrix::under(&heading);
     heading.warn_if_header_is_doubtful(draft);
     matrix.read_rows(heading.data, text, draft)?;
-    if matrix.width == 2 && !matrix.has_index && matrix.height <= 4 {
-        draft.warn_of_rival("two columns of 0 and 1 were read as a matrix", Format::Coordinates);
+    let states = draft.states.count();
+    if matrix.width == 2 && !matrix.has_index && matrix.height <= u64::from(states).pow(2) {
+        let values = if states == 2 { "0 and 1" } else { "states" };
+        draft.warn_of_rival(
+            format!("two columns of {values} were read as a matrix"),
+            Format::Coordinates,
+        );
     }
     matrix.finish(draft)
 }

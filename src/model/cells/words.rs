@@ -87,11 +87,21 @@ impl CellSet {
         self.unordered_words().flat_map(Word::cells)
     }
 
+    fn sorted_blocks(&self) -> Vec<(Cell, &Block)> {
+        let mut blocks = Vec::from_iter(self.blocks.iter().map(|(&key, block)| (key, block)));
+        blocks.sort_unstable_by_key(|&(key, _)| key);
+        blocks
+    }
+
+    /// Each block's first cell and its rows of 64, in reading order.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Cell, &[u64])> {
+        let blocks = self.sorted_blocks().into_iter();
+        blocks.map(|(key, block)| (word_of(key, block, 0).start, &block[..]))
+    }
+
     /// The words with a live cell, in reading order.
     pub(crate) fn words(&self) -> impl Iterator<Item = Word> + '_ {
-        let mut blocks: Vec<(Cell, &Block)> =
-            self.blocks.iter().map(|(&key, block)| (key, block)).collect();
-        blocks.sort_unstable_by_key(|&(key, _)| key);
+        let blocks = self.sorted_blocks();
         // Each band of blocks is crossed once for each of its rows.
         let (mut band, mut next, mut row) = (0, 0, 0);
         let all = std::iter::from_fn(move || {

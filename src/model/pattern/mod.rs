@@ -105,6 +105,11 @@ impl Pattern {
         self.rule_line.rule()
     }
 
+    /// The rule with any grid suffix, as a file states them: `B3/S23:T64,48`.
+    pub fn rule_line(&self) -> String {
+        self.rule_line.to_string()
+    }
+
     /// Whether it has the rule of `other`, or came from a file that names none.
     pub fn admits_rule_of(&self, other: &Self) -> bool {
         self.is_rule_assumed || self.rule_line.has_rule_of(&other.rule_line)

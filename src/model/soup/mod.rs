@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Rect;
+use crate::model::topology::Topology;
 use crate::text::excerpt;
 
 const PLACES: usize = 36;
@@ -113,6 +114,11 @@ impl Soup {
     /// The soup of this density that `seed` picks.
     pub fn new(density: Density, seed: u64) -> Self {
         Self { threshold: density.threshold(), seed }
+    }
+
+    /// The usual width and height of a soup: all of a finite side, and 16 along an infinite one.
+    pub fn size_on(grid: &Topology) -> (u64, u64) {
+        (grid.width().unwrap_or(16), grid.height().unwrap_or(16))
     }
 
     /// Fills a rectangle centred on the origin, so that it covers a grid of the same size.

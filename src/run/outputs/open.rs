@@ -9,9 +9,9 @@ use super::Outputs;
 use crate::error::Result;
 use crate::format::Format;
 use crate::render::{Animation, Camera};
-use crate::run::output::{CurveCsv, Film, FinalPattern, NumberedFolder, Output, Snapshots};
 #[cfg(feature = "plot")]
-use crate::run::output::{CurvePlot, Trail};
+use crate::run::output::CurvePlot;
+use crate::run::output::{CurveCsv, Film, FinalPattern, NumberedFolder, Output, Snapshots, Trail};
 use crate::run::plan::Plan;
 use crate::warning::{Warning, WarningKind};
 use crate::writer::Writer;

@@ -186,7 +186,8 @@ impl Lifting {
             return self.fleet.add(ship, keys, generation);
         };
         for (ago, parity) in [(0, arena.parity), (1, arena.parity ^ 1)] {
-            ship.words(generation - ago).for_each(|word| arena.toggle(word, parity));
+            ship.words(generation - ago)
+                .for_each(|word| arena.toggle(word.start, &[word.bits], parity));
         }
         tiles.into_iter().for_each(|index| arena.settle_new_cells(index));
         self.work += WORK_PER_LEG;

@@ -1,0 +1,138 @@
+//! numpy's arrays as cells, and back. numpy itself converts types, orders and strides.
+
+use numpy::{
+    IntoPyArray, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
+use torlife::{Cell, CellSet, Pattern, Rect, Rule, Topology};
+
+use crate::errors::{LimitError, Result, invalid};
+use crate::jobs::limits;
+
+/// A two-dimensional array of booleans or real numbers.
+pub struct Grid<'py>(Bound<'py, PyUntypedArray>);
+
+impl<'py> Grid<'py> {
+    pub fn new(value: &Bound<'py, PyAny>) -> Result<Self> {
+        let array = value.py().import("numpy")?.call_method1("asarray", (value,))?;
+        let array = array.cast_into::<PyUntypedArray>().map_err(PyErr::from)?;
+        if array.ndim() != 2 {
+            let shape = array.getattr("shape")?;
+            return Err(invalid(format!(
+                "expected an array of two dimensions, not of shape {shape}"
+            )));
+        }
+        if !b"biuf".contains(&array.dtype().kind()) {
+            return Err(invalid(format!(
+                "expected an array of booleans or integers, not of {}",
+                array.dtype()
+            )));
+        }
+        Ok(Self(array))
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> (u64, u64) {
+        (self.0.shape()[1] as u64, self.0.shape()[0] as u64)
+    }
+
+    /// Where its cells go: from the origin on the plane, and in the middle of any other grid.
+    pub fn window(&self, grid: &Topology) -> Result<Rect> {
+        let (width, height) = self.size();
+        let exceeds = |side: Option<u64>, length| side.is_some_and(|side| length > side);
+        if exceeds(grid.width(), width) || exceeds(grid.height(), height) {
+            return Err(invalid(format!(
+                "the {width}x{height} array is larger than the grid {grid}"
+            )));
+        }
+        let start =
+            |length: u64| if *grid == Topology::plane() { 0 } else { -((length / 2) as i64) };
+        Ok(Rect::new(start(width), start(height), width, height)?)
+    }
+
+    /// Its numbers as the states of the cells in `window`.
+    pub fn to_pattern(&self, blank: Pattern, window: Rect) -> Result<Pattern> {
+        let states = self.exactly::<u8>("states from 0 to 255")?.readonly();
+        Ok(blank.with_matrix(window, states.as_slice().map_err(PyErr::from)?, &limits())?)
+    }
+
+    /// Its rows as an x and a y each.
+    pub fn to_cells(&self) -> Result<CellSet> {
+        if self.size().0 != 2 {
+            return Err(invalid(format!("expected two columns, x and y, not {}", self.size().0)));
+        }
+        let numbers = self.exactly::<i64>("coordinates of 64 bits")?.readonly();
+        let pairs = numbers.as_slice().map_err(PyErr::from)?.as_chunks().0;
+        Ok(pairs.iter().map(|&[x, y]| Cell::new(x, y)).collect())
+    }
+
+    /// The same numbers in another type, row by row.
+    fn exactly<T: numpy::Element>(&self, expected: &str) -> Result<Bound<'py, PyArray2<T>>> {
+        let (array, py) = (&self.0, self.0.py());
+        let (numpy, wanted) = (py.import("numpy")?, numpy::dtype::<T>(py));
+        if !numpy.call_method1("can_cast", (array.dtype(), &wanted))?.is_truthy()?
+            && !array.is_empty()
+        {
+            let range = numpy.call_method1("iinfo", (&wanted,))?;
+            let [least, most] =
+                ["min", "max"].map(|end| array.call_method0(end)?.call_method0("item"));
+            let (least, most) = (least?, most?);
+            let fits = least.ge(range.getattr("min")?)? && most.le(range.getattr("max")?)?;
+            let has_fractions = || array.rem(1)?.call_method0("any")?.is_truthy();
+            if !fits || array.dtype().kind() == b'f' && has_fractions()? {
+                return Err(invalid(format!(
+                    "expected whole numbers that are {expected}, but the array's go from {least} to {most}"
+                )));
+            }
+        }
+        let converted = numpy.call_method1("require", (array, wanted, "CA"))?;
+        Ok(converted.cast_into().map_err(PyErr::from)?)
+    }
+
+    /// Refuses a rule with states that would not fit in it.
+    pub fn check_holds(&self, rule: &Rule) -> Result<()> {
+        let dtype = self.0.dtype();
+        let states = match (dtype.kind(), dtype.itemsize()) {
+            (b'b', _) => 2,
+            (b'i', 1) => 128,
+            _ => 256,
+        };
+        let refusal = || {
+            invalid(format!(
+                "an array of {dtype} cannot hold the {} states of {rule}",
+                rule.states()
+            ))
+        };
+        (rule.states() <= states).then_some(()).ok_or_else(refusal)
+    }
+
+    /// Other states in its shape and type.
+    pub fn like(&self, states: Vec<u8>) -> Result<Bound<'py, PyAny>> {
+        let (py, dtype) = (self.0.py(), self.0.dtype());
+        let array = matrix(py, states, self.0.shape()[1])?;
+        Ok(match dtype.kind() {
+            b'b' => array.call_method1("view", (dtype,))?,
+            _ => {
+                array.call_method("astype", (dtype,), Some(&[("copy", false)].into_py_dict(py)?))?
+            }
+        })
+    }
+}
+
+/// Numbers as rows of `width`.
+pub fn matrix<T: numpy::Element>(
+    py: Python<'_>,
+    numbers: Vec<T>,
+    width: usize,
+) -> Result<Bound<'_, PyArray2<T>>> {
+    let height = numbers.len().checked_div(width).unwrap_or(0);
+    Ok(numbers.into_pyarray(py).reshape([height, width])?)
+}
+
+pub fn narrow(count: u128) -> Result<i64> {
+    let refusal =
+        |_| LimitError::new_err(format!("{count} does not fit in 64 bits with a sign")).into();
+    count.try_into().map_err(refusal)
+}

@@ -1,0 +1,92 @@
+"""Soups, and how long work behaves."""
+
+import doctest
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+from PIL import Image
+
+import torlife
+
+PROJECT = Path(__file__).parents[2]
+
+ENDLESS = {
+    "step": lambda: torlife.step(torlife.soup(0.3, torus=999).to_numpy(), 1e15, rule="B2/S"),
+    "curve": lambda: torlife.soup(0.3, torus=999, rule="B2/S").curve(1e9),
+    "analyze": lambda: torlife.soup(0.3, torus=2999, rule="B2/S").analyze(1e12),
+    "ensemble": lambda: torlife.ensemble(torus=999, density=0.3, seeds=range(10**6)),
+    "search": lambda: torlife.search("k_test", 1e12),
+}
+
+
+def test_a_seed_gives_the_commands_soup():
+    rows = torlife.soup("50%", size=(8, 2), seed=1).to_numpy().tolist()
+    assert rows == [[0, 0, 1, 0, 1, 0, 0, 0], [1, 1, 0, 1, 1, 1, 1, 1]]
+    drawn = torlife.soup(0.3, torus=20)
+    assert drawn == torlife.soup(0.3, torus=20, seed=int(drawn.comments[0].split()[-1]))
+
+
+def test_an_ensembles_rows_replay():
+    tables = torlife.ensemble(
+        torus=[12, (20, 9)], density=np.array([0.3, 0.4]), seeds=range(3, 9), generations=90
+    )
+    runs = pandas.DataFrame(tables.runs)
+    assert len(runs) == 24 and set(runs.status) == {"stable", "capped"}
+    for run in runs.itertuples():
+        soup = torlife.soup(run.density, torus=(run.width, run.height), seed=run.seed)
+        assert soup.analyze(90).lifespan == (run.lifespan if run.status == "stable" else None)
+    means = runs.groupby(["width", "density"]).lifespan.mean()
+    assert np.allclose(pandas.DataFrame(tables.summary).lifespan_mean, means, equal_nan=True)
+
+
+def test_a_search_counts_what_its_soups_leave():
+    seen = []
+    haul = torlife.search("k_test", 40, progress=lambda *so_far: seen.append(so_far))
+    kinds = [kind for n in range(40) for kind in torlife.hashsoup(f"k_test{n}").analyze().census]
+    expected = pandas.DataFrame(kinds).groupby("apgcode")["count"].sum()
+    assert dict(zip(haul.census["apgcode"], haul.census["count"], strict=True)) == dict(expected)
+    assert len(pandas.DataFrame(haul.notable)) == 80 and seen[-1] == (40, 40)
+
+
+@pytest.mark.parametrize("job", ENDLESS)
+def test_another_thread_runs_and_its_ctrl_c_stops_the_work(job):
+    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        ENDLESS[job]()
+
+
+def test_progress_can_be_a_line_on_standard_error(capsys):
+    torlife.Pattern("acorn").curve(100, progress=True)
+    assert capsys.readouterr().err.endswith("100 of 100\n")
+
+
+def test_a_limit_names_what_raises_it():
+    torlife.set_limits(max_memory=1e6)
+    try:
+        with pytest.raises(torlife.LimitError, match="max_memory"):
+            torlife.Pattern("o!", rule="B1/S1").advance(1e6 - 1).coordinates()
+    finally:
+        torlife.set_limits()
+
+
+def test_the_examples_and_the_manual_run(tmp_path):
+    def run(*arguments):
+        subprocess.run([sys.executable, *arguments], cwd=tmp_path, check=True)
+
+    run(PROJECT / "python/examples/frames.py")
+    assert Image.open(tmp_path / "animation.gif").n_frames == 41
+    last = torlife.Pattern(tmp_path / "generations/gen-000200.png")
+    assert last == torlife.soup(0.15, torus=100, seed=1).advance(200)
+    run(PROJECT / "python/examples/animate.py", "soup.gif")
+    assert Image.open(tmp_path / "soup.gif").n_frames == 100
+
+    blocks = (PROJECT / "docs/python.md").read_text().split("```python\n")[1:]
+    run("-c", "\n".join(block.split("```")[0] for block in blocks))
+    assert (tmp_path / "ensemble.png").exists() and doctest.testmod(torlife) == (0, 3)

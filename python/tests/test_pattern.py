@@ -1,0 +1,116 @@
+"""Patterns as values. The figures of the methuselahs are LifeWiki's."""
+
+import copy
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import torlife
+from torlife import Pattern
+
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+STORED = Path(__file__).parents[2] / "tests" / "stored"
+
+
+def test_the_acorn_runs_its_course():
+    acorn = Pattern("acorn", torus=10_000)
+    curve, later = acorn.curve(5206), acorn.advance(5206)
+    assert (len(curve), curve[0], curve.argmax(), curve[-1]) == (5207, 7, 4408, 633)
+    assert np.array_equal(acorn.curve(5206, every=1e3), curve[[*range(0, 5206, 1000), 5206]])
+    assert (later.population, later.generation, later.rule) == (633, 5206, "B3/S23:T10000,10000")
+    assert (acorn.generation, acorn.author) == (0, "Charles Corderman")
+
+
+def test_every_kind_of_source(tmp_path):
+    (tmp_path / "g.cells").write_text(".O.\n..O\nOOO\n")
+    sources = ["glider", "bo$2bo$3o!", tmp_path / "g.cells", str(tmp_path / "g.cells")]
+    patterns = [Pattern(source) for source in sources] + [Pattern.from_coordinates(list(GLIDER))]
+    assert all(set(pattern) == GLIDER for pattern in patterns) and len(set(patterns)) == 1
+    assert Pattern(patterns[0], rule="HighLife").rule == "B36/S23"
+    with pytest.raises(FileNotFoundError):
+        Pattern(tmp_path / "missing.rle")
+    with pytest.raises(ValueError, match="did you mean 'glider'"):
+        Pattern("glidr")
+
+
+def test_arrays_are_indexed_by_y_and_then_x():
+    grid = np.array([[0, 0, 0, 0], [0, 0, 1, 2], [0, 0, 0, 0]])
+    plane = Pattern.from_numpy(grid, rule="/2/3")
+    assert plane.coordinates().tolist() == [[2, 1], [3, 1]] and plane.bounds == (2, 1, 2, 1)
+    assert plane.to_numpy().tolist() == [[1, 2]] and plane[3, 1] == 2
+    assert np.array_equal(Pattern.from_numpy(grid, rule="/2/3", torus=True).to_numpy(), grid)
+    assert (Pattern().to_numpy().shape, Pattern().coordinates().shape) == ((0, 0), (0, 2))
+
+
+def test_patterns_are_sets():
+    glider, block = Pattern("glider"), Pattern("block").shift(1, 1)
+    square = {(1, 1), (2, 1), (1, 2), (2, 2)}
+    assert set(glider | block) == GLIDER | square and set(glider & block) == GLIDER & square
+    assert set(glider - block) == GLIDER - square and set(glider ^ block) == GLIDER ^ square
+    assert (1, 0) in glider and (0, 0) not in glider and len(glider) == 5 and not Pattern()
+    assert set(glider.rotate(90)) == {(2 - y, x) for x, y in GLIDER} == set(glider.rotate(-270))
+    assert set(glider.flip("x").crop(0, 0, 2, 2)) == {(1, 0), (0, 1)}
+    assert len(glider.repeat(3, 2, 9, 9)) == 30
+
+
+def test_each_match_replays():
+    ash, glider = Pattern("r-pentomino").advance(1103), Pattern("glider")
+    matches = ash.find("glider")
+    for match in matches:
+        piece = glider.advance(match.phase).rotate(match.rotate).flip(match.flip)
+        ash -= piece.shift(match.x - piece.bounds[0], match.y - piece.bounds[1])
+    assert (len(matches), len(ash)) == (6, 116 - 30)
+
+
+def test_an_analysis_has_the_keys_of_the_json():
+    analysis = Pattern("r-pentomino").analyze(objects=True)
+    assert (analysis.kind, analysis.lifespan, len(analysis.objects)) == ("settles", 1103, 25)
+    assert analysis.census[0] == {"apgcode": "xs4_33", "name": "block", "count": 8}
+
+
+@pytest.mark.parametrize("source", ["gosper-gun", "sawfish", "b!"])
+def test_a_pickle_holds_everything(source):
+    pattern = Pattern(source, torus=(300, 200)).advance(7)
+    for other in [
+        pickle.loads(pickle.dumps(pattern)),
+        copy.deepcopy(pattern),
+        Pattern(str(pattern)),
+    ]:
+        assert other == pattern and hash(other) == hash(pattern)
+        assert (other.generation, other.name, other.comments) == (7, pattern.name, pattern.comments)
+
+
+def test_a_pickle_of_the_first_release_opens():
+    glider = pickle.loads((STORED / "pattern-1.pickle").read_bytes())
+    assert set(glider) == {(x + 1, y + 1) for x, y in GLIDER} and glider.generation == 4
+
+
+def test_a_vast_population_is_never_wrapped():
+    vast = Pattern("block").repeat(2**40, 2**40, 4, 4)
+    assert vast.population == 2**82 and vast and pickle.loads(pickle.dumps(vast)) == vast
+    for too_much in [lambda: vast.curve(1), vast.to_numpy, vast.coordinates, lambda: len(vast)]:
+        with pytest.raises(torlife.LimitError):
+            too_much()
+
+
+def test_saving_warns_of_what_is_lost(tmp_path):
+    glider = Pattern("glider")
+    with pytest.warns(UserWarning, match="cannot hold the name"):
+        glider.save(tmp_path / "g.npy")
+    assert np.array_equal(np.load(tmp_path / "g.npy"), glider.to_numpy())
+    glider.save(tmp_path / "g.png", scale=3, theme="dark")
+    (tmp_path / "shown.png").write_bytes(glider._repr_png_())
+    assert Pattern(tmp_path / "g.png") == glider == Pattern(tmp_path / "shown.png")
+    with pytest.raises(TypeError, match="colour"):
+        glider.save(tmp_path / "g.png", colour="red")
+
+
+def test_a_simulation_can_be_edited_between_steps():
+    life = torlife.Simulation(Pattern("glider"))
+    life.advance(4)
+    assert life.pattern == Pattern("glider").shift(1, 1)
+    life.pattern |= Pattern("block").shift(-9, 9)
+    life.advance()
+    assert (life.generation, life.population) == (5, 9)

@@ -1,0 +1,192 @@
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Unpack
+
+from ._results import Analysis, Haul, Match, Tables
+
+__all__ = [
+    "LimitError",
+    "Pattern",
+    "Simulation",
+    "__version__",
+    "ensemble",
+    "hashsoup",
+    "search",
+    "set_limits",
+    "soup",
+    "step",
+]
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+_Whole: TypeAlias = SupportsIndex | float
+_Size: TypeAlias = _Whole | tuple[_Whole, _Whole]
+_Torus: TypeAlias = _Size | bool | Literal["fit"] | None
+_Density: TypeAlias = float | str
+_Path: TypeAlias = str | PathLike[str]
+_Progress: TypeAlias = bool | Callable[[int, int], object] | None
+
+class _Style(TypedDict, total=False):
+    view: Literal["auto", "action", "fit", "follow"] | tuple[int, int, int, int]
+    scale: int
+    margin: int
+    theme: Literal["light", "dark", "mono"]
+    grid_lines: bool
+    caption: bool
+    trail: bool
+
+__version__: str
+
+class LimitError(Exception): ...
+
+@final
+class Pattern:
+    def __new__(
+        cls,
+        source: _Path | Pattern | None = None,
+        *,
+        rule: str | None = None,
+        torus: _Torus = None,
+        format: str | None = None,
+        invert: bool = False,
+        cell_size: int | None = None,
+    ) -> Pattern: ...
+    @staticmethod
+    def from_numpy(
+        grid: ArrayLike, *, rule: str | None = None, torus: _Torus = None
+    ) -> Pattern: ...
+    @staticmethod
+    def from_coordinates(
+        cells: ArrayLike, *, rule: str | None = None, torus: _Torus = None
+    ) -> Pattern: ...
+    @staticmethod
+    def builtin_names() -> list[str]: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def generation(self) -> int: ...
+    @property
+    def bounds(self) -> tuple[int, int, int, int] | None: ...
+    @property
+    def rule(self) -> str: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def author(self) -> str | None: ...
+    @property
+    def comments(self) -> list[str]: ...
+    def to_numpy(self) -> NDArray[np.uint8]: ...
+    def coordinates(self) -> NDArray[np.int64]: ...
+    def advance(self, generations: _Whole = 1, *, progress: _Progress = None) -> Pattern: ...
+    def curve(
+        self, generations: _Whole, every: _Whole = 1, *, progress: _Progress = None
+    ) -> NDArray[np.int64]: ...
+    def analyze(self, generations: _Whole = 1000000, *, objects: bool = False) -> Analysis: ...
+    def find(self, needle: _Path | Pattern) -> list[Match]: ...
+    def shift(self, dx: _Whole, dy: _Whole) -> Pattern: ...
+    def rotate(self, degrees: _Whole) -> Pattern: ...
+    def flip(self, axis: str) -> Pattern: ...
+    def crop(self, x: _Whole, y: _Whole, width: _Whole, height: _Whole) -> Pattern: ...
+    def repeat(self, columns: _Whole, rows: _Whole, dx: _Whole, dy: _Whole) -> Pattern: ...
+    def save(self, path: _Path, *, format: str | None = None, **style: Unpack[_Style]) -> None: ...
+    def gif(
+        self,
+        path: _Path,
+        generations: _Whole = 200,
+        *,
+        every: _Whole = 1,
+        fps: float = 10.0,
+        frames: _Path | None = None,
+        force: bool = False,
+        loop: bool = False,
+        progress: _Progress = None,
+        **style: Unpack[_Style],
+    ) -> None: ...
+    def __or__(self, other: Pattern, /) -> Pattern: ...
+    def __and__(self, other: Pattern, /) -> Pattern: ...
+    def __sub__(self, other: Pattern, /) -> Pattern: ...
+    def __xor__(self, other: Pattern, /) -> Pattern: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __len__(self) -> int: ...
+    def __bool__(self) -> bool: ...
+    def __contains__(self, cell: tuple[_Whole, _Whole], /) -> bool: ...
+    def __getitem__(self, cell: tuple[_Whole, _Whole], /) -> int: ...
+    def __iter__(self) -> Iterator[tuple[int, int]]: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Simulation:
+    def __new__(
+        cls, pattern: Pattern, *, engine: Literal["auto", "cells", "tiles", "hashlife"] = "auto"
+    ) -> Simulation: ...
+    pattern: Pattern
+    @property
+    def generation(self) -> int: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def alive(self) -> int: ...
+    def advance(self, generations: _Whole = 1, *, progress: _Progress = None) -> None: ...
+
+@overload
+def step(
+    grid: NDArray[_Scalar],
+    generations: _Whole = 1,
+    *,
+    rule: str | None = None,
+    wrap: bool = True,
+    progress: _Progress = None,
+) -> NDArray[_Scalar]: ...
+@overload
+def step(
+    grid: ArrayLike,
+    generations: _Whole = 1,
+    *,
+    rule: str | None = None,
+    wrap: bool = True,
+    progress: _Progress = None,
+) -> NDArray[Any]: ...
+def soup(
+    density: _Density,
+    *,
+    torus: _Torus = None,
+    size: _Size | None = None,
+    seed: _Whole | None = None,
+    rule: str | None = None,
+) -> Pattern: ...
+def hashsoup(
+    id: str, *, symmetry: str = "C1", rule: str | None = None, torus: _Torus = None
+) -> Pattern: ...
+def ensemble(
+    *,
+    torus: _Size | Iterable[_Size] | None = None,
+    density: _Density | Iterable[_Density],
+    seeds: range,
+    rule: str | None = None,
+    size: _Size | None = None,
+    generations: _Whole = 1000000,
+    log_samples: int = 20,
+    every: _Whole | None = None,
+    census: bool = False,
+    progress: _Progress = None,
+) -> Tables: ...
+def search(
+    root: str,
+    soups: _Whole,
+    *,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    generations: _Whole = 1000000,
+    progress: _Progress = None,
+) -> Haul: ...
+def set_limits(
+    *,
+    max_memory: _Whole | None = None,
+    max_cells: _Whole | None = None,
+    max_work: _Whole | None = None,
+    threads: _Whole | None = None,
+) -> None: ...
