@@ -20,6 +20,7 @@
 //! | Read a file, a paste or a name | [`Pattern::open`], [`Reader`], [`Input`] |
 //! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`], [`Pattern::hashsoup`] |
 //! | Read, set, remove, list and compare cells | [`Pattern`], [`CellSet`] |
+//! | Read and set states, or a whole matrix of them | [`Pattern::state`], [`Pattern::matrix`] |
 //! | Join, cut, move and repeat patterns | [`Pattern::union`] and what follows it |
 //! | Compare two, or find and replace one in another | [`compare`] |
 //! | Choose a rule or a grid | [`Rule`], [`Topology`] |

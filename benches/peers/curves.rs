@@ -66,6 +66,20 @@ fn workloads() -> Vec<Workload> {
             1000,
             "QuickLife",
         ),
+        curve(
+            "starwars",
+            Made("--soup 0.5 --seed 1 --torus 1024 --rule 345/2/4"),
+            1024,
+            1000,
+            "Generations",
+        ),
+        curve(
+            "bosco",
+            Made("--soup 0.5 --seed 1 --torus 1024 --rule Bosco"),
+            1024,
+            1000,
+            "Larger than Life",
+        ),
         curve("gun", Made("gosper-gun"), 0, 100_000, "HashLife"),
         curve("breeder", Golly("Life/Breeders/breeder.lif"), 0, 100_000, "HashLife"),
         leap("metapixel", "HashLife/metapixel-galaxy.mc.gz"),
@@ -103,9 +117,10 @@ pub fn run(bench: &Bench) {
     let workloads: Vec<Workload> =
         workloads().into_iter().filter(|workload| bench.wants(workload.name)).collect();
     if !workloads.is_empty() {
-        let peers: String = bench.peers.iter().map(|(name, _)| format!(" {name} |")).collect();
+        let simulators = bench.peers_that_take("{file}");
+        let peers: String = simulators.iter().map(|(name, _)| format!(" {name} |")).collect();
         println!("| Workload | torlife | Memory | Better fixed engine | bgolly |{peers}");
-        println!("|{}", "---|".repeat(5 + bench.peers.len()));
+        println!("|{}", "---|".repeat(5 + simulators.len()));
     }
     workloads.iter().for_each(|workload| row(bench, workload));
 }
@@ -127,12 +142,15 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
     let mut commands = vec![
         torlife("auto"),
         torlife(if algorithm == "HashLife" { "hashlife" } else { "tiles" }),
-        words(&format!(
-            "timeout {PATIENCE} bgolly -a {algorithm} -M 8000 -m {generations} -i {step} {file}"
-        )),
+        [
+            words(&format!("timeout {PATIENCE} bgolly -M 8000 -m {generations} -i {step} -a")),
+            vec![algorithm.into(), file.clone()],
+        ]
+        .concat(),
     ];
     let job = Job { file: &file, generations, step, side, threads: 1 };
-    commands.extend(bench.peers.iter().map(|(_, command)| job.for_peer(command)));
+    commands
+        .extend(bench.peers_that_take("{file}").iter().map(|(_, command)| job.for_peer(command)));
     let started = std::time::Instant::now();
     let results = bench.compare(&commands);
     let [Some(ours), Some(fixed), golly, peers @ ..] = &results[..] else {

@@ -10,11 +10,12 @@ const NUMPY_SAMPLE: u32 = 500;
 type Section = (&'static str, fn(&Bench));
 
 pub fn run(bench: &Bench) {
-    let sections: [Section; 11] = [
+    let sections: [Section; 13] = [
         ("rewrite", rewrite),
         ("sizes", sizes),
         ("threads", threads),
         ("surfaces", surfaces),
+        ("families", families),
         ("flat", flat_memory),
         ("fleets", fleets),
         ("pictures", pictures),
@@ -22,6 +23,7 @@ pub fn run(bench: &Bench) {
         ("matrix", matrix),
         ("find", find),
         ("ensemble", ensemble),
+        ("search", search),
     ];
     let wanted: Vec<_> = sections.into_iter().filter(|(name, _)| bench.wants(name)).collect();
     if !wanted.is_empty() {
@@ -119,7 +121,7 @@ fn threads(bench: &Bench) {
         on_two_threads(bench, name, |threads| {
             bench.torlife(&format!("run {file} -g 2^20 -j {threads}"))
         });
-        for (peer, command) in bench.peers.iter().filter(|peer| peer.1.contains("{threads}")) {
+        for (peer, command) in bench.peers_that_take("{threads}") {
             on_two_threads(bench, &format!("{peer}'s {name}"), |threads| {
                 Job { file, generations: 1 << 20, step: 1 << 20, side: 0, threads }
                     .for_peer(command)
@@ -147,6 +149,37 @@ fn surfaces(bench: &Bench) {
             &soup(grid),
             "the torus",
             bench.torlife(&soup("T1024")),
+        );
+    }
+}
+
+/// Under these rules a cell lives if few do round it, so a soup never comes to rest.
+fn families(bench: &Bench) {
+    let soup = |side: u32, generations: u32, rule: &str| {
+        bench.prepare(&format!(
+            "convert --soup 0.5 --seed 1 --torus {side} --rule {rule} -o {side}-{}.rle",
+            rule.replace('/', "-")
+        ));
+        format!("run {side}-{}.rle -g {generations} --csv - -j 1", rule.replace('/', "-"))
+    };
+    pair(
+        bench,
+        "starwars",
+        &soup(1024, 1000, "345/2/4"),
+        "soup",
+        bench.torlife(&soup(1024, 1000, "Life")),
+    );
+    let within = |range: u32| {
+        let half = (2 * range + 1).pow(2) / 2;
+        soup(2048, 200, &format!("R{range},C0,S0-{half},B0-{half}"))
+    };
+    for range in [50, 500] {
+        pair(
+            bench,
+            &format!("a restless 2048x2048 soup at range {range}"),
+            &within(range),
+            "range 5",
+            bench.torlife(&within(5)),
         );
     }
 }
@@ -233,7 +266,7 @@ fn find(bench: &Bench) {
     bench.prepare("run --soup 0.5 --seed 1 --size 4096 -g 5000 -o ash.rle");
     bench.prepare("run --soup 0.5 --seed 1 --size 12953 -g 5000 -o vast-ash.rle");
     let find = |file: &str| format!("find glider {file} --csv - -j 1");
-    for (peer, command) in bench.peers.iter().filter(|peer| peer.1.contains("{ash}")) {
+    for (peer, command) in bench.peers_that_take("{ash}") {
         let theirs = words(&command.replace("{ash}", "ash.rle"));
         pair(bench, "find gliders in the ash of 4096x4096", &find("ash.rle"), peer, theirs);
     }
@@ -241,18 +274,38 @@ fn find(bench: &Bench) {
     pair(bench, "the same in ten times the area", &find("vast-ash.rle"), "4096x4096", ours);
 }
 
+/// A finished job would be kept, so each run gets a folder of its own.
+fn survey(bench: &Bench, job: &str, threads: u32) -> Vec<String> {
+    let script = format!("exec \"$0\" {job} --out survey-$$ -j {threads}");
+    [vec!["sh".into(), "-c".into(), script], bench.torlife("")].concat()
+}
+
 fn ensemble(bench: &Bench) {
     const SOUPS: u32 = 175_000;
-    // A finished job would be kept, so each run gets a folder of its own.
-    let command = |threads: u32| {
-        let script = format!(
-            "exec \"$0\" ensemble --torus 20 --density 0.375 --seeds 0..{SOUPS} --out ensemble-$$ -j {threads}"
-        );
-        [vec!["sh".into(), "-c".into(), script], bench.torlife("")].concat()
+    let command = |threads| {
+        survey(bench, &format!("ensemble --torus 20 --density 0.375 --seeds 0..{SOUPS}"), threads)
     };
     let ours = bench.compare(&[command(1)]);
     let sample = python(bench, "numpy_soups.py", &NUMPY_SAMPLE.to_string());
     let numpy = sample.map(|time| time * f64::from(SOUPS) / f64::from(NUMPY_SAMPLE));
     row("175,000 soups on 20x20", &ours[0], &format!("numpy, scaled from {NUMPY_SAMPLE}"), numpy);
     on_two_threads(bench, "the same", command);
+}
+
+fn search(bench: &Bench) {
+    const SOUPS: &str = "100000";
+    let command =
+        |threads| survey(bench, &format!("search --root k_bench --soups {SOUPS}"), threads);
+    let peers = bench.peers_that_take("{soups}");
+    let theirs = peers.iter().map(|(_, command)| words(&command.replace("{soups}", SOUPS)));
+    let results = bench.compare(&Vec::from_iter([command(1)].into_iter().chain(theirs)));
+    for ((peer, _), theirs) in peers.iter().zip(&results[1..]) {
+        row(
+            "search 100,000 soups",
+            &results[0],
+            peer,
+            theirs.as_ref().map(|theirs| theirs.cost.cpu),
+        );
+    }
+    on_two_threads(bench, "search 100,000 soups", command);
 }

@@ -45,7 +45,7 @@ struct Bench {
     folder: tempfile::TempDir,
     /// The workloads to run, or none for all.
     wanted: Vec<String>,
-    /// Each extra peer's name and command.
+    /// Each extra peer's name and command. What the command takes tells which jobs it does.
     peers: Vec<(String, String)>,
 }
 
@@ -53,6 +53,10 @@ struct Bench {
 impl Bench {
     fn wants(&self, name: &str) -> bool {
         self.wanted.is_empty() || self.wanted.iter().any(|wanted| wanted == name)
+    }
+
+    fn peers_that_take(&self, placeholder: &str) -> Vec<&(String, String)> {
+        self.peers.iter().filter(|(_, command)| command.contains(placeholder)).collect()
     }
 
     fn torlife(&self, arguments: &str) -> Vec<String> {

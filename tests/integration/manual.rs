@@ -74,6 +74,13 @@ fn the_page_on_building_builds_what_it_shows() {
 }
 
 #[test]
+fn the_pages_on_searches_and_rules_work() {
+    for page in ["docs/search.md", "docs/rules-and-grids.md"] {
+        succeeds(&Scratch::new(), &blocks(page).concat());
+    }
+}
+
+#[test]
 #[ignore = "needs GNU parallel"]
 fn the_parallel_recipe_gives_the_laptops_bytes_even_after_a_kill() {
     let (scratch, blocks) = (Scratch::new(), blocks("docs/ensembles.md"));

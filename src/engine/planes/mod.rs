@@ -24,7 +24,6 @@ mod window;
 
 use std::sync::Arc;
 
-use super::circuit::AnyCircuit;
 use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
 use crate::error::Result;
@@ -32,6 +31,7 @@ use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 use layout::{Layout, Patch};
+use near::Near;
 use sums::Sums;
 use tile::{Tile, Turnover};
 use window::Window;
@@ -64,7 +64,7 @@ pub(crate) struct Planes {
 
 #[derive(Clone)]
 enum Kernel {
-    Near(AnyCircuit),
+    Near(Near),
     Far(Sums),
 }
 
@@ -76,7 +76,7 @@ impl Planes {
             world: world.clone(),
             kernel: match rule.larger() {
                 Some(larger) => Kernel::Far(Sums::new(larger, layout.side, limits)?),
-                None => Kernel::Near(world.circuit.clone()),
+                None => Kernel::Near(Near::new(world.circuit.clone(), layout.side)),
             },
             layout,
             tiles: HashMap::default(),
@@ -148,7 +148,7 @@ impl Planes {
             (verdicts, rest) = rest.split_at_mut(patch.words());
             window.copy(world.simd, patch, layout, tiles);
             let work_per_word = match &mut self.kernel {
-                Kernel::Near(circuit) => near::judge(world.simd, circuit, window, verdicts),
+                Kernel::Near(near) => near.judge(world.simd, window, verdicts),
                 Kernel::Far(sums) => sums.judge(world.simd, window, verdicts),
             };
             patch.clear_beyond_grid(verdicts);

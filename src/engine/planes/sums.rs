@@ -21,7 +21,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64, u16x32, u32x16};
+use fearless_simd::{Level, dispatch, u8x16, u8x32, u16x8, u16x16, u32x8};
 
 use super::window::Window;
 use crate::error::Result;
@@ -33,28 +33,15 @@ use crate::model::rule::Larger;
 const GUARD: usize = 32;
 
 /// A sum that wraps.
-trait Lane: Pod {
-    fn of(number: u64) -> Self;
-    fn plus(self, other: Self) -> Self;
+trait Lane: Pod + TryFrom<u64> {
+    /// A number that is known to fit.
+    #[inline(always)]
+    fn of(number: u64) -> Self {
+        number.try_into().unwrap_or(Self::zeroed())
+    }
 }
 
-macro_rules! lanes {
-    ($($lane:ty),*) => {$(
-        impl Lane for $lane {
-            #[inline(always)]
-            fn of(number: u64) -> Self {
-                number as Self
-            }
-
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-        }
-    )*};
-}
-
-lanes!(u8, u16, u32);
+impl<L: Pod + TryFrom<u64>> Lane for L {}
 
 /// An entry of a table, from the cell whose neighbours are counted.
 #[derive(Clone, Copy)]
@@ -79,7 +66,7 @@ pub(super) struct Sums {
     lane_bytes: usize,
     /// Lanes, whatever their width. For each slope, they are a ring of its table's last rows.
     tables: Vec<u32>,
-    /// Lanes too: for each byte, the ones in it up to each bit, and then eight times all of them.
+    /// Lanes too: the [`table_of_ones`].
     ones: Vec<u32>,
 }
 
@@ -98,15 +85,15 @@ impl Sums {
             segments.push([entry(-slope, -before - 1, top - 1), entry(-slope, -last - 1, bottom)]);
         }
         let range = larger.range as usize;
-        let lead = (range + 2).next_multiple_of(8);
+        let lead = (range + 2).next_multiple_of(16);
         let stride = side + 2 * (lead + GUARD);
         let lane_bytes = (larger.size().ilog2() as usize / 8 + 1).next_power_of_two();
         let bytes = slopes.len() * (2 * range + 2) * stride * lane_bytes;
         limits.check_copies("the running sums", bytes as u128, 4)?;
         let ones = match lane_bytes {
-            1 => table_of_ones::<u8>(),
-            2 => table_of_ones::<u16>(),
-            _ => table_of_ones::<u32>(),
+            1 => table_of_ones::<u8>(16),
+            2 => table_of_ones::<u16>(8),
+            _ => table_of_ones::<u32>(8),
         };
         let (counts, tables) = (larger.counts.clone(), vec![0; bytes / 4]);
         Ok(Self { range, counts, segments, slopes, lead, stride, lane_bytes, tables, ones })
@@ -119,25 +106,42 @@ impl Sums {
     /// Fills in the verdicts, and tells the work for each 64 words.
     pub fn judge(&mut self, simd: Level, window: &Window, verdicts: &mut [u64]) -> u64 {
         match self.lane_bytes {
-            1 => dispatch!(simd, simd => self.sweep::<_, u8x64<_>, 1>(simd, window, verdicts)),
-            2 => dispatch!(simd, simd => self.sweep::<_, u16x32<_>, 2>(simd, window, verdicts)),
-            _ => dispatch!(simd, simd => self.sweep::<_, u32x16<_>, 4>(simd, window, verdicts)),
+            1 => {
+                dispatch!(simd, simd => self.sweep::<_, u8x16<_>, u8x32<_>, 2>(simd, window, verdicts))
+            }
+            2 => {
+                dispatch!(simd, simd => self.sweep::<_, u16x8<_>, u16x16<_>, 4>(simd, window, verdicts))
+            }
+            _ => {
+                dispatch!(simd, simd => self.sweep::<_, u32x8<_>, u32x8<_>, 8>(simd, window, verdicts))
+            }
         }
         let passes = self.segments.len() + self.counts.iter().map(Vec::len).sum::<usize>();
         (10 + passes * self.lane_bytes) as u64
     }
 
-    /// `N` vectors have a lane for each cell of a word.
+    /// Rows are summed in `Short` vectors. `N` of the long ones have a lane for each cell of a word.
     #[inline(always)]
-    fn sweep<S: Simd, V: SimdInt<S, Element: Lane>, const N: usize>(
+    fn sweep<
+        S: Simd,
+        Short: SimdInt<S, Element: Lane>,
+        V: SimdInt<S, Element: Lane>,
+        const N: usize,
+    >(
         &mut self,
         simd: S,
         window: &Window,
         verdicts: &mut [u64],
     ) {
         let mut starts = vec![[0; 2]; self.segments.len()];
+        let mut words = vec![[0; 8]; window.columns + 2 * window.margin];
         for (y, newest) in (0..window.height()).zip((0..2 * self.range + 2).cycle()) {
-            self.add_row::<V::Element>(window, y, newest);
+            for (column, bytes) in words.iter_mut().enumerate() {
+                *bytes = window.word(column, y).to_le_bytes();
+            }
+            let bytes = words.as_flattened();
+            let skipped = 8 * window.margin - self.lead / 8;
+            self.add_row::<S, Short>(simd, &bytes[skipped..bytes.len() - skipped], newest);
             let Some(row) = y.checked_sub(2 * self.range) else { continue };
             for (starts, &[plus, minus]) in starts.iter_mut().zip(&self.segments) {
                 *starts = [self.index(plus, newest), self.index(minus, newest)];
@@ -170,41 +174,50 @@ impl Sums {
         ((table * ring + row) * self.stride + GUARD + self.lead).wrapping_add_signed(dx)
     }
 
-    /// Sums row `y` of the window from the left, onto the row above it in each table.
+    /// Sums a row of cells from the left, onto the row above it in each table.
     #[inline(always)]
-    fn add_row<L: Lane>(&mut self, window: &Window, y: usize, newest: usize) {
-        let (first, width) = (64 * window.margin - self.lead, 64 * window.columns + 2 * self.lead);
+    fn add_row<S: Simd, V: SimdInt<S, Element: Lane>>(
+        &mut self,
+        simd: S,
+        row: &[u8],
+        newest: usize,
+    ) {
+        let width = 8 * row.len();
         for (table, &slope) in self.slopes.iter().enumerate() {
             let own = self.index(Entry { table, dx: 0, rows_up: 0 }, newest) - self.lead;
             let above = self.index(Entry { table, dx: -slope, rows_up: 1 }, newest) - self.lead;
-            let tables: &mut [L] = cast_slice_mut(&mut self.tables);
+            let tables: &mut [V::Element] = cast_slice_mut(&mut self.tables);
             let Ok([own, above]) =
                 tables.get_disjoint_mut([own..own + width, above..above + width])
             else {
                 continue;
             };
-            let ones = &cast_slice::<_, L>(&self.ones).as_chunks::<16>().0[..256];
-            let mut eights = own.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks::<8>().0);
-            let mut so_far = [L::of(0); 8];
-            for column in first / 64..(first + width).div_ceil(64) {
-                let skipped = first.saturating_sub(64 * column);
-                let mut word = window.word(column, y) >> skipped;
-                for (own, above) in eights.by_ref().take(8 - skipped / 8) {
-                    let (ones, above) = (ones[word as u8 as usize], *above);
-                    *own = std::array::from_fn(|at| above[at].plus(so_far[at]).plus(ones[at]));
-                    so_far = std::array::from_fn(|at| so_far[at].plus(ones[8 + at]));
-                    word >>= 8;
+            let ones = &cast_slice(&self.ones)[..256 * 2 * V::LEN];
+            let vectors = own.chunks_exact_mut(V::LEN).zip(above.chunks_exact(V::LEN));
+            let mut so_far = V::splat(simd, Lane::of(0));
+            for ((own, above), bytes) in vectors.zip(row.chunks_exact(V::LEN / 8)) {
+                let mut sums = V::from_slice(simd, above) + so_far;
+                for (at, &byte) in bytes.iter().enumerate() {
+                    let ones = &ones[usize::from(byte) * 2 * V::LEN..][..2 * V::LEN];
+                    sums += V::from_slice(simd, &ones[V::LEN - 8 * (at + 1)..][..V::LEN]);
+                    so_far += V::from_slice(simd, &ones[V::LEN..]);
                 }
+                sums.store_slice(own);
             }
         }
     }
 }
 
-fn table_of_ones<L: Lane>() -> Vec<u32> {
-    let up_to = |byte: u64, bit: u64| L::of((byte & low_bits(bit.min(7) + 1)).count_ones().into());
-    let lanes = (0..256).flat_map(|byte| (0..16).map(move |bit| up_to(byte, bit)));
+/// For each byte, two vectors of so many `lanes`. The first ends with the ones in it up to each bit,
+/// after any zeros, and the second has all its ones in every lane. So a vector that is loaded from in
+/// between has what the byte adds to each sum, wherever among them it lies.
+fn table_of_ones<L: Lane>(lanes: u64) -> Vec<u32> {
+    let ones =
+        |byte: u64, lane: u64| (byte & low_bits((lane + 9).saturating_sub(lanes))).count_ones();
+    let entries =
+        (0..256).flat_map(|byte| (0..2 * lanes).map(move |lane| L::of(ones(byte, lane).into())));
     let mut table = vec![0; 256 * 16];
-    cast_slice_mut(&mut table).iter_mut().zip(lanes).for_each(|(entry, lane)| *entry = lane);
+    cast_slice_mut(&mut table).iter_mut().zip(entries).for_each(|(entry, lane)| *entry = lane);
     table
 }
 

@@ -12,7 +12,7 @@
 //! bit in the next plane, and the one below is the same bit in the next `u16`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x32;
+use fearless_simd::u16x16;
 
 pub(super) const SIDE: usize = 64;
 pub(super) const PLANES: usize = 4;
@@ -84,8 +84,8 @@ impl Bitmap {
             RowOrColumn::Column(x) => x,
         };
         let mut bits = 0;
-        for top in [0, 32] {
-            let rows = u16x32::from_slice(simd, &self.planes[x % PLANES][top..top + 32]);
+        for top in [0, 16, 32, 48] {
+            let rows = u16x16::from_slice(simd, &self.planes[x % PLANES][top..top + 16]);
             bits |= highest_bits(rows << (15 - x / PLANES) as u32) << top;
         }
         bits
@@ -98,11 +98,11 @@ impl Bitmap {
             RowOrColumn::Row(y) => return self.toggle_row(y, bits),
             RowOrColumn::Column(x) => x,
         };
-        for top in [0, 32] {
-            let rows = &mut self.planes[x % PLANES][top..top + 32];
-            let chosen = fearless_simd::mask16x32::from_bitmask(simd, bits >> top);
+        for top in [0, 16, 32, 48] {
+            let rows = &mut self.planes[x % PLANES][top..top + 16];
+            let chosen = fearless_simd::mask16x16::from_bitmask(simd, bits >> top);
             let flips = chosen.to_vector().cast_unsigned() & 1 << (x / PLANES);
-            (u16x32::from_slice(simd, rows) ^ flips).store_slice(rows);
+            (u16x16::from_slice(simd, rows) ^ flips).store_slice(rows);
         }
     }
 
@@ -115,11 +115,11 @@ impl Bitmap {
     #[inline(always)]
     pub fn inhabited_rows<S: Simd>(&self, simd: S, mask: &Self) -> Rows {
         let mut inhabited = 0;
-        for top in [0, 32] {
-            let mut any = u16x32::splat(simd, 0);
+        for top in [0, 16, 32, 48] {
+            let mut any = u16x16::splat(simd, 0);
             for (plane, mask) in self.planes.iter().zip(&mask.planes) {
-                any |= u16x32::from_slice(simd, &plane[top..top + 32])
-                    & u16x32::from_slice(simd, &mask[top..top + 32]);
+                any |= u16x16::from_slice(simd, &plane[top..top + 16])
+                    & u16x16::from_slice(simd, &mask[top..top + 16]);
             }
             inhabited |= nonzero(any) << top;
         }
@@ -171,7 +171,8 @@ fn swap_bits(word: u64, (mask, distance): (u64, u32)) -> u64 {
     word ^ unequal ^ unequal << distance
 }
 
-/// The highest bit of each lane.
+/// The highest bit of each lane. Under AVX2, 32 lanes would take an instruction that is very slow on
+/// early Zen processors.
 #[inline(always)]
 pub(super) fn highest_bits<S: Simd, V: SimdInt<S, Element = u16>>(lanes: V) -> u64 {
     lanes.cast_signed().simd_lt(0).to_bitmask()

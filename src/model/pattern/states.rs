@@ -1,9 +1,12 @@
 //! A pattern's cells as numbers: one at a time, or a whole window of them.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x64, u8x64};
+
 use super::Pattern;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::model::cells::{CellSet, CellStates, Word};
+use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::{Cell, Rect};
 
 /// # States
@@ -71,8 +74,8 @@ impl Pattern {
         let ages = u8::BITS - highest.saturating_sub(1).leading_zeros();
         let blocks = window.width().div_ceil(64) * window.height().div_ceil(8);
         limits.check_copies("the pattern", CellSet::bytes_for(blocks), 1 + ages as usize)?;
-        let age = |bit| plane_of(states, window, |state| state.saturating_sub(1) >> bit & 1);
-        let occupied = plane_of(states, window, |state| state.min(1));
+        let age = |bit: u32| plane_of(states, window, 1, 1 << bit);
+        let occupied = plane_of(states, window, 0, u8::MAX);
         self.holding(CellStates::new(occupied, (0..ages).map(age).collect()).into(), limits)
     }
 
@@ -94,25 +97,19 @@ impl Pattern {
     }
 }
 
-/// Multiplying by this gathers the lowest bits of eight bytes into the top byte.
-const GATHER: u64 = 0x0102_0408_1020_4080;
-const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
-
-/// The cells of a matrix for which `bit` gives 1.
-fn plane_of(matrix: &[u8], window: Rect, bit: impl Fn(u8) -> u8) -> CellSet {
-    let width = window.width() as usize;
-    let mut plane = CellSet::new();
-    // Bands of rows stay in the cache while their columns of words are taken one by one.
-    for (band, top) in matrix.chunks(64 * width).zip((0..).step_by(64)) {
-        for left in (0..width).step_by(64) {
-            let word = |row: &[u8]| {
-                let mut bytes = [0; 64];
-                bytes.iter_mut().zip(&row[left..]).for_each(|(byte, &state)| *byte = bit(state));
-                let eights = bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
-                eights.rev().fold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER) >> 56)
-            };
-            plane.insert_rows(window.min.offset(left as i64, top), band.chunks(width).map(word));
-        }
+/// The cells of a matrix whose state, once it is `lowered` by so much, has any of these `bits`.
+fn plane_of(matrix: &[u8], window: Rect, lowered: u8, bits: u8) -> CellSet {
+    let (width, columns) = (window.width() as usize, window.width().div_ceil(64) as usize);
+    let mut words = Vec::with_capacity(columns * window.height() as usize);
+    dispatch!(Level::new(), simd => for cells in matrix.chunks(width).flat_map(|row| row.chunks(64)) {
+        let states = load(simd, cells).max(lowered) - lowered;
+        words.push(!(states & bits).simd_eq(0).to_bitmask());
+    });
+    let filled = words.iter().filter(|&&word| word != 0).count();
+    let mut plane = CellSet::with_room_for(filled.min(words.len() / 8));
+    for column in 0..columns {
+        let rows = words[column..].iter().step_by(columns).copied();
+        plane.insert_rows(window.min.offset(64 * column as i64, 0), rows);
     }
     plane
 }
@@ -120,15 +117,29 @@ fn plane_of(matrix: &[u8], window: Rect, bit: impl Fn(u8) -> u8) -> CellSet {
 /// Adds `value` to the matrix at each cell of `plane`, which is within its window.
 fn add_plane(matrix: &mut [u8], window: Rect, plane: &CellSet, value: u8) {
     let width = window.width() as usize;
-    for Word { start, bits } in plane.unordered_words() {
-        let skipped = if start.x < window.min.x { start.x.abs_diff(window.min.x) } else { 0 };
-        let left = start.offset(skipped as i64, 0).x.abs_diff(window.min.x) as usize;
-        let row = &mut matrix[start.y.abs_diff(window.min.y) as usize * width..][left..width];
-        let spread = |byte: u8| {
-            let own_bits = (u64::from(byte) * LOWEST_BITS) & 0x8040_2010_0804_0201;
-            ((own_bits + 0x7f * LOWEST_BITS) >> 7 & LOWEST_BITS) * u64::from(value)
-        };
-        let values = (bits >> skipped).to_le_bytes().map(|byte| spread(byte).to_le_bytes());
-        row.iter_mut().zip(values.as_flattened()).for_each(|(state, value)| *state += value);
+    dispatch!(Level::new(), simd => for (corner, rows) in plane.rows() {
+        let skipped = if corner.x < window.min.x { corner.x.abs_diff(window.min.x) } else { 0 };
+        let left = corner.offset(skipped as i64, 0).x.abs_diff(window.min.x) as usize;
+        for (&bits, dy) in rows.iter().zip(0..).filter(|&(&bits, _)| bits != 0) {
+            let start = (corner.y + dy).abs_diff(window.min.y) as usize * width + left;
+            let chosen = mask8x64::from_bitmask(simd, bits >> skipped).to_vector().cast_unsigned();
+            // Past the end of its row, a word adds nothing.
+            let sums = load(simd, &matrix[start..]) + (chosen & value);
+            match matrix[start..].first_chunk_mut::<64>() {
+                Some(cells) => sums.store_slice(cells),
+                None => matrix[start..].iter_mut().zip(sums.to_array()).for_each(|(cell, sum)| *cell = sum),
+            }
+        }
+    });
+}
+
+/// The first 64 states, or all and then zeros.
+#[inline(always)]
+fn load<S: Simd>(simd: S, states: &[u8]) -> u8x64<S> {
+    if let Some(whole) = states.first_chunk::<64>() {
+        return u8x64::from_slice(simd, whole);
     }
+    let mut padded = [0; 64];
+    padded[..states.len()].copy_from_slice(states);
+    u8x64::from_slice(simd, &padded)
 }
