@@ -55,8 +55,8 @@ impl Clone for LazyPool {
     }
 }
 
-/// Does the jobs all at once, which for more than one must be within [`WorkerPool::keep_awake`]. The
-/// first is done on this thread. A panic in any is passed on.
+/// Does the jobs all at once, which for more than one must be within [`WorkerPool::keep_awake`].
+/// The first is done on this thread. A panic in any is passed on.
 pub(crate) fn side_by_side<Job: Send>(
     mut jobs: impl Iterator<Item = Job>,
     work: impl Fn(Job) + Sync,

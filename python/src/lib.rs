@@ -4,6 +4,7 @@
 
 mod arguments;
 mod arrays;
+mod curve;
 mod errors;
 mod jobs;
 mod pattern;

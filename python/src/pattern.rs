@@ -1,33 +1,25 @@
 //! The class `Pattern`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use numpy::{IntoPyArray, PyArray1, PyArray2};
+use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
 use torlife::analysis::{Analyzer, DEFAULT_CAP};
 use torlife::compare::Needle;
-use torlife::render::Style;
-use torlife::run::{DEFAULT_GENERATIONS, Need, Observer, Outputs, Run, Sample};
+use torlife::run::{DEFAULT_GENERATIONS, Outputs, Run};
 use torlife::{
-    Cell, Destination, Engine, Format, Input, Limits, Reader, Rect, Rule, Schedule, Topology,
-    Transform, Writer,
+    Cell, Destination, Engine, Format, Input, Limits, Reader, Rect, Rule, Topology, Transform,
+    Writer,
 };
 
 use crate::arguments::{self, Coordinate, Count, Torus, World, choice};
 use crate::arrays::{self, Grid};
-use crate::errors::{LimitError, Result, invalid, warn};
+use crate::curve::curve;
+use crate::errors::{Result, invalid, warn};
 use crate::jobs::{self, Progress, limits};
-use crate::style::style;
+use crate::style::{for_notebook, style};
 use crate::{results, simulation};
-
-/// Eight gigabytes of populations.
-const LONGEST_CURVE: u64 = 1 << 30;
-
-/// The pixels along the longer side of a picture in a notebook, and at most along a cell's.
-const NOTEBOOK_SIDE: u128 = 400;
-const NOTEBOOK_SCALE: u128 = 12;
 
 /// Cells, with their rule, grid and generation. It never changes: each method gives a new one.
 ///
@@ -36,8 +28,8 @@ const NOTEBOOK_SCALE: u128 = 12;
 /// (width, height), True for the file's own size, or False for the plane. `format`, `invert` and
 /// `cell_size` say how to read a file that could mean two patterns.
 ///
-/// Patterns are sets of (x, y) cells, with `|`, `&`, `-`, `^`, `==`, `in` and `len`. `pattern[x, y]`
-/// is a cell's state, and `str(pattern)` is RLE.
+/// Patterns are sets of (x, y) cells, with `|`, `&`, `-`, `^`, `==`, `in` and `len`. `pattern[x,
+/// y]` is a cell's state, and `str(pattern)` is RLE.
 #[pyclass(module = "torlife", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Pattern(pub torlife::Pattern);
@@ -107,8 +99,8 @@ impl Pattern {
         warn(py, warnings).map(|()| Self(pattern))
     }
 
-    /// The cells of an array, in which `grid[y, x]` is a state. With `torus=True` it is the whole of
-    /// a torus. It starts at 0, 0 on the plane, and lies in the middle of any other grid.
+    /// The cells of an array, in which `grid[y, x]` is a state. With `torus=True` it is the whole
+    /// of a torus. It starts at 0, 0 on the plane, and lies in the middle of any other grid.
     #[staticmethod]
     #[pyo3(signature = (grid, *, rule=None, torus=None))]
     fn from_numpy(
@@ -190,7 +182,8 @@ impl Pattern {
         self.0.comments().collect()
     }
 
-    /// The states as `uint8`, indexed [y, x], over the whole of a finite grid or else over `bounds`.
+    /// The states as `uint8`, indexed [y, x], over the whole of a finite grid or else over
+    /// `bounds`.
     fn to_numpy<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray2<u8>>> {
         let Some(frame) = self.frame() else { return arrays::matrix(py, Vec::new(), 0) };
         arrays::matrix(py, py.detach(|| self.0.matrix(frame, &limits()))?, frame.width() as usize)
@@ -225,19 +218,11 @@ impl Pattern {
         every: Count,
         progress: Progress<'_, '_>,
     ) -> Result<Bound<'py, PyArray1<i64>>> {
-        if generations.0 / every.0.max(1) >= LONGEST_CURVE {
-            Err(LimitError::new_err("a curve has at most 2**30 samples; every= takes fewer"))?;
-        }
-        let mut curve = Curve { every: every.0, populations: Vec::new(), too_large: None };
-        jobs::run(py, progress, |limits, gauge| {
-            let run = Run::new(self.0.clone()).generations(generations.0).limits(limits);
-            run.observer(&mut curve).on_progress(|_, done, total| gauge.set(done, total)).execute()
-        })?;
-        curve.too_large.map(arrays::narrow).transpose()?;
-        Ok(curve.populations.into_pyarray(py))
+        curve(py, &self.0, generations.0, every.0, progress)
     }
 
-    /// What it is, and what it becomes within `generations`. `objects=True` lists each with its place.
+    /// What it is, and what it becomes within `generations`. `objects=True` lists each with its
+    /// place.
     #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false), text_signature = "($self, generations=1000000, *, objects=False)")]
     fn analyze<'py>(
         &self,
@@ -267,7 +252,8 @@ impl Pattern {
         self.changed(py, |pattern, limits| pattern.shifted(dx.0, dy.0, limits))
     }
 
-    /// The same cells turned clockwise by a multiple of 90. The top-left corner of `bounds` stays put.
+    /// The same cells turned clockwise by a multiple of 90. The top-left corner of `bounds` stays
+    /// put.
     fn rotate(&self, py: Python<'_>, degrees: Coordinate) -> Result<Self> {
         match degrees.0.rem_euclid(360) {
             0 => self.turned(py, Transform::IDENTITY),
@@ -332,8 +318,9 @@ impl Pattern {
 
     /// Saves an animation with a frame for `every` so many generations.
     ///
-    /// `frames` is a folder that gets each frame as a PNG too, and `force` replaces an earlier run's
-    /// there. With `loop=True` it shows one period, of at most `generations`. It takes the style of
+    /// `frames` is a folder that gets each frame as a PNG too, and `force` replaces an earlier
+    /// run's there. With `loop=True` it shows one period, of at most `generations`. It takes the
+    /// style of
     /// `save`, and `trail`.
     #[pyo3(signature = (path, generations=Count(DEFAULT_GENERATIONS), *, every=Count(1), fps=10.0, frames=None, force=false, r#loop=false, progress=None, **style))]
     #[pyo3(
@@ -354,7 +341,7 @@ impl Pattern {
         style: Option<&Bound<'_, PyDict>>,
     ) -> Result<()> {
         let outputs = Outputs::new().gif(path).frame_every(every.0).frames_per_second(fps);
-        let outputs = frames.into_iter().fold(outputs.replace_frames(force), Outputs::frames);
+        let outputs = frames.into_iter().fold(outputs.force(force), Outputs::frames);
         let outputs = outputs.style(self::style(style)?);
         let outcome = jobs::run(py, progress, |limits, gauge| {
             let run = Run::new(self.0.clone()).outputs(outputs).limits(limits);
@@ -423,33 +410,6 @@ impl Pattern {
 
     /// The picture that a notebook shows.
     fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
-        let side = self.frame().map_or(1, |frame| frame.width().max(frame.height()));
-        let scale = (NOTEBOOK_SIDE / side).min(NOTEBOOK_SCALE) as u32;
-        self.bytes(py, Writer::new(Format::Png).style(Style::new().scale(scale).margin(2)))
-    }
-}
-
-/// Gathers populations, up to the first that is too large for numpy.
-struct Curve {
-    every: u64,
-    populations: Vec<i64>,
-    too_large: Option<u128>,
-}
-
-impl Observer for Curve {
-    fn observe(&mut self, sample: &Sample<'_>) -> torlife::Result<ControlFlow<()>> {
-        match sample.population().try_into() {
-            Ok(population) => self.populations.push(population),
-            Err(_) => self.too_large = Some(sample.population()),
-        }
-        Ok(self.too_large.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
-    }
-
-    fn schedule(&self) -> Schedule {
-        Schedule::Every(self.every)
-    }
-
-    fn need(&self) -> Need {
-        Need::Population
+        self.bytes(py, Writer::new(Format::Png).style(for_notebook(self.frame())))
     }
 }

@@ -83,7 +83,8 @@ pub fn start(
         .detach(|| torlife::Simulation::builder().engine(engine).limits(limits()).start(pattern))?)
 }
 
-/// A simulation can pause, so this needs no other thread, and a short advance costs no more than that.
+/// A simulation can pause, so this needs no other thread, and a short advance costs no more than
+/// that.
 pub fn advance(
     py: Python<'_>,
     simulation: &mut torlife::Simulation,

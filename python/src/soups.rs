@@ -108,7 +108,7 @@ pub fn ensemble<'py>(
             .limits(limits)
             .on_progress(|done, total| gauge.set(done, total));
         size.into_iter()
-            .fold(ensemble, |ensemble, Size(width, height)| ensemble.soup_size(width, height))
+            .fold(ensemble, |ensemble, Size(width, height)| ensemble.size(width, height))
             .tables()
     })?;
     results::tables(py, &tables)

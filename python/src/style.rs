@@ -1,4 +1,4 @@
-//! The keyword arguments that say how a picture looks.
+//! How a picture looks: as keyword arguments say, or in a notebook.
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -8,6 +8,15 @@ use torlife::render::{Style, Theme, View};
 
 use crate::arguments::{Coordinate, Count, choice};
 use crate::errors::Result;
+
+/// The pixels along the longer side of a picture in a notebook, and at most along a cell's.
+const NOTEBOOK_SIDE: u128 = 400;
+const NOTEBOOK_SCALE: u128 = 12;
+
+pub fn for_notebook(frame: Option<Rect>) -> Style {
+    let side = frame.map_or(1, |frame| frame.width().max(frame.height()));
+    Style::new().scale((NOTEBOOK_SIDE / side).min(NOTEBOOK_SCALE) as u32).margin(2)
+}
 
 pub fn style(keywords: Option<&Bound<'_, PyDict>>) -> Result<Style> {
     let mut style = Style::new();

@@ -31,7 +31,8 @@ impl Clusters {
             Ok::<_, std::convert::Infallible>(())
         });
         let mut sets = DisjointSets::new(spans.len());
-        // For this row and the two above, the first span that may be in reach. They only go forward.
+        // For this row and the two above, the first span that may be in reach. They only go
+        // forward.
         let mut firsts = [0; 3];
         for (at, &span) in spans.iter().enumerate() {
             for (first, dy) in firsts.iter_mut().zip(-2..) {

@@ -90,7 +90,8 @@ impl Dissection {
         Ok(Some(Anatomy { kind, displacement, emits, census: self.census(engines, simulator)? }))
     }
 
-    /// The groups that are not periodic alone, by how far they move. `None` if one never comes back.
+    /// The groups that are not periodic alone, by how far they move. `None` if one never comes
+    /// back.
     fn engines(&self, simulator: &Simulator) -> Result<Option<BTreeMap<Step, CellSet>>> {
         let aperiodic = |parts: &'_ [Part]| -> Vec<(CellSet, _)> {
             let groups = parts.iter().filter(|part| part.orbit.is_none());
@@ -182,8 +183,8 @@ fn census_of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Result<Census> {
 /// Catagolue's code, from the populations of three whole periods.
 ///
 /// It has the least `p` in which each phase gains a fixed number of cells, the period `q` of those
-/// gains, and over `p` phases the sum of the gains in `q` generations. The sums of their squares and
-/// cubes go in as an MD5.
+/// gains, and over `p` phases the sum of the gains in `q` generations. The sums of their squares
+/// and cubes go in as an MD5.
 fn linear_growth_code(populations: &[i128]) -> Option<String> {
     let span = populations.len() / 3;
     let gain = |at: usize, lag: usize| populations[at + lag] - populations[at];

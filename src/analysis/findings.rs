@@ -256,7 +256,8 @@ impl Analysis {
         Some(growth)
     }
 
-    /// Each object at the lifespan in reading order, if they were [asked for](super::Analyzer::objects).
+    /// Each object at the lifespan in reading order, if they were [asked
+    /// for](super::Analyzer::objects).
     pub fn objects(&self) -> Option<&[Object]> {
         let Fate::Settles { objects, .. } = &self.fate else { return None };
         objects.as_deref()

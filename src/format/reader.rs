@@ -44,7 +44,8 @@ impl Reader {
         self
     }
 
-    /// Takes a picture's light pixels, a grid's lighter symbol or a matrix's zeros as the live cells.
+    /// Takes a picture's light pixels, a grid's lighter symbol or a matrix's zeros as the live
+    /// cells.
     #[must_use]
     pub fn invert(mut self, invert: bool) -> Self {
         self.options.invert = invert;
@@ -59,8 +60,8 @@ impl Reader {
         self
     }
 
-    /// Lets cells have this many [states](crate::Rule::states), for a pattern that is to get another
-    /// rule. A matrix names no rule, so it otherwise holds only 0 and 1.
+    /// Lets cells have this many [states](crate::Rule::states), for a pattern that is to get
+    /// another rule. A matrix names no rule, so it otherwise holds only 0 and 1.
     #[must_use]
     pub fn states(mut self, states: u16) -> Self {
         self.options.states = states.min(256);

@@ -13,7 +13,8 @@ use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
 
-/// Grey for the cells of both, and two of Okabe and Ito's colours, which the colour-blind tell apart.
+/// Grey for the cells of both, and two of Okabe and Ito's colours, which the colour-blind tell
+/// apart.
 const DIFFERENCE_COLOURS: [[u8; 3]; 3] = [[150, 150, 150], [230, 120, 0], [0, 114, 178]];
 
 /// Draws the cells of both of two patterns, of the first alone and of the second alone. The picture

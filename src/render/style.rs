@@ -44,17 +44,8 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// The red, green and blue of a dead cell.
-    pub fn dead(self) -> [u8; 3] {
-        self.colours()[usize::from(DEAD)]
-    }
-
-    /// The red, green and blue of a live cell.
-    pub fn live(self) -> [u8; 3] {
-        self.colours()[usize::from(LIVE)]
-    }
-
-    /// The red, green and blue of a cell in one of so many states. The dying ones fade.
+    /// The red, green and blue of a cell that is dead (0), alive (1), or fading through the rest of
+    /// so many states.
     pub fn of_state(self, state: u8, states: u16) -> [u8; 3] {
         let [dead, live, .., faintest] = self.colours();
         match state {

@@ -74,7 +74,7 @@ impl Outcome {
     }
 
     /// The rule with any grid suffix, as in `B3/S23:T64,48`.
-    pub fn rule(&self) -> String {
+    pub fn rule_line(&self) -> String {
         let world = self.simulation.world();
         RuleLine::new(world.rule.clone(), world.grid.clone()).to_string()
     }
@@ -101,7 +101,7 @@ impl Outcome {
             generation: self.generation(),
             population: self.population(),
             bounds,
-            rule: self.rule(),
+            rule: self.rule_line(),
             seed,
             stop: format!("{:?}", self.stop).to_lowercase(),
         };

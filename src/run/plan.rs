@@ -173,8 +173,8 @@ impl Plan {
         Ok(camera)
     }
 
-    /// The view holds the gun and the start of its stream. The run starts from the first period that
-    /// ends as it began within that view, which is when the stream has crossed it.
+    /// The view holds the gun and the start of its stream. The run starts from the first period
+    /// that ends as it began within that view, which is when the stream has crossed it.
     fn camera_for_gun(
         &mut self,
         mut style: Style,

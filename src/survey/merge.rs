@@ -42,7 +42,8 @@ impl Shards<'_> {
     /// Visits the batches by group, and then by seed.
     pub fn try_for_each<B: Batch>(self, mut visit: impl FnMut(B) -> Result<()>) -> Result<()> {
         let Self { job, paths, limits } = self;
-        // There may be more shards than a process can hold open, so each is reopened for each group.
+        // There may be more shards than a process can hold open, so each is reopened for each
+        // group.
         let mut offsets = vec![0; paths.len()];
         for _ in 0..job.groups() {
             for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {

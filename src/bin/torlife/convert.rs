@@ -18,7 +18,8 @@ pub struct Arguments {
     #[arg(help = format!("{INPUT_HELP}; with --out-dir, many of them, folders and zip archives"))]
     inputs: Vec<OsString>,
 
-    /// The file to write; its extension picks the format, and .gz compresses [default: standard output]
+    /// The file to write; its extension picks the format, and .gz compresses [default: standard
+    /// output]
     #[arg(short, long, value_name = "FILE", value_parser = values::destination())]
     output: Option<Destination>,
 

@@ -70,11 +70,11 @@ impl Arguments {
             .cap(self.generations)
             .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
             .census(self.census)
-            .replace(self.folder.force)
+            .force(self.folder.force)
             .engine(self.resources.engine())
             .limits(self.resources.limits(context));
         Ok(match self.size {
-            Some((width, height)) => ensemble.soup_size(width, height),
+            Some((width, height)) => ensemble.size(width, height),
             None => ensemble,
         })
     }

@@ -64,7 +64,8 @@ pub struct AnalysisResources {
     #[command(flatten)]
     resources: Resources,
 
-    /// Cap on the work of an analysis, in steps of 64x64 cells; a large input gets more [default: 4e7]
+    /// Cap on the work of an analysis, in steps of 64x64 cells; a large input gets more [default:
+    /// 4e7]
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_work: Option<u64>,
 }
@@ -116,7 +117,8 @@ impl Resources {
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct StyleOptions {
-    /// What to show: auto (the grid, or the whole run), action (all but escaping ships), fit (each frame), follow, or X,Y,W,H
+    /// What to show: auto (the grid, or the whole run), action (all but escaping ships), fit (each
+    /// frame), follow, or X,Y,W,H
     #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
     view: View,
 

@@ -180,7 +180,7 @@ impl Arguments {
             .frame_every(self.frame_every.unwrap_or(self.every))
             .frames_per_second(self.fps)
             .style(self.style.style().trail(self.trail))
-            .replace_frames(self.force);
+            .force(self.force);
         // `--to` alone means standard output.
         let implied =
             (self.to.is_some() && self.snapshots.is_none()).then_some(Destination::Stdout);
@@ -231,7 +231,7 @@ fn sentence(outcome: &Outcome, seed: Option<u64>) -> Result<String> {
         outcome.generation(),
         outcome.population(),
         bounds.unwrap_or_default(),
-        outcome.rule(),
+        outcome.rule_line(),
         seed.map(|seed| format!(", seed {seed}")).unwrap_or_default()
     ))
 }

@@ -9,7 +9,8 @@ use crate::{Context, random_seed, usage, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The soups are named by this, followed by 0, 1, 2, ... [default: drawn at random, and reported]
+    /// The soups are named by this, followed by 0, 1, 2, ... [default: drawn at random, and
+    /// reported]
     #[arg(long, value_name = "TEXT")]
     root: Option<String>,
 
@@ -67,7 +68,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     };
     let search =
         Search::new(&root, arguments.soups).rule(arguments.rule.clone()).symmetry(*symmetry);
-    let search = search.cap(arguments.generations).limits(limits).replace(folder.force);
+    let search = search.cap(arguments.generations).limits(limits).force(folder.force);
     folder.report(
         search.on_progress(show).run_in(&folder.out, folder.shard.unwrap_or_default()),
         context,

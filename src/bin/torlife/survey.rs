@@ -14,7 +14,8 @@ pub struct FolderOptions {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
 
-    /// Do only part I (from 0) of N, or with "slurm" this task's part of its job array; then use merge
+    /// Do only part I (from 0) of N, or with "slurm" this task's part of its job array; then use
+    /// merge
     #[arg(long, value_name = "I/N", value_parser = portion)]
     pub shard: Option<Portion>,
 

@@ -12,9 +12,9 @@
 //! ```
 //!
 //! The `window` is the box with a margin, copied from whichever tiles `layout` says are seen there,
-//! so nothing after it knows of seams or walls. A *verdict* is a bit for each cell: whether the rule
-//! would have it live. It comes from a circuit for a 3x3 rule (`near`), and from running `sums` for
-//! a larger one. No tile is changed until every verdict is in.
+//! so nothing after it knows of seams or walls. A *verdict* is a bit for each cell: whether the
+//! rule would have it live. It comes from a circuit for a 3x3 rule (`near`), and from running
+//! `sums` for a larger one. No tile is changed until every verdict is in.
 
 mod layout;
 mod near;

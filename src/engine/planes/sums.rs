@@ -120,7 +120,8 @@ impl Sums {
         (10 + passes * self.lane_bytes) as u64
     }
 
-    /// Rows are summed in `Short` vectors. `N` of the long ones have a lane for each cell of a word.
+    /// Rows are summed in `Short` vectors. `N` of the long ones have a lane for each cell of a
+    /// word.
     #[inline(always)]
     fn sweep<
         S: Simd,
@@ -208,9 +209,9 @@ impl Sums {
     }
 }
 
-/// For each byte, two vectors of so many `lanes`. The first ends with the ones in it up to each bit,
-/// after any zeros, and the second has all its ones in every lane. So a vector that is loaded from in
-/// between has what the byte adds to each sum, wherever among them it lies.
+/// For each byte, two vectors of so many `lanes`. The first ends with the ones in it up to each
+/// bit, after any zeros, and the second has all its ones in every lane. So a vector that is loaded
+/// from in between has what the byte adds to each sum, wherever among them it lies.
 fn table_of_ones<L: Lane>(lanes: u64) -> Vec<u32> {
     let ones =
         |byte: u64, lane: u64| (byte & low_bits((lane + 9).saturating_sub(lanes))).count_ones();

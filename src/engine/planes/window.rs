@@ -74,8 +74,15 @@ impl Window {
             let mask = low_bits(width as u64);
             let source = &tile.live_column(from / 64)[rows.clone()];
             let target = &mut self.words[left / 64 * height + to.y as usize..];
-            for (target, source) in target.iter_mut().zip(source) {
-                *target |= (source >> (from % 64) & mask) << (left % 64);
+            let pairs = target.iter_mut().zip(source);
+            // Only a seam puts them out of line, and shifting takes twice as long.
+            match (from % 64, left % 64) {
+                (down, up) if down == up => {
+                    pairs.for_each(|(target, source)| *target |= source & mask << up)
+                }
+                (down, up) => {
+                    pairs.for_each(|(target, source)| *target |= (source >> down & mask) << up)
+                }
             }
             (from, left) = (from + width, left + width);
         }

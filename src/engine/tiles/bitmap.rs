@@ -171,8 +171,8 @@ fn swap_bits(word: u64, (mask, distance): (u64, u32)) -> u64 {
     word ^ unequal ^ unequal << distance
 }
 
-/// The highest bit of each lane. Under AVX2, 32 lanes would take an instruction that is very slow on
-/// early Zen processors.
+/// The highest bit of each lane. Under AVX2, 32 lanes would take an instruction that is very slow
+/// on early Zen processors.
 #[inline(always)]
 pub(super) fn highest_bits<S: Simd, V: SimdInt<S, Element = u16>>(lanes: V) -> u64 {
     lanes.cast_signed().simd_lt(0).to_bitmask()

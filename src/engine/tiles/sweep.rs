@@ -1,4 +1,5 @@
-//! One thread's share of a generation: step each tile that is awake, and wake whoever sees it change.
+//! One thread's share of a generation: step each tile that is awake, and wake whoever sees it
+//! change.
 
 use std::mem::take;
 

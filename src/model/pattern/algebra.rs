@@ -13,10 +13,10 @@ const MOST_FLAT_COPIES: u128 = 1 << 22;
 
 /// # Algebra
 ///
-/// A result has the rule, the grid and the metadata of `self`. What lies beyond the grid's edge goes
-/// through its seams, and beyond a wall is an error. A quadtree is never flattened, but on a twisted
-/// grid. Under a rule with more states, a dying cell counts as alive, and keeps the state that it
-/// has in `self`, or else in `other`.
+/// A result has the rule, the grid and the metadata of `self`. What lies beyond the grid's edge
+/// goes through its seams, and beyond a wall is an error. A quadtree is never flattened, but on a
+/// twisted grid. Under a rule with more states, a dying cell counts as alive, and keeps the state
+/// that it has in `self`, or else in `other`.
 ///
 /// The operators `|`, `&`, `-` and `^` do the same with the default limits, and can be chained.
 ///
@@ -113,7 +113,8 @@ impl Pattern {
     }
 }
 
-/// `count` copies, each a `step` from the last. The copies so far are doubled until there are enough.
+/// `count` copies, each a `step` from the last. The copies so far are doubled until there are
+/// enough.
 fn in_line(mut cells: LiveCells, count: u64, step: Cell, limits: &Limits) -> Result<LiveCells> {
     let mut copies = 1;
     while copies < count {

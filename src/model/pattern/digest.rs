@@ -1,9 +1,11 @@
-//! A name for a rule and a shape, which is the same wherever the shape lies and however it is turned.
+//! A name for a rule and a shape, which is the same wherever the shape lies and however it is
+//! turned.
 //!
 //! Take the cells as a polynomial, F(a, b) = the sum of a^x b^y, modulo a prime. Moving the cells
 //! multiplies F by a power of a and of b, which cancels in F(a, b)^2 / F(a^2, b^2). Nothing else
 //! does: two sets with the same ratio everywhere are translates. Turning the cells only puts other
-//! values in for a and b. So the ratio at one fixed point, for each way to turn them, names the shape.
+//! values in for a and b. So the ratio at one fixed point, for each way to turn them, names the
+//! shape.
 //!
 //! Each plane of dying cells adds its own polynomial over F, in which a move cancels too.
 //!
@@ -112,7 +114,8 @@ impl Pattern {
     /// Thirty-two hexadecimal digits that stand for the rule and the cells.
     ///
     /// They are the same for any position, grid and format, for any orientation that the rule
-    /// allows, and in every release. They tell apart what arises, but are no defence against a forger.
+    /// allows, and in every release. They tell apart what arises, but are no defence against a
+    /// forger.
     pub fn digest(&self, limits: &Limits) -> Result<String> {
         let (rule, symmetries) = match self.rule() {
             Ok(rule) => (bytes_of(&rule), rule.symmetries()),

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limits;
-use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
-use crate::model::geometry::{Cell, Rect, Transform};
+use crate::model::cells::{CellSet, CellStates, Operation, Word};
+use crate::model::geometry::{Cell, Rect};
 use crate::model::quadtree::{Square, Store, Tree};
-use crate::model::topology::Topology;
 
 /// Live cells as a flat set, or as a quadtree that may be far too large to flatten. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -228,89 +227,5 @@ impl LiveCells {
                 store.reframed(copy, frame, limits)
             }
         }
-    }
-
-    pub fn translated(&self, dx: i128, dy: i128) -> Result<Self> {
-        for (x, y) in self.bounds().iter().flat_map(|bounds| [bounds.min.wide(), bounds.max.wide()])
-        {
-            Cell::checked(x + dx, y + dy)?;
-        }
-        let moved = |cells: &CellSet| cells.translated(dx as i64, dy as i64);
-        Ok(match self {
-            Self::Tree(tree) => Self::Tree(tree.translated(dx, dy)?),
-            _ if (dx, dy) == (0, 0) => self.clone(),
-            Self::Flat(cells) => moved(cells).into(),
-            Self::WithStates(cells) => cells.map(moved).into(),
-        })
-    }
-
-    /// Turns the cells within their box, whose top-left corner stays put.
-    pub fn transformed(&self, transform: Transform, limits: &Limits) -> Result<Self> {
-        match (self, self.bounds()) {
-            (_, None) => Ok(self.clone()),
-            _ if transform == Transform::IDENTITY => Ok(self.clone()),
-            (Self::Tree(tree), _) => tree.transformed(transform).map(Self::Tree),
-            (_, Some(bounds)) => {
-                let (left, top) = bounds.min.wide();
-                let last = (bounds.width() as i128 - 1, bounds.height() as i128 - 1);
-                self.moved_one_by_one(limits, |(x, y)| {
-                    let (x, y) = transform.within((x - left, y - top), last);
-                    Ok((left + x, top + y))
-                })
-            }
-        }
-    }
-
-    /// Brings every cell into the grid, modulo its sides.
-    pub fn wrapped(&self, grid: &Topology, limits: &Limits) -> Result<Self> {
-        let Some(bounds) = self.bounds() else { return Ok(self.clone()) };
-        let extent = grid.extent();
-        let [first, last] = [bounds.min, bounds.max].map(Cell::wide).map(|(x, y)| {
-            let wrapped = grid.wrap(x, y);
-            (wrapped.0 - x, wrapped.1 - y)
-        });
-        if first == last {
-            return self.translated(first.0, first.1);
-        }
-        if bounds.width() > extent.width() || bounds.height() > extent.height() {
-            return self.moved_one_by_one(limits, |(x, y)| Ok(grid.wrap(x, y)));
-        }
-        // It lies across one seam or two, and each part is moved whole.
-        let mut laps = vec![first, (last.0, first.1), (first.0, last.1), last];
-        laps.sort_unstable();
-        laps.dedup();
-        let limits = &limits.without_cell_cap();
-        laps.into_iter().try_fold(Self::default(), |whole, (dx, dy)| {
-            let part = self.translated(dx, dy)?.cropped(extent, limits)?;
-            whole.combined(Operation::Union, &part, limits)
-        })
-    }
-
-    /// Takes the cells that lie beyond the grid's edges through its seams. It is an error if any
-    /// meets a wall.
-    pub fn folded(&self, grid: &Topology, limits: &Limits) -> Result<Self> {
-        match self.bounds() {
-            Some(bounds) if grid.extent().encloses(bounds) => Ok(self.clone()),
-            _ if grid.wraps_plainly() => self.wrapped(grid, limits),
-            _ => self.moved_one_by_one(limits, |(x, y)| {
-                let seen = grid.cell_at(Cell::checked(x, y)?).map(Cell::wide);
-                seen.ok_or_else(|| Error::input(format!("{x},{y} is outside the grid {grid}")))
-            }),
-        }
-    }
-
-    fn moved_one_by_one(
-        &self,
-        limits: &Limits,
-        destination: impl Fn((i128, i128)) -> Result<(i128, i128)>,
-    ) -> Result<Self> {
-        let cells = self.flat(limits)?;
-        let limits = limits.less(self.bytes().max(cells.bytes()));
-        let mut canvas = Canvas::new(&limits);
-        for cell in cells.iter() {
-            let (x, y) = destination(cell.wide())?;
-            canvas.add_cell_in_state(x, y, self.states().map_or(1, |cells| cells.state(cell)))?;
-        }
-        Ok(canvas.finish_with_states().into())
     }
 }

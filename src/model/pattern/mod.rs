@@ -4,6 +4,7 @@ mod algebra;
 mod digest;
 mod identity;
 mod live_cells;
+mod moves;
 mod placement;
 mod rule_line;
 mod states;

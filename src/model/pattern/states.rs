@@ -12,7 +12,8 @@ use crate::model::geometry::{Cell, Rect};
 /// # States
 ///
 /// A cell is dead in state 0 and alive in state 1. A rule with more [states](crate::Rule::states)
-/// has dying cells too. Every method that tells of live cells counts those among them, as Golly does.
+/// has dying cells too. Every method that tells of live cells counts those among them, as Golly
+/// does.
 ///
 /// ```
 /// use torlife::{Cell, Limits, Pattern, Rect};

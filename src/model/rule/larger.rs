@@ -16,7 +16,8 @@ use nom::multi::separated_list0;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::{CENTRE, MOORE, Rule, Spelling, VON_NEUMANN, checked_states};
+use super::notation::checked_states;
+use super::{CENTRE, MOORE, Rule, Spelling, VON_NEUMANN};
 
 const LONGEST_RANGE: u64 = 500;
 

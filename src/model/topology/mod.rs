@@ -149,8 +149,9 @@ impl Topology {
             .then(|| self.shown_by(place))?
     }
 
-    /// The ghosts that show `cell`, but for those at the ring's corners. One may come twice. Whoever
-    /// sees a cell is seen by it, so they are found beside the cells that its own ghosts show.
+    /// The ghosts that show `cell`, but for those at the ring's corners. One may come twice.
+    /// Whoever sees a cell is seen by it, so they are found beside the cells that its own ghosts
+    /// show.
     pub(crate) fn ghosts_of(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let extent = self.extent();
         let ghosts_beside = move |cell: Cell| {

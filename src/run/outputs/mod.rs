@@ -97,14 +97,15 @@ impl Outputs {
         Self { csv: Some(to.into()), ..self }
     }
 
-    /// Sets its columns, and the curves of the plot. The default is the generation and the population, which are the fastest.
+    /// Sets its columns, and the curves of the plot. The default is the generation and the
+    /// population, which are the fastest.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item = Column>) -> Self {
         Self { columns: columns.into_iter().collect(), ..self }
     }
 
-    /// Adds a curve for each column to `plot`, and saves that as PNG or SVG. With no title of its own
-    /// it gets the pattern's name and rule.
+    /// Adds a curve for each column to `plot`, and saves that as PNG or SVG. With no title of its
+    /// own it gets the pattern's name and rule.
     #[cfg(feature = "plot")]
     #[must_use]
     pub fn plot(self, to: impl Into<Destination>, plot: Plot) -> Self {
@@ -149,8 +150,8 @@ impl Outputs {
 
     /// Deletes an earlier run's frames that would end up among this one's, instead of refusing.
     #[must_use]
-    pub fn replace_frames(self, replace_frames: bool) -> Self {
-        Self { replace_frames, ..self }
+    pub fn force(self, force: bool) -> Self {
+        Self { replace_frames: force, ..self }
     }
 
     /// Refuses to replace the file of `input` by anything but a pattern.

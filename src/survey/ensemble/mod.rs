@@ -76,7 +76,7 @@ impl<'a> Ensemble<'a> {
 
     /// Makes each soup this size, and not that of its grid.
     #[must_use]
-    pub fn soup_size(mut self, width: u64, height: u64) -> Self {
+    pub fn size(mut self, width: u64, height: u64) -> Self {
         self.job.size = Some((width, height));
         self
     }
@@ -116,8 +116,8 @@ impl<'a> Ensemble<'a> {
 
     /// Deletes another job's results from the folder, instead of refusing it.
     #[must_use]
-    pub fn replace(self, replace: bool) -> Self {
-        Self { replace, ..self }
+    pub fn force(self, force: bool) -> Self {
+        Self { replace: force, ..self }
     }
 
     /// Has `report` told of the runs done and in all, as they finish.

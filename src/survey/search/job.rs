@@ -27,7 +27,8 @@ pub(in crate::survey) struct Job {
 }
 
 impl Job {
-    /// Short enough for a small job to be shared among threads, and for little to be lost in a kill.
+    /// Short enough for a small job to be shared among threads, and for little to be lost in a
+    /// kill.
     pub fn batch_length(&self) -> u64 {
         (self.soups / 256).clamp(16, 1 << 14)
     }

@@ -98,8 +98,8 @@ impl<'a> Search<'a> {
 
     /// Deletes another job's results from the folder, instead of refusing it.
     #[must_use]
-    pub fn replace(self, replace: bool) -> Self {
-        Self { replace, ..self }
+    pub fn force(self, force: bool) -> Self {
+        Self { replace: force, ..self }
     }
 
     /// Has `report` told how far it has got, after each batch of soups.

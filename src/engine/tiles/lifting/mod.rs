@@ -5,7 +5,8 @@
 //!
 //! **Lifting.** Now and then the tiles that are awake are searched for a small *island*: cells
 //! that have some tiles to themselves. `species` runs its shape alone, under whatever rule, to see
-//! whether it comes back in another place. If so it is erased from the tiles, and joins the `fleet`.
+//! whether it comes back in another place. If so it is erased from the tiles, and joins the
+//! `fleet`.
 //!
 //! **Flying.** A ship flies in *legs* of about a tile. Before each it *claims* every tile that it
 //! will come within reach of, which must be empty and clear of the grid's edges:

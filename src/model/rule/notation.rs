@@ -1,0 +1,178 @@
+//! Which family a text belongs to, and which notation a rule is printed in.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{LONGEST_RULE, Rule, counts, generations, larger, map, names, wolfram};
+use crate::error::{Error, Result};
+use crate::text::excerpt;
+
+const MOST_STATES: u16 = 256;
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("B3/S23") {
+            return Ok(Self::default());
+        }
+        if text.len() > LONGEST_RULE {
+            return Err(Error::input(format!("'{}' is not a rule", excerpt(text))));
+        }
+        parse(names::notation_of(text).unwrap_or(text)).map_err(|why| {
+            Error::input(format!("cannot simulate the rule '{}': {why}", excerpt(text)))
+        })
+    }
+}
+
+fn parse(text: &str) -> Result<Rule, String> {
+    if larger::is_own(text) {
+        return larger::parse(text);
+    }
+    match (parse_table(text), generations::split(text)) {
+        (Err(_), Some((table, states))) if !table.is_empty() => {
+            let rule = parse_table(&table)?;
+            Ok(Rule { states: checked_states(states.parse().unwrap_or(u64::MAX))?, ..rule })
+        }
+        (rule, _) => rule,
+    }
+}
+
+fn parse_table(text: &str) -> Result<Rule, String> {
+    match text.as_bytes() {
+        [b'W' | b'w', b'0'..=b'9', ..] => wolfram::parse(&text[1..]),
+        [b'M' | b'm', b'A' | b'a', b'P' | b'p', ..] => map::parse(&text[3..]),
+        _ => counts::parse(text),
+    }
+}
+
+pub(super) fn checked_states(states: u64) -> Result<u16, String> {
+    let allowed = u16::try_from(states).ok().filter(|states| (2..=MOST_STATES).contains(states));
+    allowed.ok_or_else(|| format!("the number of states goes from 2 to {MOST_STATES}"))
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let table = || {
+            let wolfram = || wolfram::print(self).filter(|_| self.states == 2);
+            counts::print(self).or_else(wolfram).unwrap_or_else(|| map::print(self))
+        };
+        match (&self.spelling.0, self.states) {
+            (Some(spelling), _) => f.pad(spelling),
+            (None, 2) => f.pad(&table()),
+            (None, states) => f.pad(&generations::print(&table(), states)),
+        }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{CENTRE, HEXAGONAL, VON_NEUMANN};
+    use super::*;
+
+    fn canonical(text: &str) -> String {
+        text.parse::<Rule>().unwrap().to_string()
+    }
+
+    #[test]
+    fn every_spelling_gives_one_rule() {
+        for text in [
+            "B36/S23",
+            "b36s23",
+            "B36_S23",
+            "S23/B36",
+            "23/36",
+            "B63/S32",
+            "high life",
+            "23/B36",
+            "36/S23",
+            "23B36",
+            "36S23",
+        ] {
+            assert_eq!(canonical(text), "B36/S23", "{text}");
+        }
+        assert_eq!(canonical("/2"), "B2/S");
+        assert_eq!(canonical("B2"), "B2/S");
+        assert_eq!(canonical("b2/s34h"), "B2/S34H");
+        assert_eq!(canonical("B13/S012V"), "B13/S012V");
+        assert_eq!("23/3".parse::<Rule>().unwrap(), Rule::default());
+    }
+
+    /// The examples are those of Golly's help on QuickLife.
+    #[test]
+    fn canonical_forms_are_gollys() {
+        assert_eq!(canonical("B2nic/S"), "B2cin/S");
+        assert_eq!(canonical("B2ceikn/S"), "B2-a/S");
+        assert_eq!(canonical("B4-qjrtwz/S"), "B4aceikny/S");
+        assert_eq!(canonical("B2aceikn3/S"), "B23/S");
+        assert_eq!(canonical("B2-aceikn3/S"), "B3/S");
+        assert_eq!(canonical("B2-3/S"), "B23/S");
+        let life = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+        assert_eq!(canonical(life), "B3/S23");
+        assert_eq!(canonical(&format!("{life}==")), "B3/S23");
+    }
+
+    #[test]
+    fn any_table_survives_printing() {
+        for (seed, mask) in [(7, 0o777), (11, HEXAGONAL | CENTRE), (13, VON_NEUMANN | CENTRE)] {
+            let rule = Rule::from_fn(|cells| (u32::from(cells & mask) * seed) % 17 < 8);
+            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+
+    /// The notations and canonical forms are those of Golly's help on the two algorithms.
+    #[test]
+    fn generations_and_larger_than_life_in_every_notation() {
+        for text in ["345/2/4", "B2/S345/C4", "b2/s345/4", "g4b2s345", "B2S345G4", "Star Wars"] {
+            assert_eq!(canonical(text), "345/2/4", "{text}");
+        }
+        assert_eq!(
+            ["/2nic/8", "34/2/4h", "23/3/2"].map(canonical),
+            ["/2cin/8", "34/2/4H", "B3/S23"]
+        );
+        assert_eq!(canonical("MAPPIk2yA/7"), "MAPPIk2yA/7");
+
+        let rule = |text: &str| text.parse::<Rule>().unwrap();
+        assert_eq!(canonical("5,34,45,34,58"), "R5,C0,M1,S34..58,B34..45,NM");
+        for text in ["R5,C2,M0,S33..57,B34..45,NM", "r5,c0,s41-57,33-40,b34-45"] {
+            assert!(rule(text) == rule("Bosco") && rule(&canonical(text)) == rule(text), "{text}");
+        }
+        assert_eq!([rule("R1,C0,S2-3,B3"), rule("1,3,3,3,4")], [Rule::default(), Rule::default()]);
+        assert_eq!(rule("R1,C3,S,B2,NN"), rule("/2/3V"));
+    }
+
+    #[test]
+    fn what_cannot_run_is_named() {
+        for (text, cause) in [
+            ("345/2/257", "from 2 to 256"),
+            ("345/2/1", "from 2 to 256"),
+            ("R501,C0,S1,B1", "from 1 to 500"),
+            ("R2,C0,S25,B1", "from 0 to 24"),
+            ("R2,C0,S5..4,B1", "upwards"),
+            ("R2,C0,S1,B1,NH", "hexagonal"),
+            ("R2,C0,S1", "Larger than Life"),
+            ("WireWorld", "rule tables"),
+            ("B2o/S2m34H", "isotropic hexagonal"),
+            ("B456/S34L", "triangular"),
+            ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ] {
+            let error = text.parse::<Rule>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn malformed_rules_are_refused_by_name() {
+        for text in ["", "3", "B9/S", "B1a/S", "B5/S23V", "B2a/SH", "MAPAB", "B3/B3", "WireWorld"] {
+            let error = text.parse::<Rule>().unwrap_err().to_string();
+            assert!(error.contains(&format!("'{text}'")), "{error}");
+        }
+    }
+}
