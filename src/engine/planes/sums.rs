@@ -117,7 +117,7 @@ impl Sums {
             }
         }
         let passes = self.segments.len() + self.counts.iter().map(Vec::len).sum::<usize>();
-        (10 + passes * self.lane_bytes) as u64
+        (10 + passes * self.lane_bytes) as u64 * window.height() as u64 / window.rows as u64
     }
 
     /// Rows are summed in `Short` vectors. `N` of the long ones have a lane for each cell of a
