@@ -18,8 +18,8 @@ use crate::simulation::{Simulation, Simulator};
 /// The envelope of a longer period costs more than it saves.
 pub(super) const LONGEST_PERIOD: u64 = 60;
 
-/// It starts afresh at this many shapes, which take about 10 MB.
-const MOST_SHAPES: usize = 1 << 15;
+/// It starts afresh at this many shapes, which take about 16 MB.
+const MOST_SHAPES: usize = 1 << 13;
 
 /// The objects of a cluster with their corners, unless it is not just periodic objects.
 type Contents = Option<Vec<(Arc<Orbit>, Cell)>>;
