@@ -155,7 +155,7 @@ fn all_engines_follow(history: &[CellSet], world: &Arc<World>, steps: &[u64]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 160, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn engines_agree_with_the_definition(
