@@ -70,7 +70,7 @@ impl Column {
     }
 
     /// Its value, if it is a count and is known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(self, sample: &Sample<'_>, bounds: Option<Rect>) -> Option<u128> {
         match self {
             Self::Generation => Some(sample.generation.into()),
