@@ -55,10 +55,11 @@ impl Auto {
             }
             _ => Running::tiles(cells, world, &world.limits)?,
         };
+        let tree = if let LiveCells::Tree(tree) = cells { tree.bounds() } else { None };
         Ok(Self {
             world: world.clone(),
             running,
-            trial_budget: TrialBudget::new(cells.population()),
+            trial_budget: TrialBudget::new(cells.population(), tree),
             work: 0,
             outlook: Outlook::OPEN,
             most_work: u64::MAX,

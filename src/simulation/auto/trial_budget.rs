@@ -6,6 +6,8 @@
 //! gun, for ever. The work wasted in failed trials must stay a small part of the job, so chaos
 //! costs little more than it would on tiles alone.
 
+use crate::model::geometry::Rect;
+
 /// A step was measured at about 70 ns, on a soup.
 const MILLISECOND: f64 = 14_000.0;
 
@@ -21,9 +23,13 @@ const SHARE: f64 = 0.03;
 /// An expectation may be wrong, so waste also stays within this much more than the tiles' work.
 const HEAD_START: f64 = 12.0 * MILLISECOND;
 
+/// A pattern that comes as a tree was most likely saved by HashLife, which it then suits.
+const HEAD_START_OF_A_TREE: f64 = 200.0 * MILLISECOND;
+
 /// Rough costs of a live cell: moving it between engines, and stepping it on tiles.
 pub(super) const MOVING_A_CELL: f64 = 0.14;
 const STEPPING_A_CELL: f64 = 0.014;
+const CELLS_IN_A_TILE: f64 = 4096.0;
 
 /// What a generation costs when only a few ships are left, which tiles hardly need to step.
 const CHEAPEST_GENERATION: f64 = 0.2;
@@ -37,6 +43,7 @@ pub(super) struct TrialBudget {
     grant: f64,
     credit: f64,
     wasted: f64,
+    head_start: f64,
     /// Doubles with each trial, so that they come at growing intervals.
     grant_factor: f64,
     on_tiles: f64,
@@ -51,18 +58,21 @@ pub(super) struct TrialBudget {
 }
 
 impl TrialBudget {
-    /// A job that starts on HashLife starts with a trial.
-    pub fn new(population: u128) -> Self {
+    /// A job that comes as a tree, within these bounds, starts with a trial.
+    pub fn new(population: u128, tree: Option<Rect>) -> Self {
         let population = population as f64;
+        let most_tiles =
+            tree.map_or(f64::INFINITY, |bounds| bounds.area() as f64 / CELLS_IN_A_TILE);
         let grant = HEAD_START + population * MOVING_A_CELL;
         Self {
             grant,
             credit: grant,
             wasted: 0.0,
+            head_start: if tree.is_some() { HEAD_START_OF_A_TREE } else { HEAD_START },
             grant_factor: 1.0,
             on_tiles: 0.0,
             on_hashlife: 0.0,
-            generation_cost: CHEAPEST_GENERATION + population * STEPPING_A_CELL,
+            generation_cost: CHEAPEST_GENERATION + most_tiles.min(population * STEPPING_A_CELL),
             population,
             recent_generations: 0.0,
             generations: 0.0,
@@ -76,7 +86,7 @@ impl TrialBudget {
         let warm_up = (WARM_UP_GENERATIONS * cost).min(LONGEST_WARM_UP + 100.0 * cost);
         let grant = self.grant_factor * (LEAST_GRANT + warm_up) + self.population * MOVING_A_CELL;
         let expected = self.expected_on_tiles(remaining as f64);
-        let affordable = (SHARE * (self.on_tiles + expected)).min(HEAD_START + self.on_tiles);
+        let affordable = (SHARE * (self.on_tiles + expected)).min(self.head_start + self.on_tiles);
         let is_due = self.wasted + grant <= affordable
             && 4.0 * grant <= expected
             && self.on_tiles >= LEAST_GRANT / 5.0;
@@ -109,9 +119,10 @@ impl TrialBudget {
         (self.credit > 0.0).then(|| self.credit + self.cost_on_tiles(generations, population))
     }
 
+    /// Cells gained since tiles last ran are mostly ash, which sleeps, so they count for half.
     fn cost_on_tiles(&self, generations: u64, population: u128) -> f64 {
-        let growth = (population as f64 / self.population.max(1.0)).max(1.0);
-        generations as f64 * self.generation_cost * growth
+        let gained = (population as f64 - self.population).max(0.0);
+        generations as f64 * (self.generation_cost + gained * STEPPING_A_CELL / 2.0)
     }
 
     pub fn record_hashlife(&mut self, work: f64, generations: u64, population: u128) {
@@ -140,7 +151,7 @@ mod tests {
 
     /// The share of a job that is wasted on trials that all fail. A generation costs 256 steps.
     fn waste(generations: u64) -> f64 {
-        let mut budget = TrialBudget::new(1000);
+        let mut budget = TrialBudget::new(1000, None);
         let mut wasted = 0.0;
         for done in (0..generations).step_by(100) {
             if budget.open_trial(generations - done) {
