@@ -59,7 +59,7 @@ impl Auto {
         Ok(Self {
             world: world.clone(),
             running,
-            trial_budget: TrialBudget::new(cells.population(), tree),
+            trial_budget: TrialBudget::new(cells.population(), tree, !world.grid.is_finite()),
             work: 0,
             outlook: Outlook::OPEN,
             most_work: u64::MAX,

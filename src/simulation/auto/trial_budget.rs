@@ -17,14 +17,26 @@ const WARM_UP_GENERATIONS: f64 = 2000.0;
 const LONGEST_WARM_UP: f64 = 50.0 * MILLISECOND;
 const LEAST_GRANT: f64 = MILLISECOND;
 
-/// Trials may waste this share of the work that tiles have done and are expected to do.
+/// A pattern *thrives* if it has more cells than most methuselahs reach, and is not burning out as
+/// a soup does. In the open that is most likely a machine, and on a finite grid chaos.
+const THRIVING_POPULATION: f64 = 2000.0;
+const BURNING_OUT: f64 = 0.8;
+
+/// Trials may waste this share of the work that tiles have done and are expected to do. More is
+/// risked on a machine, since HashLife often does its job ten times as fast.
 const SHARE: f64 = 0.03;
+const MACHINE_SHARE: f64 = 0.2;
 
-/// An expectation may be wrong, so waste also stays within this much more than the tiles' work.
-const HEAD_START: f64 = 12.0 * MILLISECOND;
+/// An expectation may be wrong, so waste also stays within this much more than the tiles' work. A
+/// pattern that thrives must have its chance early, while it is still cheap to move.
+const HEAD_START: f64 = 1.5 * MILLISECOND;
+const THRIVING_HEAD_START: f64 = 100.0 * MILLISECOND;
 
-/// A pattern that comes as a tree was most likely saved by HashLife, which it then suits.
-const HEAD_START_OF_A_TREE: f64 = 200.0 * MILLISECOND;
+/// The grant of a job that starts on HashLife.
+const FIRST_GRANT: f64 = 12.0 * MILLISECOND;
+
+/// In the open, tiles lie scattered, and come and go. A step was measured at twice the time there.
+const STEP_IN_THE_OPEN: f64 = 2.0;
 
 /// Rough costs of a live cell: moving it between engines, and stepping it on tiles.
 pub(super) const MOVING_A_CELL: f64 = 0.14;
@@ -39,13 +51,14 @@ const RECENT_WORK: f64 = MILLISECOND / 4.0;
 
 #[derive(Clone)]
 pub(super) struct TrialBudget {
+    /// Whether the grid is infinite.
+    is_open: bool,
     /// What the trial under way started with, and what it has now.
     grant: f64,
     credit: f64,
     wasted: f64,
-    head_start: f64,
-    /// Doubles with each trial, so that they come at growing intervals.
-    grant_factor: f64,
+    /// The next must be twice as large, so that trials come at growing intervals.
+    last_grant: f64,
     on_tiles: f64,
     on_hashlife: f64,
     /// A generation's cost on tiles when they last ran, and the population then.
@@ -59,17 +72,17 @@ pub(super) struct TrialBudget {
 
 impl TrialBudget {
     /// A job that comes as a tree, within these bounds, starts with a trial.
-    pub fn new(population: u128, tree: Option<Rect>) -> Self {
+    pub fn new(population: u128, tree: Option<Rect>, is_open: bool) -> Self {
         let population = population as f64;
         let most_tiles =
             tree.map_or(f64::INFINITY, |bounds| bounds.area() as f64 / CELLS_IN_A_TILE);
-        let grant = HEAD_START + population * MOVING_A_CELL;
+        let grant = FIRST_GRANT + population * MOVING_A_CELL;
         Self {
+            is_open,
             grant,
             credit: grant,
             wasted: 0.0,
-            head_start: if tree.is_some() { HEAD_START_OF_A_TREE } else { HEAD_START },
-            grant_factor: 1.0,
+            last_grant: 0.0,
             on_tiles: 0.0,
             on_hashlife: 0.0,
             generation_cost: CHEAPEST_GENERATION + most_tiles.min(population * STEPPING_A_CELL),
@@ -80,19 +93,24 @@ impl TrialBudget {
         }
     }
 
-    /// Opens a trial, if one can be afforded with `remaining` generations to go.
+    /// Opens a trial, if one can be afforded with `remaining` generations to go. It is granted all
+    /// that can be, since one long trial gets further than two short ones.
     pub fn open_trial(&mut self, remaining: u64) -> bool {
         let cost = self.generation_cost;
-        let warm_up = (WARM_UP_GENERATIONS * cost).min(LONGEST_WARM_UP + 100.0 * cost);
-        let grant = self.grant_factor * (LEAST_GRANT + warm_up) + self.population * MOVING_A_CELL;
+        let thrives =
+            self.population >= THRIVING_POPULATION.max(BURNING_OUT * self.first_population);
+        let share = if thrives && self.is_open { MACHINE_SHARE } else { SHARE };
+        let head_start = if thrives { THRIVING_HEAD_START } else { HEAD_START };
         let expected = self.expected_on_tiles(remaining as f64);
-        let affordable = (SHARE * (self.on_tiles + expected)).min(self.head_start + self.on_tiles);
-        let is_due = self.wasted + grant <= affordable
-            && 4.0 * grant <= expected
-            && self.on_tiles >= LEAST_GRANT / 5.0;
+        let affordable = (share * (self.on_tiles + expected)).min(head_start + self.on_tiles);
+        let grant = (affordable - self.wasted).min(expected / 4.0);
+
+        let warm_up = (WARM_UP_GENERATIONS * cost).min(LONGEST_WARM_UP + 100.0 * cost);
+        let needed =
+            (LEAST_GRANT + warm_up).max(2.0 * self.last_grant) + self.population * MOVING_A_CELL;
+        let is_due = grant >= needed && self.on_tiles >= LEAST_GRANT / 5.0;
         if is_due {
-            (self.grant, self.credit) = (grant, grant);
-            self.grant_factor *= 2.0;
+            (self.grant, self.credit, self.last_grant) = (grant, grant, grant);
         }
         is_due
     }
@@ -119,10 +137,12 @@ impl TrialBudget {
         (self.credit > 0.0).then(|| self.credit + self.cost_on_tiles(generations, population))
     }
 
-    /// Cells gained since tiles last ran are mostly ash, which sleeps, so they count for half.
+    /// A cell gained since tiles last ran costs what the others did, but is likelier to be ash.
     fn cost_on_tiles(&self, generations: u64, population: u128) -> f64 {
         let gained = (population as f64 - self.population).max(0.0);
-        generations as f64 * (self.generation_cost + gained * STEPPING_A_CELL / 2.0)
+        let each = (self.generation_cost / self.population.max(1.0)).min(STEPPING_A_CELL / 2.0);
+        let step = if self.is_open { STEP_IN_THE_OPEN } else { 1.0 };
+        step * generations as f64 * (self.generation_cost + gained * each)
     }
 
     pub fn record_hashlife(&mut self, work: f64, generations: u64, population: u128) {
@@ -149,27 +169,51 @@ impl TrialBudget {
 mod tests {
     use super::*;
 
-    /// The share of a job that is wasted on trials that all fail. A generation costs 256 steps.
-    fn waste(generations: u64) -> f64 {
-        let mut budget = TrialBudget::new(1000, None);
-        let mut wasted = 0.0;
+    /// The grants in a job whose trials all fail, and its work on tiles. `course` gives the
+    /// population at a generation, and what that costs.
+    fn grants(
+        generations: u64,
+        is_open: bool,
+        course: impl Fn(u64) -> (u64, f64),
+    ) -> (Vec<f64>, f64) {
+        let mut budget = TrialBudget::new(course(0).0.into(), None, is_open);
+        let mut grants = Vec::new();
         for done in (0..generations).step_by(100) {
+            let (population, cost) = course(done);
+            let population = population.into();
             if budget.open_trial(generations - done) {
-                let work = budget.allowance(8, 1000).unwrap();
-                budget.record_hashlife(work, 0, 1000);
-                assert!(budget.allowance(8, 1000).is_none());
+                let work = budget.allowance(8, population).unwrap();
+                budget.record_hashlife(work, 0, population);
+                assert!(budget.allowance(8, population).is_none());
                 budget.close_trial();
-                wasted += work;
+                grants.push(work);
             }
-            budget.record_tiles(100.0 * 256.0, 100, 1000);
+            budget.record_tiles(100.0 * cost, 100, population);
         }
-        wasted / (generations as f64 * 256.0)
+        (grants, budget.on_tiles)
     }
 
     #[test]
     fn chaos_is_tried_only_when_the_job_is_long_and_then_costs_little() {
-        assert_eq!(waste(1000), 0.0);
-        let share = waste(1_000_000);
+        let chaos = |_| (400_000, 256.0);
+        assert!(grants(1000, false, chaos).0.is_empty());
+        let (grants, on_tiles) = grants(1_000_000, false, chaos);
+        let share = grants.iter().sum::<f64>() / on_tiles;
         assert!(share > 0.0 && share < 0.04, "{share}");
+    }
+
+    #[test]
+    fn a_methuselah_is_risked_little_on_however_fast_it_starts() {
+        let (grants, _) = grants(30_000, true, |generation| (10 + generation.min(3000) / 2, 3.0));
+        assert!(grants.iter().sum::<f64>() < 3.0 * MILLISECOND, "{grants:?}");
+    }
+
+    #[test]
+    fn a_large_gun_and_a_spacefiller_get_a_long_trial() {
+        let gun = grants(65_536, true, |generation| (25_000 + generation / 3, 150.0));
+        let filler = grants(65_536, true, |side| (200 + side * side / 4, 5.0 + side as f64 / 60.0));
+        for (grants, _) in [gun, filler] {
+            assert!(grants.iter().any(|&grant| grant > 50.0 * MILLISECOND), "{grants:?}");
+        }
     }
 }
