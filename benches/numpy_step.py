@@ -36,6 +36,6 @@ for generations, rounds in [(1, 500), (1000, 7)]:
     ]
     ours, theirs = np.min(times, axis=0)
     print(
-        f"| `torlife.step`, 1024x1024, {generations:,} generations | {ours:.5f} s | | numpy "
+        f"| `torlife.step`, 1024x1024, to generation {generations:,} | {ours:.5f} s | | numpy "
         f"| {theirs:.5f} s | {theirs / ours:.2f}x as fast |"
     )

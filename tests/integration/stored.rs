@@ -30,12 +30,17 @@ fn a_seed_gives_the_same_soup_for_ever() {
 }
 
 #[test]
-fn snapshots_of_the_first_release_continue_their_run() {
-    let names = ["snapshot-1.rle", "snapshot-1.mc", "snapshot-1.png"];
-    let scratch = with_stored(&names);
-    let whole = scratch.ok("run --soup 0.3 --seed 7 --rule B36/S23:T21,13 -g 30 -o -");
-    for name in names {
-        assert_eq!(scratch.ok(&format!("run stored/{name} -g 20 -o -")), whole, "{name}");
+fn stored_snapshots_continue_their_run() {
+    let samples: [(&str, &[&str]); 2] = [
+        ("B36/S23", &["snapshot-1.rle", "snapshot-1.mc", "snapshot-1.png", "snapshot-1.gif"]),
+        ("345/2/4", &["states-1.rle", "states-1.mc"]),
+    ];
+    for (rule, names) in samples {
+        let scratch = with_stored(names);
+        let whole = scratch.ok(&format!("run --soup 0.3 --seed 7 --rule {rule}:T21,13 -g 30 -o -"));
+        for name in names {
+            assert_eq!(scratch.ok(&format!("run stored/{name} -g 20 -o -")), whole, "{name}");
+        }
     }
 }
 
