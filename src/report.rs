@@ -16,7 +16,13 @@ pub trait Report: Display {
     /// The names of the report's columns in a [`Table`], which follow the first column, `input`.
     const COLUMNS: &'static [&'static str];
 
-    /// The report's value for each of [`Self::COLUMNS`]. A missing value is an empty string.
+    /// The columns of this report: [`Self::COLUMNS`], and then any that were asked for specially.
+    /// All the reports in one table must have the same.
+    fn columns(&self) -> Vec<&'static str> {
+        Self::COLUMNS.to_vec()
+    }
+
+    /// The report's value for each of its [columns](Self::columns). A missing value is an empty string.
     fn fields(&self) -> Vec<String>;
 
     /// The report as one line of JSON, with `input` as the name of the pattern's source.
@@ -83,10 +89,8 @@ impl<R: Report> Table<R> {
         R: 'a,
     {
         let mut reports = reports.into_iter().peekable();
-        if reports.peek().is_none() {
-            return Ok(());
-        }
-        let (file, input) = (self.take_file()?, table_field(input));
+        let Some(first) = reports.peek() else { return Ok(()) };
+        let (file, input) = (self.take_file(|| first.columns())?, table_field(input));
         let row = |report: &R| std::iter::once(input.clone()).chain(report.fields());
         write_rows(reports.map(row), self.file.insert(file))
     }
@@ -98,16 +102,16 @@ impl<R: Report> Table<R> {
 
     /// Completes the file and gives it its real name. A table with no rows still gets its header.
     pub fn finish(mut self) -> Result<()> {
-        self.take_file()?.commit()
+        self.take_file(|| R::COLUMNS.to_vec())?.commit()
     }
 
-    /// Takes the open file out of the table, or else creates the file and writes its header.
-    fn take_file(&mut self) -> Result<OutputFile> {
+    /// Takes the open file out of the table, or else creates the file and writes its `columns`.
+    fn take_file(&mut self, columns: impl FnOnce() -> Vec<&'static str>) -> Result<OutputFile> {
         if let Some(file) = self.file.take() {
             return Ok(file);
         }
         let mut file = OutputFile::create(&self.destination)?;
-        write_rows([["input"].iter().chain(R::COLUMNS)], &mut file).map(|()| file)
+        write_rows([["input"].into_iter().chain(columns())], &mut file).map(|()| file)
     }
 }
 

@@ -306,15 +306,16 @@ impl Pattern {
     ///
     /// The `kind` is "unknown" if that cannot be decided within `generations`, or within the
     /// `max_work` of `set_limits`. `objects=True` also lists each remaining object with its
-    /// position.
-    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false), text_signature = "($self, generations=1000000, *, objects=False)")]
+    /// position, and `details=True` adds the figures of LifeWiki's infobox.
+    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false, details=false), text_signature = "($self, generations=1000000, *, objects=False, details=False)")]
     fn analyze<'py>(
         &self,
         py: Python<'py>,
         generations: Count,
         objects: bool,
+        details: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        let analyzer = Analyzer::new().cap(generations.0).objects(objects);
+        let analyzer = Analyzer::new().cap(generations.0).objects(objects).details(details);
         let analysis = jobs::run(py, None, |limits, _| analyzer.limits(limits).analyze(&self.0))?;
         results::analysis(py, &analysis, self.0.name().unwrap_or(""))
     }

@@ -33,6 +33,19 @@ class Analysis:
             under "emits" a census of one period's output.
         objects: With `objects=True`, each remaining object with its position and movement.
         settles_at: The pattern's own generation plus `lifespan`.
+        name: The pattern's name, or None.
+
+    The other attributes are None without `details=True`:
+        mod: The generations until the pattern recurs in any orientation.
+        symmetry: The symmetry of the given phase, by Catagolue's name.
+        min_population, max_population: Over one period, or else up to the lifespan.
+        peak_generation: The first generation with the greatest population.
+        envelope: The "x", "y", "width" and "height" of the box that holds one whole period.
+        rotor, stator: How many cells of an oscillator change, and how many are always alive.
+        strict_volatility: The share of those cells whose own period is the full period.
+        temperature: `heat` divided by the sum of `rotor` and `stator`.
+        rule_range: The "min", "max", "isotropic_min" and "isotropic_max" of the rules without B0
+            under which every phase evolves as it does here.
     """
 
     input: str
@@ -52,6 +65,18 @@ class Analysis:
     growth: dict[str, Any] | None
     objects: list[dict[str, Any]] | None
     settles_at: int | None
+    name: str | None = None
+    mod: int | None = None
+    symmetry: str | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    peak_generation: int | None = None
+    envelope: dict[str, int] | None = None
+    rotor: int | None = None
+    stator: int | None = None
+    strict_volatility: float | None = None
+    temperature: float | None = None
+    rule_range: dict[str, str | None] | None = None
 
 
 @dataclass(frozen=True)

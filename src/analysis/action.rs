@@ -8,21 +8,24 @@
 
 use std::collections::BinaryHeap;
 
-use super::objects::has_objects;
 use super::objects::orbit::Orbit;
 use crate::HashMap;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::model::cells::{CellSet, Operation};
+use crate::model::cells::{CellSet, CellStates, Operation};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
+use crate::model::topology::Topology;
 use crate::simulation::{Simulation, Simulator};
 
-/// The most cells that a group may have and still be tested as a spaceship. This is enough for
-/// every ship that arises naturally, and for Sir Robin.
+/// The most cells that a group may have and still be tested as a spaceship, for each cell of the
+/// rule's range. In Life, this is enough for every ship that arises naturally, and for Sir Robin.
 const LARGEST_SHIP: u128 = 400;
-/// The most generations that a group is run to see whether it is a spaceship.
+/// The most generations that a group is run to see whether it is a spaceship, likewise.
 const LONGEST_PERIOD: u64 = 32;
+
+/// A longer range than this earns no larger ships and no longer periods.
+const LONGEST_RANGE: i64 = 10;
 
 /// The greatest population that is searched for ships. A larger pattern gets its whole bounding
 /// box, since the search lists each cell four times.
@@ -35,7 +38,7 @@ const BYTES_PER_CELL: u128 = 4 * size_of::<(i128, Cell)>() as u128;
 #[derive(Default)]
 pub(crate) struct ActionFinder {
     /// How far each shape seen so far moves in its period. A shape that is not periodic has (0, 0).
-    displacements: HashMap<CellSet, (i64, i64)>,
+    displacements: HashMap<CellStates, (i64, i64)>,
 }
 
 impl ActionFinder {
@@ -44,16 +47,20 @@ impl ActionFinder {
         let population = pattern.population();
         let fits = population <= MOST_CELLS
             && limits.check_copies("", population * BYTES_PER_CELL, 2).is_ok();
-        if !fits || !pattern.rule().is_ok_and(|rule| has_objects(&rule)) {
+        // The ships are looked for as if on the plane, whatever the pattern's own grid is.
+        let mut on_plane = pattern.clone();
+        on_plane.rule_line.set_grid(Topology::plane());
+        let builder = Simulation::builder().limits(limits.without_cell_cap());
+        let Some(Ok((simulator, cells))) = fits.then(|| builder.simulator(&on_plane)) else {
             return Ok(pattern.bounds());
-        }
-        let blank = Pattern::default().with_rule(pattern.rule()?);
-        let simulator =
-            Simulation::builder().limits(limits.clone()).simulator(&blank)?.0.in_isolation();
-        let mut cells = pattern.cells(&limits.without_cell_cap())?.into_owned();
+        };
+        let simulator = simulator.in_isolation();
+        let mut cells = cells.into_flat(&limits.without_cell_cap())?;
         let mut sides = [(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(dx, dy): (i128, i128)| {
-            let outermost =
-                cells.unordered().map(|cell| (cell.wide().0 * dx + cell.wide().1 * dy, cell));
+            let outermost = cells
+                .occupied
+                .unordered()
+                .map(|cell| (cell.wide().0 * dx + cell.wide().1 * dy, cell));
             ((dx, dy), BinaryHeap::from_iter(outermost))
         });
         // Removing a ship from one side may expose a ship on another, so the sides are visited
@@ -63,8 +70,9 @@ impl ActionFinder {
             for ((dx, dy), outermost) in &mut sides {
                 while let Some(&(_, cell)) = outermost.peek() {
                     limits.check_cancel()?;
-                    if cells.contains(cell) {
-                        let Some(island) = island_of(cell, &cells) else { break };
+                    if cells.occupied.contains(cell) {
+                        let range = simulator.world.rule.range();
+                        let Some(island) = island_of(cell, &cells, range) else { break };
                         let (x, y) = self.displacement_of(&island, &simulator)?;
                         if i128::from(x) * *dx + i128::from(y) * *dy <= 0 {
                             break;
@@ -79,15 +87,21 @@ impl ActionFinder {
     }
 
     /// How far `island` moves in one period when it is alone, or (0, 0) if it is not periodic.
-    fn displacement_of(&mut self, island: &CellSet, simulator: &Simulator) -> Result<(i64, i64)> {
-        let shape = island.at_origin();
+    fn displacement_of(
+        &mut self,
+        island: &CellStates,
+        simulator: &Simulator,
+    ) -> Result<(i64, i64)> {
+        let world = &simulator.world;
+        let (shape, _) = world.at_origin(island);
         if let Some(&known) = self.displacements.get(&shape) {
             return Ok(known);
         }
         if self.displacements.len() > 1 << 10 {
             self.displacements.clear();
         }
-        let orbit = Orbit::find(shape.clone(), simulator, LONGEST_PERIOD, &simulator.world.grid)?;
+        let longest = LONGEST_PERIOD * world.rule.range().min(LONGEST_RANGE) as u64;
+        let orbit = Orbit::find(shape.clone(), simulator, longest, &world.grid)?;
         Ok(*self
             .displacements
             .entry(shape)
@@ -95,16 +109,19 @@ impl ActionFinder {
     }
 }
 
-/// The cells that are linked to `first` by a chain of live cells, each within two cells of the
-/// last. `None` if there are more than [`LARGEST_SHIP`] of them.
-fn island_of(first: Cell, cells: &CellSet) -> Option<CellSet> {
+/// The cells that are linked to `first` by a chain of cells, each within twice the rule's `range` of
+/// the last. `None` if there are too many of them to be tested as a spaceship.
+fn island_of(first: Cell, cells: &CellStates, range: i64) -> Option<CellStates> {
     let mut island = CellSet::from_iter([first]);
     let mut waiting = vec![first];
-    while let Some(cell) = waiting.pop().filter(|_| island.population() <= LARGEST_SHIP) {
-        let near = Rect { min: cell, max: cell }.padded(2).cells();
-        waiting.extend(near.filter(|&other| cells.contains(other) && island.insert(other)));
+    while let Some(cell) = waiting.pop() {
+        if island.population() > LARGEST_SHIP * range.min(LONGEST_RANGE) as u128 {
+            return None;
+        }
+        let near = cells.occupied.within(Rect { min: cell, max: cell }.padded(2 * range));
+        waiting.extend(near.unordered().filter(|&other| island.insert(other)));
     }
-    (island.population() <= LARGEST_SHIP).then_some(island)
+    Some(island.unordered().map(|cell| (cell, cells.state(cell))).collect())
 }
 
 impl Pattern {
@@ -112,8 +129,8 @@ impl Pattern {
     /// if the pattern is empty.
     ///
     /// The result is the whole bounding box if the pattern is nothing but such ships, if it has
-    /// over two million cells or too many for the memory limit, or if its rule has B0, more than
-    /// two states or a range above 1.
+    /// over two million cells or too many for the memory limit, or if its rule cannot be run on the
+    /// plane.
     pub fn action_bounds(&self, limits: &Limits) -> Result<Option<Rect>> {
         ActionFinder::default().find(self, limits)
     }

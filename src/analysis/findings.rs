@@ -4,6 +4,7 @@ use std::fmt;
 
 use num_integer::gcd;
 
+use super::details::Details;
 use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
 
@@ -77,8 +78,7 @@ pub enum GrowthKind {
     Puffer,
     /// A moving pattern that emits only spaceships.
     Rake,
-    /// Any other growth, such as a wickstretcher or two puffers that move apart. Growth under a
-    /// rule with more than two states or a range above 1 is always of this kind.
+    /// Any other growth, such as a wickstretcher or two puffers that move apart.
     Other,
 }
 
@@ -165,6 +165,7 @@ pub(crate) enum Fate {
 /// does not apply to this kind of pattern. An analysis prints as a few lines of text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
+    pub(super) name: Name,
     population: u128,
     /// The generation number that the pattern had when it was given.
     generation: u64,
@@ -172,17 +173,30 @@ pub struct Analysis {
     pub(super) heat: Option<f64>,
     pub(super) volatility: Option<f64>,
     pub(super) apgcode: Option<String>,
+    pub(super) details: Option<Box<Details>>,
+}
+
+/// The name of the pattern that was analyzed, which plays no part in comparing two analyses.
+#[derive(Clone, Debug)]
+pub(super) struct Name(pub Option<String>);
+
+impl PartialEq for Name {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Analysis {
     pub(super) fn new(pattern: &Pattern, fate: Fate) -> Self {
         Self {
+            name: Name(pattern.name.clone()),
             population: pattern.population(),
             generation: pattern.generation,
             fate,
             heat: None,
             volatility: None,
             apgcode: None,
+            details: None,
         }
     }
 
@@ -287,8 +301,7 @@ impl Analysis {
     /// object.
     ///
     /// `None` if no census could be taken: the kind is unknown, the growth was not resolved into
-    /// objects, the grid is infinite in just one direction, or the rule has B0, more than two
-    /// states or a range above 1.
+    /// objects, the grid is infinite in just one direction, or it is finite and the rule has B0.
     pub fn census(&self) -> Option<&[Species]> {
         let (Fate::Settles { census, .. } | Fate::Grows { census, .. }) = &self.fate else {
             return None;
@@ -307,5 +320,11 @@ impl Analysis {
     pub fn objects(&self) -> Option<&[Object]> {
         let Fate::Settles { objects, .. } = &self.fate else { return None };
         objects.as_deref()
+    }
+
+    /// The further figures, if they were requested with
+    /// [`Analyzer::details`](super::Analyzer::details).
+    pub fn details(&self) -> Option<&Details> {
+        self.details.as_deref()
     }
 }

@@ -21,29 +21,33 @@
 //! confirmed on the cells.
 
 mod action;
+mod details;
 mod fate;
 mod findings;
 mod growth;
 mod objects;
+mod periodic;
 mod report;
 mod soups;
 
 pub(crate) use action::ActionFinder;
+pub use details::Details;
 pub(crate) use fate::bounded::CycleDecomposer;
 pub(crate) use fate::cycle::Cycle;
 pub use findings::{Analysis, Growth, GrowthKind, Kind, Object, RanOut, Species};
 pub(crate) use objects::census::Census;
-pub(crate) use objects::unfolding::{unfolded, unfolded_with_states};
+pub(crate) use objects::unfolding::unfolded;
 pub(crate) use soups::{Ending, SoupAnalyzer};
+
+pub use crate::model::rule::RuleRange;
 
 use crate::error::{Error, Limit, Remedy, Result};
 use crate::limits::{Budget, Limits};
-use crate::model::cells::{CellSet, Operation};
-use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::pattern::Pattern;
 use crate::simulation::{Engine, SimulationBuilder, Simulator};
 use findings::{Depth, Fate};
-use objects::orbit::Orbit;
-use objects::{apgcode, has_objects};
+use objects::apgcode;
+use periodic::Periodic;
 
 /// The default for [`Analyzer::cap`], in generations.
 pub const DEFAULT_CAP: u64 = 1_000_000;
@@ -58,13 +62,19 @@ pub(crate) const COPIES: usize = 5;
 pub struct Analyzer {
     cap: u64,
     lists_objects: bool,
+    finds_details: bool,
     /// Holds the engine and the limits for every simulation that the analysis starts.
     simulations: SimulationBuilder,
 }
 
 impl Default for Analyzer {
     fn default() -> Self {
-        Self { cap: DEFAULT_CAP, lists_objects: false, simulations: SimulationBuilder::default() }
+        Self {
+            cap: DEFAULT_CAP,
+            lists_objects: false,
+            finds_details: false,
+            simulations: SimulationBuilder::default(),
+        }
     }
 }
 
@@ -82,11 +92,17 @@ impl Analyzer {
         Self { cap: generations, ..self }
     }
 
-    /// Sets whether the analysis also lists [each object](Analysis::objects) with its position. The
-    /// list needs a rule with two states and a range of 1.
+    /// Sets whether the analysis also lists [each object](Analysis::objects) with its position.
     #[must_use]
     pub fn objects(self, lists_objects: bool) -> Self {
         Self { lists_objects, ..self }
+    }
+
+    /// Sets whether the analysis also finds the [`Details`], which takes a few more runs through the
+    /// pattern's period or lifespan.
+    #[must_use]
+    pub fn details(self, finds_details: bool) -> Self {
+        Self { finds_details, ..self }
     }
 
     /// Chooses the engine that simulates the pattern.
@@ -104,31 +120,20 @@ impl Analyzer {
 
     /// Finds what `pattern` is and what it becomes, with every figure that applies to it.
     pub fn analyze(&self, pattern: &Pattern) -> Result<Analysis> {
-        let pattern = &pattern.clone().without_marks(&self.simulations.limits)?;
-        if self.lists_objects {
-            check_has_objects(pattern, "the list of objects")?;
-        }
         let depth = if self.lists_objects { Depth::EachObject } else { Depth::Full };
-        match self.analyze_to(depth, pattern) {
-            Err(error) if error.limit() == Some(Limit::Work) => {
-                Ok(Analysis::new(pattern, Fate::Unknown(RanOut::Work)))
-            }
-            outcome => outcome,
-        }
+        self.analyze_to(depth, pattern, true)
     }
 
     /// Finds only the kind, lifespan, period and displacement of `pattern`, and skips the census,
     /// the heat and the apgcode. Unlike in [`Self::analyze`], running out of work is an error.
     pub(crate) fn fate(&self, pattern: &Pattern) -> Result<Analysis> {
-        self.analyze_to(Depth::Fate, &pattern.clone().without_marks(&self.simulations.limits)?)
+        self.analyze_to(Depth::Fate, pattern, false)
     }
 
     /// Returns the canonical apgcode of a still life, oscillator or spaceship. Any other pattern,
     /// or one that is too large to encode, is an error.
     pub(crate) fn apgcode(&self, pattern: &Pattern) -> Result<String> {
-        let pattern = &pattern.clone().without_marks(&self.simulations.limits)?;
-        check_has_objects(pattern, "an apgcode")?;
-        let analysis = self.analyze_to(Depth::Full, pattern)?;
+        let analysis = self.analyze_to(Depth::Full, pattern, false)?;
         match (analysis.apgcode(), analysis.kind()) {
             (Some(code), _) if apgcode::is_oversized(code) => {
                 Err(Error::too_large("the pattern is too large for an apgcode"))
@@ -146,8 +151,10 @@ impl Analyzer {
         }
     }
 
-    /// Analyzes `pattern` in as much detail as `depth` asks for. Running out of work is an error.
-    fn analyze_to(&self, depth: Depth, pattern: &Pattern) -> Result<Analysis> {
+    /// Analyzes `pattern` in as much detail as `depth` asks for. Running out of work is an error,
+    /// unless the analysis `may_give_up`.
+    fn analyze_to(&self, depth: Depth, pattern: &Pattern, may_give_up: bool) -> Result<Analysis> {
+        let pattern = &pattern.clone().without_marks(&self.simulations.limits)?;
         let limits = self.simulations.limits.less(pattern.bytes()).share(COPIES);
         let (unbudgeted, cells) =
             self.simulations.clone().limits(limits.clone()).simulator(pattern)?;
@@ -155,11 +162,30 @@ impl Analyzer {
         // bits, and is cheap to step all the same, so it is credited with one cell a bit at most.
         let budget = Budget::new(&limits, cells.population().min(8 * cells.bytes()));
         let simulator = Simulator { budget, ..unbudgeted.clone() };
-        let fate = fate::find(&simulator, &cells, self.cap, depth)?;
+        let fate = match fate::find(&simulator, &cells, self.cap, depth) {
+            Err(error) if may_give_up && error.limit() == Some(Limit::Work) => {
+                Fate::Unknown(RanOut::Work)
+            }
+            fate => fate?,
+        };
         let mut analysis = Analysis::new(pattern, fate);
-        // The fate is known, and the remaining figures cost one more period, so they get no budget.
-        if depth >= Depth::Full && analysis.lifespan().and(analysis.displacement()).is_some() {
-            describe_periodic(&mut analysis, &cells, &unbudgeted)?;
+        if depth == Depth::Fate {
+            return Ok(analysis);
+        }
+        // The fate is known, and the remaining figures cost a few more periods, so they get no budget.
+        let periodic = analysis.lifespan().and(analysis.period()).zip(analysis.displacement());
+        if self.finds_details {
+            let generations = periodic.map(|(period, _)| period - 1).or(analysis.lifespan());
+            analysis.details = Some(Details::of(&cells, generations, &unbudgeted)?.into());
+        }
+        if let Some((period, displacement)) = periodic {
+            let periodic = Periodic { simulator: &unbudgeted, cells: &cells, period, displacement };
+            let activity = periodic.activity()?;
+            (analysis.heat, analysis.volatility) = (Some(activity.heat), activity.volatility());
+            analysis.apgcode = periodic.apgcode()?;
+            if let Some(details) = analysis.details.take() {
+                analysis.details = Some(details.with_period(&periodic, activity)?.into());
+            }
         }
         Ok(analysis)
     }
@@ -171,58 +197,4 @@ impl Pattern {
     pub fn analyze(&self) -> Result<Analysis> {
         Analyzer::new().analyze(self)
     }
-}
-
-/// Refuses a pattern whose rule does not let it be cut into objects, as `job` needs.
-fn check_has_objects(pattern: &Pattern, job: &str) -> Result<()> {
-    let rule = pattern.rule()?;
-    rule.check_two_state_3x3(job)?;
-    let flashes = rule.has_b0() && rule.against_background().is_some_and(|rule| rule.alternates());
-    if flashes && pattern.topology()?.is_plane() {
-        return Err(Error::usage(format!(
-            "{job} needs a rule whose background does not flash, as that of {rule} does"
-        )));
-    }
-    Ok(())
-}
-
-/// Adds the heat, volatility and apgcode to the analysis of a pattern that is periodic from the
-/// start. The pattern gets an apgcode only if it has the same period and displacement on the plane
-/// as on its own grid.
-fn describe_periodic(
-    analysis: &mut Analysis,
-    cells: &LiveCells,
-    simulator: &Simulator,
-) -> Result<()> {
-    let world = &simulator.world;
-    let period = analysis.period().unwrap_or(1);
-    let is_stationary = analysis.displacement() == Some((0, 0));
-    let start = cells.occupied(&world.limits)?;
-    let mut simulation = simulator.start(cells)?;
-    let mut changed = 0;
-    let (mut ever_alive, mut always_alive) = (CellSet::clone(&start), CellSet::clone(&start));
-    for _ in 0..period {
-        simulation.advance(1)?;
-        changed += simulation.changes()?.map_or(0, |changes| changes.births + changes.deaths);
-        if is_stationary {
-            let cells = simulation.occupied_cells()?;
-            always_alive = always_alive.combined(Operation::Intersection, &cells);
-            cells.unordered_words().for_each(|word| ever_alive.insert_word(word));
-            world.limits.check_copies("the oscillator's envelope", ever_alive.bytes(), 3)?;
-        }
-    }
-    analysis.heat = Some(changed as f64 / period as f64);
-    let rotor = (ever_alive.population() - always_alive.population()) as f64;
-    analysis.volatility =
-        (is_stationary && !ever_alive.is_empty()).then(|| rotor / ever_alive.population() as f64);
-
-    if has_objects(&world.rule) {
-        let shape = unfolded(&start, &world.grid).at_origin();
-        let orbit =
-            Orbit::find(shape, &simulator.in_isolation(), period, &world.grid)?.filter(|orbit| {
-                (orbit.period, Some(orbit.displacement)) == (period, analysis.displacement())
-            });
-        analysis.apgcode = orbit.map(|orbit| orbit.code().map(str::to_owned)).transpose()?;
-    }
-    Ok(())
 }

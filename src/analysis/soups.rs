@@ -110,7 +110,7 @@ impl SoupAnalyzer {
         let Self { simulator, recogniser, analyzer, .. } = self;
         // The soup is centred in a 64x64 tile, so that it stays within one tile for longest.
         let (x, y) = soup.bounds().map(|bounds| bounds.centre()).unwrap_or_default();
-        let Cell { x, y } = Cell::checked(32 - x, 32 - y)?;
+        let Cell { x, y } = simulator.world.anchor(Cell::checked(32 - x, 32 - y)?);
         let mut simulation = simulator.start(&soup.translated(x, y).into())?;
         let most_work = simulator.world.limits.max_work() / WORK_DIVISOR;
         // `earliest` is a lower bound on the lifespan, provided that the period of the final

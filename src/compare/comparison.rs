@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::shift::shift_between;
 use super::{phases, under_rule_of};
-use crate::analysis::unfolded_with_states;
+use crate::analysis::unfolded;
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::limits::Limits;
@@ -134,7 +134,7 @@ impl Comparison {
             Ok(grid) if grid.is_finite() && self.ignores_position => {
                 let cells = pattern.cells.flat(&self.limits)?;
                 self.limits.check_copies("the pattern", 16 * pattern.population(), 6)?;
-                Ok(Pattern { cells: unfolded_with_states(&cells, &grid).into(), ..pattern.clone() })
+                Ok(Pattern { cells: unfolded(&cells, &grid).into(), ..pattern.clone() })
             }
             _ => Ok(pattern.clone()),
         }

@@ -46,8 +46,7 @@ fn sums(now: &CellStates, world: &World) -> Result<HashMap<Cell, i128>> {
     for (cell, state) in now.iter() {
         for (dx, dy) in rule.neighbourhood() {
             if let Some(seer) = grid.neighbour(cell, (-dx, -dy)) {
-                let step = if points_down(seer, world) { (dx, -dy) } else { (dx, dy) };
-                *sums.entry(seer).or_default() += rule.weight(step, state);
+                *sums.entry(seer).or_default() += world.weight(seer, (dx, dy), state);
             }
         }
         limits.check_copies("the cells engine", sums.allocation_size() as u128, 4)?;
@@ -66,15 +65,6 @@ fn sums(now: &CellStates, world: &World) -> Result<HashMap<Cell, i128>> {
         }
     }
     Ok(sums)
-}
-
-/// Whether `cell` stands for a triangle that points the other way from the one at the origin, or on
-/// a bounded grid from the one in the top-left corner.
-fn points_down(cell: Cell, World { rule, grid, .. }: &World) -> bool {
-    rule.is_triangular() && {
-        let corner = grid.extent().min;
-        (cell.x ^ cell.y ^ corner.x ^ corner.y) & 1 == 1
-    }
 }
 
 /// The engine that calls [`next_generation`] and does nothing clever.

@@ -5,6 +5,8 @@ use fearless_simd::Level;
 use super::circuit::AnyCircuit;
 use super::kernel::Kernel;
 use crate::limits::Limits;
+use crate::model::cells::CellStates;
+use crate::model::geometry::{Cell, Step};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
 
@@ -30,6 +32,38 @@ impl World {
     /// The same world with the unbounded plane as its grid.
     pub fn on_plane(&self) -> Self {
         Self { grid: Topology::plane(), ..self.clone() }
+    }
+
+    /// What a cell in `state` adds to the sum of the cell `seer`, from which it is `step` away.
+    #[inline]
+    pub fn weight(&self, seer: Cell, (dx, dy): Step, state: u8) -> i128 {
+        let step = if self.points_down(seer) { (dx, -dy) } else { (dx, dy) };
+        self.rule.definition().weight(step, state)
+    }
+
+    /// The point from which a shape is measured, if its bounding box starts at `corner`. That is
+    /// the corner itself, or the cell before it if the corner is a triangle that points down. So a
+    /// shape does the same with its anchor at the origin as it does where it is.
+    pub fn anchor(&self, corner: Cell) -> Cell {
+        if self.points_down(corner) { corner.offset(-1, 0) } else { corner }
+    }
+
+    /// Moves `cells` so that their [anchor](Self::anchor) is at the origin. Also returns where the
+    /// anchor was.
+    pub fn at_origin(&self, cells: &CellStates) -> (CellStates, Cell) {
+        let corner = cells.occupied.bounds().map(|bounds| bounds.min).unwrap_or_default();
+        let anchor @ Cell { x, y } = self.anchor(corner);
+        (cells.map(|plane| plane.translated(x.wrapping_neg(), y.wrapping_neg())), anchor)
+    }
+
+    /// Whether `cell` stands for a triangle that points the other way from the one at the origin,
+    /// or on a bounded grid from the one in the top-left corner.
+    #[inline]
+    fn points_down(&self, cell: Cell) -> bool {
+        self.rule.is_triangular() && {
+            let corner = self.grid.extent().min;
+            (cell.x ^ cell.y ^ corner.x ^ corner.y) & 1 == 1
+        }
     }
 
     /// The circuit that is the whole rule, if the rule has two states and a range of 1.

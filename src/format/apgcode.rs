@@ -5,6 +5,9 @@
 //! That format cuts the cells into strips five rows high. Each column of a strip is one digit in
 //! base 32, with the top row as its lowest bit. `z` starts the next strip. `w` stands for 2 empty
 //! columns, `x` for 3, and `y` with a base-36 digit for 4 to 39.
+//!
+//! Under a rule with more than two states, a code has several *layers* of cells, each after an
+//! underscore of its own. A cell's state follows from the layers that it is in: see [`Layering`].
 
 use nom::character::complete::{char, one_of, u128};
 use nom::sequence::delimited;
@@ -13,12 +16,51 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text};
-use crate::error::Result;
+use crate::HashMap;
+use crate::error::{Error, Remedy, Result};
 use crate::model::cells::set_bits;
+use crate::model::rule::Rule;
 
 /// The height of a strip, in rows.
 const STRIP: u32 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// The most layers in a code, which is what Generations with 256 states needs.
+const MOST_LAYERS: usize = 10;
+
+/// How lifelib and Catagolue spread the states of cells over the layers of a code.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Layering {
+    /// The layers are the binary digits of the state, lowest first.
+    #[default]
+    Binary,
+    /// For Generations with this many states. The first layer has the live cells and the second the
+    /// dying ones. The rest are the binary digits of the further states that each has to go through.
+    Ageing(u16),
+}
+
+impl Layering {
+    pub fn of(rule: &Rule) -> Self {
+        if rule.ages() { Self::Ageing(rule.states()) } else { Self::Binary }
+    }
+
+    /// A bit for each layer that a cell in `state` is in.
+    pub fn layers(self, state: u8) -> u16 {
+        match self {
+            Self::Ageing(states) if state > 1 => (states - 1 - u16::from(state)) << 2 | 2,
+            _ => state.into(),
+        }
+    }
+
+    /// The state of a cell that is in these `layers`, or `None` if there is no such state.
+    fn state(self, layers: u16) -> Option<u8> {
+        let state = match self {
+            Self::Ageing(states) if layers > 1 => (states - 1).checked_sub(layers >> 2)?,
+            _ => layers,
+        };
+        u8::try_from(state).ok().filter(|&state| self.layers(state) == layers)
+    }
+}
 
 /// Parses a prefix such as `xq4_`, and returns its kind (`s`, `p` or `q`) and its number.
 fn prefix(input: &str) -> IResult<&str, (char, u128)> {
@@ -53,30 +95,11 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         draft.offer_rule(rule).map_err(|error| text.locate(rule, error))?;
     }
     let (cells, (kind, number)) = prefix(code).map_err(|_| text.unexpected(code, "an apgcode"))?;
-    let digit = |at: usize| {
-        let value =
-            cells.as_bytes().get(at).and_then(|byte| DIGITS.iter().position(|digit| digit == byte));
-        value.ok_or_else(|| text.unexpected(&cells[at..], "a digit or a small letter"))
+    let population = if cells.contains('_') {
+        read_layers(cells, text, draft)?
+    } else {
+        read_wechsler(cells, text, |x, y| draft.canvas.add_cell(x, y))?
     };
-    let mut x = 0;
-    let mut y = 0;
-    let mut at = 0;
-    let mut population = 0;
-    while at < cells.len().max(1) {
-        draft.limits.check_cancel()?;
-        // Digits 32 to 35 are `w`, `x`, `y` and `z`.
-        match digit(at)? {
-            column @ ..32 => {
-                set_bits(column as u64)
-                    .try_for_each(|row| draft.canvas.add_cell(x, y + row as i128))?;
-                (x, population) = (x + 1, population + u128::from(column.count_ones()));
-            }
-            short @ (32 | 33) => x += short as i128 - 30,
-            34 => (x, at) = (x + 4 + digit(at + 1)? as i128, at + 1),
-            _ => (x, y) = (0, y + i128::from(STRIP)),
-        }
-        at += 1;
-    }
     if kind == 's' && population != number {
         return Err(
             text.fault(code, format!("the code promises {number} cells, but has {population}"))
@@ -85,8 +108,63 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     Ok(())
 }
 
+/// Reads the several `layers` of a code into the draft, and returns the number of cells.
+fn read_layers(layers: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<u128> {
+    if draft.states.count() == 2 {
+        let message = "this code has several layers, so it needs its rule, which has more states";
+        return Err(text.locate(layers, Error::input(message).with_remedy(Remedy::StateRule)));
+    }
+    let own_rule = draft.pattern.rule().ok().filter(|rule| rule.states() > 2);
+    let layering = own_rule.as_ref().map_or(draft.options.layering, Layering::of);
+    let mut cells: HashMap<(i128, i128), u16> = HashMap::default();
+    for (number, layer) in layers.split('_').enumerate() {
+        if number == MOST_LAYERS {
+            return Err(text.fault(layer, format!("a code has at most {MOST_LAYERS} layers")));
+        }
+        read_wechsler(layer, text, |x, y| {
+            *cells.entry((x, y)).or_default() |= 1 << number;
+            draft.limits.check_copies("the apgcode", cells.allocation_size() as u128, 3)
+        })?;
+    }
+    for (&(x, y), &bits) in &cells {
+        let state = layering.state(bits).filter(|&state| u16::from(state) < draft.states.count());
+        let refusal = || text.fault(layers, "the layers of this code do not fit the rule's states");
+        draft.canvas.add_cell_in_state(x, y, state.ok_or_else(refusal)?)?;
+    }
+    Ok(cells.len() as u128)
+}
+
+/// Calls `add` with the x and y of each cell of one `layer`, which is a slice of `text`. Returns the
+/// number of cells.
+fn read_wechsler(
+    layer: &str,
+    text: Text<'_>,
+    mut add: impl FnMut(i128, i128) -> Result<()>,
+) -> Result<u128> {
+    let digit = |at: usize| {
+        let value =
+            layer.as_bytes().get(at).and_then(|byte| DIGITS.iter().position(|digit| digit == byte));
+        value.ok_or_else(|| text.unexpected(&layer[at..], "a digit or a small letter"))
+    };
+    let (mut x, mut y) = (0, 0);
+    let (mut at, mut population) = (0, 0);
+    while at < layer.len().max(1) && !text.is_cancelled() {
+        // Digits 32 to 35 are `w`, `x`, `y` and `z`.
+        match digit(at)? {
+            column @ ..32 => {
+                set_bits(column as u64).try_for_each(|row| add(x, y + row as i128))?;
+                (x, population) = (x + 1, population + u128::from(column.count_ones()));
+            }
+            short @ (32 | 33) => x += short as i128 - 30,
+            34 => (x, at) = (x + 4 + digit(at + 1)? as i128, at + 1),
+            _ => (x, y) = (0, y + i128::from(STRIP)),
+        }
+        at += 1;
+    }
+    Ok(population)
+}
+
 /// Encodes `(x, y)` cells in extended Wechsler format, the part of an apgcode after the underscore.
-/// The cells' bounding box must start at `(0, 0)`.
 pub(crate) fn wechsler(cells: impl Iterator<Item = (u32, u32)>) -> String {
     let mut cells: Vec<(u32, u32, u32)> = cells.map(|(x, y)| (y / STRIP, x, y % STRIP)).collect();
     cells.sort_unstable();

@@ -6,6 +6,7 @@
 use std::fmt::Display;
 
 use super::Format;
+use super::apgcode::Layering;
 use super::header::can_hold_rule;
 use super::states::States;
 use crate::error::{Error, Remedy, Result};
@@ -28,6 +29,8 @@ pub(super) struct Options {
     /// The number of states of a rule that the caller will put in place of the file's. `None` if
     /// there is no such rule, or if it has only two states.
     pub states: Option<u16>,
+    /// How an apgcode holds the states of that rule.
+    pub layering: Layering,
     /// Whether a pattern under History or Super keeps its marks.
     pub keep_states: bool,
 }

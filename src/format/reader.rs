@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::apgcode::Layering;
 use super::archive::{self, Listings, Member};
 use super::draft::{Found, Options};
 use super::rule_search::{FoundRule, Place, RuleSearch, folder_of};
@@ -67,10 +68,12 @@ impl Reader {
 
     /// Allows cells to have this many [states](crate::Rule::states), even if the file's rule has
     /// fewer. Use this when the pattern will be given another rule after it is read. A matrix
-    /// usually names no rule, so by default it may hold only 0 and 1.
+    /// usually names no rule, so by default it may hold only 0 and 1. An apgcode with several layers
+    /// is taken to be for Generations.
     #[must_use]
     pub fn states(mut self, states: u16) -> Self {
         self.options.states = (states > 2).then_some(states.min(256));
+        self.options.layering = self.options.states.map_or(Layering::Binary, Layering::Ageing);
         self
     }
 
@@ -116,9 +119,9 @@ impl Reader {
     /// A reader for a pattern that will be given `rule`, or a rule that is not known yet.
     pub(super) fn for_rule(&self, rule: Option<&Rule>) -> Self {
         let has_marks = rule.is_some_and(|rule| rule.without_marks(false).is_some());
-        self.clone()
-            .states(rule.map_or(256, Rule::states))
-            .keep_states(self.options.keep_states || has_marks)
+        let mut reader = self.clone().states(rule.map_or(256, Rule::states));
+        reader.options.layering = rule.map(Layering::of).unwrap_or_default();
+        reader.keep_states(self.options.keep_states || has_marks)
     }
 
     /// Reads `input` to its end, and returns the pattern in it with any warnings.

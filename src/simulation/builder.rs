@@ -6,7 +6,7 @@ use super::{Engine, Simulation};
 use crate::engine::{SmallTorus, World};
 use crate::error::{Error, Remedy, Result};
 use crate::limits::{Budget, Limits};
-use crate::model::cells::CellSet;
+use crate::model::cells::CellStates;
 use crate::model::pattern::{LiveCells, Oversize, Pattern};
 
 /// Sets up a [`Simulation`]. It comes from [`Simulation::builder`].
@@ -104,15 +104,10 @@ impl Simulator {
     }
 
     /// What `cells` are so many `generations` later.
-    pub fn future(&self, cells: &LiveCells, generations: u64) -> Result<LiveCells> {
-        let mut simulation = self.start(cells)?;
+    pub fn future(&self, cells: impl Into<LiveCells>, generations: u64) -> Result<CellStates> {
+        let mut simulation = self.start(&cells.into())?;
         simulation.advance(generations)?;
-        simulation.snapshot()
-    }
-
-    /// Where there are cells so many `generations` after those of a two-state set.
-    pub fn occupied_after(&self, cells: &CellSet, generations: u64) -> Result<CellSet> {
-        self.future(&cells.clone().into(), generations)?.into_occupied(&self.world.limits)
+        simulation.owned_cells()
     }
 
     /// A simulator for small objects that are alone on the plane. It always uses tiles, since such

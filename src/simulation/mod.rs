@@ -19,7 +19,7 @@ pub use schedule::Schedule;
 use crate::engine::{self, Cells, Changes, Curve, HashLife, Stepper, WorkPlan, World};
 use crate::error::{Error, Result};
 use crate::limits::{Budget, Limits};
-use crate::model::cells::{CellSet, CellStates};
+use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
 use auto::Auto;
@@ -331,9 +331,9 @@ impl Simulation {
         self.flat_cells().map(LiveCells::Flat)
     }
 
-    /// As [`Self::flat_cells`], without the states.
-    pub(crate) fn occupied_cells(&self) -> Result<CellSet> {
-        self.snapshot()?.into_occupied(&self.world.limits)
+    /// As [`Self::flat_cells`], but not shared with the engine.
+    pub(crate) fn owned_cells(&self) -> Result<CellStates> {
+        self.flat_cells().map(Arc::unwrap_or_clone)
     }
 
     pub(crate) fn engine(&self) -> &dyn Stepper {

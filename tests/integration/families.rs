@@ -52,12 +52,6 @@ fn a_state_or_a_grid_that_the_rule_lacks_is_an_error() {
         (1, "convert sawfish --rule Life -o a.rle", "state 3"),
         (1, "run bosco --rule :K64*,64", "a range above 1"),
         (2, "run bosco --engine hashlife", "a large neighbourhood"),
-        (2, "convert brain-ship --to apgcode", "has 3 states"),
-        (
-            2,
-            "ensemble --rule /2/3 --torus 8 --density 0.5 --seeds 0..1 --census --out e",
-            "has 3 states",
-        ),
     ] {
         scratch.says(code, command, cause);
     }

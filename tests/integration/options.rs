@@ -146,6 +146,7 @@ const CASES: &[Case] = &[
     ("find", "--replace o!", Effect, "! block p.rle -o -"),
     ("analyze", "--generations 1", Effect, "! glider"),
     ("analyze", "--objects", Effect, "! p.rle"),
+    ("analyze", "--details", Effect, "! glider"),
 
     ("ensemble", "--torus 9", Effect, ""),
     ("ensemble", "--density .1", Effect, ""),

@@ -129,7 +129,6 @@ fn hopeless_searches_are_refused_at_once() {
         (3, "--rule B2/S --max-work 1e6", "most soups explode"),
         (2, "--rule B2/S34H --symmetry C4_1", "lacks the symmetry C4_1"),
         (2, "--rule B03/S23", "B0"),
-        (2, "--rule 345/2/4", "has 4 states"),
         (2, "--root <b>", "a root is"),
         (2, "--shard 0/2", "--root"),
     ] {

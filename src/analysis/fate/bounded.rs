@@ -6,14 +6,13 @@ use crate::analysis::findings::{Depth, Fate, RanOut};
 use crate::analysis::objects::census::Census;
 use crate::analysis::objects::decomposer::{Decomposer, SECOND_WINDOW};
 use crate::analysis::objects::decomposition::Objects;
-use crate::analysis::objects::has_objects;
 use crate::analysis::objects::recogniser::{Ash, Recogniser};
 use crate::error::Result;
 use crate::model::pattern::LiveCells;
 use crate::simulation::Simulator;
 
 /// Finds the fate of `cells` on a bounded grid. A census is taken only if both sides of the grid
-/// are finite.
+/// are finite, and empty space stays empty.
 pub(super) fn fate(
     simulator: &Simulator,
     cells: &LiveCells,
@@ -24,7 +23,7 @@ pub(super) fn fate(
         return Ok(Fate::Unknown(RanOut::Generations(cap)));
     };
     let world = &simulator.world;
-    let has_census = depth >= Depth::Full && world.grid.is_finite() && has_objects(&world.rule);
+    let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
     let objects =
         has_census.then(|| CycleDecomposer::new(simulator).objects(&cycle)).transpose()?;
     let census = objects.as_ref().map(|objects| objects.census()).transpose()?;
@@ -71,7 +70,7 @@ impl CycleDecomposer {
             self.recogniser
                 .recognise(&Ash::watch(&mut simulation, cycle.period)?, &self.simulator)?
         } else {
-            (Objects::default(), cycle.cells.occupied(&self.simulator.world.limits)?.into_owned())
+            (Objects::default(), cycle.cells.clone().into_flat(&self.simulator.world.limits)?)
         };
         let predicts_populations = |objects: &Objects| {
             for (&population, time) in cycle.populations.iter().zip(0..) {

@@ -2,7 +2,7 @@
 //! now.
 //!
 //! Each object stays inside a box that moves at its velocity. Two objects can interact only while
-//! their boxes are within two cells of each other, which is called an *encounter*. An encounter may
+//! their boxes are within twice the rule's range, which is called an *encounter*. An encounter may
 //! still be a *near miss*, in which neither object is disturbed. To tell, a *trial* simulates just
 //! those objects from the generation in which the encounter starts.
 //!
@@ -28,14 +28,11 @@ use num_integer::Integer;
 
 use crate::HashMap;
 use crate::analysis::objects::decomposition::Objects;
+use crate::analysis::objects::disjoint_sets::DisjointSets;
 use crate::analysis::objects::orbit::Orbit;
-use crate::analysis::objects::separation::DisjointSets;
 use crate::error::Result;
 use crate::model::geometry::Cell;
 use crate::simulation::Simulator;
-
-/// The greatest distance at which two cells share a neighbour, and so can interact.
-const RANGE: i128 = 2;
 
 /// The most generations that a trial runs for an encounter that has already begun. A longer one is
 /// treated as a collision for now, since the main simulation is about to run through it anyway.
@@ -44,7 +41,7 @@ const LONGEST_ONGOING_TRIAL: i128 = 1024;
 /// A point or a direction, as `[x, y]`.
 type Vector = [i128; 2];
 
-/// One object: its orbit, and the top-left corner of its bounding box at time 0.
+/// One object: its orbit, and where the origin of that orbit is at time 0.
 #[derive(Clone, Copy)]
 struct Body<'a> {
     orbit: &'a Arc<Orbit>,
@@ -148,12 +145,12 @@ impl Body<'_> {
     }
 
     /// The top-left and bottom-right corners of this body's box at time 0, widened on each side by
-    /// half of [`RANGE`]. Two bodies are in range when these boxes overlap.
+    /// the rule's range. Two bodies can have a neighbour in common when these boxes overlap.
     fn padded_box(self) -> [Vector; 2] {
         let (x, y) = self.corner.wide();
         let [min, max] =
             [self.orbit.moving_bounds.min, self.orbit.moving_bounds.max].map(Cell::wide);
-        let margin = RANGE / 2;
+        let margin = i128::from(self.orbit.range);
         [[x + min.0 - margin, y + min.1 - margin], [x + max.0 + margin, y + max.1 + margin]]
     }
 

@@ -17,11 +17,9 @@
 //!   they match the real pattern.
 //!
 //! If the population rises steadily instead, [`growth`](super::growth) checks that it will go on
-//! rising. Under a rule whose patterns cannot be cut into objects, [`by_velocity`] takes the place
-//! of the last two steps.
+//! rising.
 
 pub(super) mod bounded;
-mod by_velocity;
 pub(super) mod cycle;
 pub(super) mod encounters;
 mod history;

@@ -4,13 +4,12 @@
 //! has become periodic, the cells are tested for having settled. If it rises steadily, they are
 //! tested for lasting growth.
 
+use super::encounters;
 use super::history::{History, first_generation};
-use super::{by_velocity, encounters};
 use crate::analysis::findings::{Depth, Fate, Growth, GrowthKind, RanOut};
 use crate::analysis::growth::{anatomy, confirmation};
 use crate::analysis::objects::decomposer::Decomposer;
 use crate::analysis::objects::decomposition::Objects;
-use crate::analysis::objects::has_objects;
 use crate::analysis::objects::recogniser::{Ash, LONGEST_PERIOD, Recogniser};
 use crate::error::{ErrorKind, Result};
 use crate::model::pattern::LiveCells;
@@ -144,11 +143,10 @@ impl FateSearch<'_> {
     /// pattern is still reported as growing, without those details.
     fn growing_fate(&mut self, period: u64, lag: u64, depth: Depth) -> Result<Fate> {
         let mut dissect = || {
-            let cells = self.simulation.occupied_cells()?;
+            let cells = self.simulation.owned_cells()?;
             anatomy::dissect(&cells, (period, lag), &mut self.decomposer, self.simulator)
         };
-        let has_anatomy = depth >= Depth::Full && has_objects(&self.simulator.world.rule);
-        let anatomy = match has_anatomy.then(&mut dissect).transpose() {
+        let anatomy = match (depth >= Depth::Full).then(&mut dissect).transpose() {
             Err(error) if error.kind() == ErrorKind::Limit => None,
             anatomy => anatomy?.flatten(),
         };
@@ -167,10 +165,6 @@ impl FateSearch<'_> {
     /// that its population has `period`. Returns `None` if that is not yet proved, and
     /// [`Fate::Unknown`] if it has settled but not within the cap.
     fn settled_fate(&mut self, period: u64, longest: u64, depth: Depth) -> Result<Option<Fate>> {
-        if !has_objects(&self.simulator.world.rule) {
-            let Self { simulator, start, simulation, history, cap, .. } = self;
-            return by_velocity::fate(simulator, start, simulation, history, longest, *cap);
-        }
         let now = self.simulation.generation();
         let Some(objects) = self.independent_objects(period, longest)? else { return Ok(None) };
         let lifespan = self.lifespan(&objects, now + objects.time)?;
@@ -205,7 +199,7 @@ impl FateSearch<'_> {
     /// their paths come close. Those with the same velocity are run through their common period.
     fn independent_objects(&mut self, period: u64, longest: u64) -> Result<Option<Objects>> {
         let Self { simulator, cap, .. } = *self;
-        let cells = self.simulation.occupied_cells()?;
+        let cells = self.simulation.owned_cells()?;
         if period <= LONGEST_PERIOD / 2 {
             let mut copy = simulator.in_isolation().start(&cells.clone().into())?;
             let ash = Ash::watch(&mut copy, num_integer::lcm(period, 2))?;

@@ -21,11 +21,9 @@ use md5::{Digest, Md5};
 
 use crate::analysis::findings::GrowthKind;
 use crate::analysis::objects::census::Census;
-use crate::analysis::objects::decomposer::{
-    Decomposer, FIRST_WINDOW, MOST_LABELLING, Part, SECOND_WINDOW,
-};
+use crate::analysis::objects::decomposer::{Decomposer, FIRST_WINDOW, Part, SECOND_WINDOW};
 use crate::error::Result;
-use crate::model::cells::{CellSet, Word};
+use crate::model::cells::CellStates;
 use crate::simulation::Simulator;
 
 /// How far something moves in one period, as (dx, dy) in cells.
@@ -49,21 +47,20 @@ pub(crate) struct Anatomy {
 ///
 /// The cells are watched for longer and longer windows, until one gives a census.
 pub(crate) fn dissect(
-    cells: &CellSet,
+    cells: &CellStates,
     (period, lag): (u64, u64),
     decomposer: &mut Decomposer,
     simulator: &Simulator,
 ) -> Result<Option<Anatomy>> {
     let mut best = None;
-    let whole_period = period.max(SECOND_WINDOW + 1);
-    let is_affordable = u128::from(whole_period) * cells.population() <= MOST_LABELLING;
-    for window in
-        [FIRST_WINDOW, SECOND_WINDOW].into_iter().chain(is_affordable.then_some(whole_period))
-    {
+    for window in [FIRST_WINDOW, SECOND_WINDOW, period.max(SECOND_WINDOW + 1)] {
+        if !decomposer.can_watch(cells, window) {
+            break;
+        }
         let (time, now) = decomposer.parts(cells, window)?;
-        let (_, next) = decomposer.parts(&simulator.occupied_after(cells, period)?, window)?;
+        let (_, next) = decomposer.parts(&simulator.future(cells.clone(), period)?, window)?;
         let futures =
-            [1, 2, 3].map(|periods| simulator.occupied_after(cells, time + periods * period));
+            [1, 2, 3].map(|periods| simulator.future(cells.clone(), time + periods * period));
         let futures = futures.into_iter().collect::<Result<_>>()?;
         let dissection =
             Dissection { now, next, futures, period, lag, covers_whole_period: window >= period };
@@ -82,7 +79,7 @@ struct Dissection {
     /// The groups of cells one period after `now`.
     next: Vec<Part>,
     /// All the cells one, two and three periods after `now`.
-    futures: Vec<CellSet>,
+    futures: Vec<CellStates>,
     /// The period of the growth, in generations.
     period: u64,
     /// The number of generations in which the population gains a fixed amount.
@@ -113,14 +110,17 @@ impl Dissection {
 
     /// The cells of the groups that are not periodic alone, keyed by how far they move in a period.
     /// `None` if one of those groups does not come back.
-    fn emitters(&self, simulator: &Simulator) -> Result<Option<BTreeMap<Displacement, CellSet>>> {
-        let aperiodic = |parts: &'_ [Part]| -> Vec<(CellSet, _)> {
+    fn emitters(
+        &self,
+        simulator: &Simulator,
+    ) -> Result<Option<BTreeMap<Displacement, CellStates>>> {
+        let aperiodic = |parts: &'_ [Part]| -> Vec<(CellStates, _)> {
             let groups = parts.iter().filter(|part| part.orbit.is_none());
             groups.filter_map(|part| Some((part.cells.clone(), part.cells.bounds()?))).collect()
         };
         let (now, next) = (aperiodic(&self.now), aperiodic(&self.next));
         simulator.budget.spend((now.len() * next.len() / 8) as u64)?;
-        let mut emitters: BTreeMap<Displacement, CellSet> = BTreeMap::new();
+        let mut emitters: BTreeMap<Displacement, CellStates> = BTreeMap::new();
         for (cells, bounds) in now {
             simulator.world.limits.check_cancel()?;
             let alike = next.iter().filter(|(other, _)| other.population() == cells.population());
@@ -128,30 +128,25 @@ impl Dissection {
                 (other.x().wrapping_sub(bounds.x()), other.y().wrapping_sub(bounds.y()))
             });
             let speed = |&(dx, dy): &Displacement| dx.unsigned_abs().max(dy.unsigned_abs());
+            let furthest = self.period.saturating_mul(simulator.world.rule.range() as u64);
             let possible =
-                steps.filter(|step| speed(step) <= self.period && self.recurs(&cells, *step));
+                steps.filter(|step| speed(step) <= furthest && self.recurs(&cells, *step));
             let Some(step) = possible.min_by_key(speed) else { return Ok(None) };
-            cells
-                .unordered_words()
-                .for_each(|word| emitters.entry(step).or_default().insert_word(word));
+            emitters.entry(step).or_default().paste(&cells, (0, 0));
         }
         // A gun that is a loop of gliders may be caught with all of them in flight, so that every
         // group is periodic. It is then taken as a stationary emitter with no cells.
         if emitters.is_empty() {
-            emitters.insert((0, 0), CellSet::new());
+            emitters.insert((0, 0), CellStates::default());
         }
         Ok(Some(emitters))
     }
 
-    /// Whether all of `cells` are alive after one, two and three periods, moved on by (dx, dy) each
-    /// time.
-    fn recurs(&self, cells: &CellSet, (dx, dy): Displacement) -> bool {
-        self.futures.iter().zip(1..).all(|(future, periods)| {
-            let is_there = |word: Word| {
-                word.bits & !future.bits_at(word.start.offset(periods * dx, periods * dy)) == 0
-            };
-            cells.unordered_words().all(is_there)
-        })
+    /// Whether all of `cells` are there again after one, two and three periods, moved on by (dx, dy)
+    /// each time.
+    fn recurs(&self, cells: &CellStates, (dx, dy): Displacement) -> bool {
+        let mut futures = self.futures.iter().zip(1..);
+        futures.all(|(future, periods)| cells.is_part_of(future, (periods * dx, periods * dy)))
     }
 
     /// Counts the ash, and each of `emitters` together with its output as one object. Returns
@@ -159,7 +154,7 @@ impl Dissection {
     /// linearly.
     fn census(
         &self,
-        mut emitters: BTreeMap<Displacement, CellSet>,
+        mut emitters: BTreeMap<Displacement, CellStates>,
         simulator: &Simulator,
     ) -> Result<Option<Census>> {
         let mut ash = Vec::new();
@@ -180,9 +175,7 @@ impl Dissection {
                 .iter_mut()
                 .find(|(step, _)| !keeps_pace(**step) && self.recurs(&part.cells, **step))
             {
-                Some((_, emitter)) => {
-                    part.cells.unordered_words().for_each(|word| emitter.insert_word(word))
-                }
+                Some((_, emitter)) => emitter.paste(&part.cells, (0, 0)),
                 None => ash.push(part),
             }
         }

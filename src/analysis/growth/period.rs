@@ -34,7 +34,7 @@ const ASH_WINDOW: usize = 32;
 pub(super) fn true_period(simulator: &Simulator, now: &LiveCells, lag: u64) -> Result<Option<u64>> {
     let mut samples = Vec::new();
     for offset in [0, lag / 3, lag * 2 / 3] {
-        let cells = simulator.future(now, offset)?;
+        let cells = simulator.future(now.clone(), offset)?.into();
         samples.push(Sample { active: active_surroundings(&cells, simulator)?, cells });
     }
     let first_to_recur = |candidates: &mut dyn Iterator<Item = u64>| -> Result<Option<u64>> {
@@ -75,7 +75,7 @@ impl Sample {
         simulator: &Simulator,
     ) -> Result<HashMap<u64, (u64, Cell)>> {
         let limits = &simulator.world.limits;
-        let later = simulator.future(&self.cells, generations)?.into_occupied(limits)?;
+        let later = simulator.future(self.cells.clone(), generations)?.occupied;
         simulator.budget.spend(later.population() as u64)?;
         let mut places = HashMap::default();
         for cell in later.unordered() {
@@ -152,8 +152,10 @@ impl EngineView<'_> {
     fn future(&self, cells: &Arc<CellStates>, generations: u64) -> Result<Arc<CellStates>> {
         let periods = i128::from(generations / self.period);
         let (dx, dy) = Cell::from(self.displacement).wide();
-        let later = self.simulator.future(&LiveCells::Flat(cells.clone()), generations)?;
-        later.translated(-dx * periods, -dy * periods)?.flat(&self.simulator.world.limits)
+        let later = self.simulator.future(LiveCells::Flat(cells.clone()), generations)?;
+        LiveCells::from(later)
+            .translated(-dx * periods, -dy * periods)?
+            .flat(&self.simulator.world.limits)
     }
 
     /// Whether each of the `staying` cells of `now` has the same state in `later`, or else blinks
@@ -207,7 +209,7 @@ fn active_surroundings(now: &LiveCells, simulator: &Simulator) -> Result<HashSet
     let mut active: Vec<Cell> = cells.unordered().collect();
     for period in ASH_PERIODS {
         let later =
-            [1, 2, 3].map(|times| simulator.future(now, times * period)?.into_occupied(limits));
+            [1, 2, 3].map(|times| Ok(simulator.future(now.clone(), times * period)?.occupied));
         let later = later.into_iter().collect::<Result<Vec<_>>>()?;
         active.retain(|&cell| {
             let changes = |future| surroundings(future, cell) != surroundings(cells, cell);

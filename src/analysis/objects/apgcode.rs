@@ -6,10 +6,10 @@
 //! large for its cells to be encoded, and its code has only the prefix, as in `ov_p177`.
 
 use crate::error::Result;
-use crate::format::apgcode::wechsler;
-use crate::model::cells::CellSet;
+use crate::format::apgcode::{Layering, wechsler};
+use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
-use crate::model::rule::Symmetry;
+use crate::model::rule::{Rule, Symmetry};
 
 /// An object is oversized if the populations of all its phases add up to more than this.
 const MOST_CELLS: u128 = 1 << 22;
@@ -17,8 +17,8 @@ const MOST_CELLS: u128 = 1 << 22;
 const LONGEST_SIDE: u128 = 65_536;
 
 /// The memory that [`canonical`] needs for each cell of a phase. The cell is in three lists, with
-/// entries of 16, 16 and 12 bytes.
-pub(super) const BYTES_PER_CELL: u128 = 44;
+/// entries of 24, 16 and 12 bytes.
+pub(super) const BYTES_PER_CELL: u128 = 52;
 
 /// The part of a code that gives the kind of object: `s` and the population for a still life, `p`
 /// and the period for an oscillator, or `q` and the period for a spaceship.
@@ -39,31 +39,43 @@ pub(super) fn oversized(prefix: &str, populations: &[u128], bounds: Rect) -> Opt
 }
 
 /// The canonical code of the object with these `phases`. Every phase is encoded under each of the
-/// rule's `symmetries`, and the shortest encoding wins, or the first in ASCII order if several are
-/// as short.
+/// rule's symmetries, and the shortest encoding wins, or the first in ASCII order if several are as
+/// short. If the background flashes, only the phases in which it is dead count.
 pub(super) fn canonical(
     prefix: &str,
-    phases: impl Iterator<Item = Result<CellSet>>,
-    symmetries: &[Symmetry],
+    phases: impl Iterator<Item = Result<CellStates>>,
+    rule: &Rule,
 ) -> Result<String> {
+    let (symmetries, layering) = (rule.symmetries(), Layering::of(rule));
     let mut best: Option<(usize, String)> = None;
     for phase in phases {
-        let phase: Vec<Cell> = phase?.unordered().collect();
-        for &symmetry in symmetries {
-            let code = code_under(symmetry, &phase);
+        let phase = phase?;
+        if rule.alternates() && phase.plane_count() > 1 {
+            continue;
+        }
+        let cells =
+            Vec::from_iter(phase.iter().map(|(cell, state)| (cell, layering.layers(state))));
+        for &symmetry in &symmetries {
+            let code = code_under(symmetry, &cells, rule.is_triangular());
             best = best.into_iter().chain([(code.len(), code)]).min();
         }
     }
-    Ok(format!("x{prefix}_{}", best.unwrap_or_default().1))
+    Ok(format!("x{prefix}{}", best.unwrap_or_default().1))
 }
 
-/// The extended Wechsler encoding of `cells` after `symmetry` has been applied to them.
-fn code_under(symmetry: Symmetry, cells: &[Cell]) -> String {
-    let turned: Vec<(i64, i64)> =
-        cells.iter().map(|cell| symmetry.apply((cell.x, cell.y))).collect();
+/// The part of a code after its prefix, for `cells` to which `symmetry` has been applied. Each cell
+/// comes with a bit for each layer that it is in. Triangles keep the way that they point.
+fn code_under(symmetry: Symmetry, cells: &[(Cell, u16)], is_triangular: bool) -> String {
+    let turned = Vec::from_iter(cells.iter().map(|(cell, _)| symmetry.apply((cell.x, cell.y))));
     let left = turned.iter().map(|&(x, _)| x).min().unwrap_or(0);
     let top = turned.iter().map(|&(_, y)| y).min().unwrap_or(0);
-    wechsler(turned.into_iter().map(|(x, y)| ((x - left) as u32, (y - top) as u32)))
+    let left = left - i64::from(is_triangular && (left ^ top) & 1 == 1);
+    let used = cells.iter().fold(1, |used, &(_, layers)| used | layers);
+    let layer = |layer: u32| {
+        let members = turned.iter().zip(cells).filter(|(_, cell)| cell.1 >> layer & 1 == 1);
+        format!("_{}", wechsler(members.map(|((x, y), _)| ((x - left) as u32, (y - top) as u32))))
+    };
+    (0..=used.ilog2()).map(layer).collect()
 }
 
 /// Whether `code` is that of an oversized object, and so does not describe any cells.

@@ -1,12 +1,12 @@
 //! Cuts ash into *clusters* that are too far apart to interact, for the recogniser to look up.
 //!
-//! The *envelope* of the ash is every cell that is alive in some phase. Two cells of the envelope
-//! that are three or more apart have no neighbour in common, so parts that are so far apart behave
-//! as they would alone. Nearly every cluster is one common object, or one of a few common
-//! constellations.
+//! The *envelope* of the ash is every cell that is occupied in some phase. Two cells that are more
+//! than twice the rule's range apart have no neighbour in common, so parts of the envelope that are
+//! so far apart behave as they would alone. Nearly every cluster is one common object, or one of a
+//! few common constellations.
 
-use super::separation::DisjointSets;
-use crate::model::cells::{CellSet, Span, low_bits, try_for_each_span};
+use super::disjoint_sets::DisjointSets;
+use crate::model::cells::{CellSet, CellStates, Span, low_bits, try_for_each_span};
 use crate::model::geometry::{Cell, Rect};
 
 /// An envelope cut into clusters. Each entry is the number of a cluster and a *span*, which is a
@@ -28,25 +28,26 @@ impl Clusters {
     /// The most memory that clustering takes for each cell of the envelope.
     pub const BYTES_PER_CELL: u128 = 4 * size_of::<(usize, Span)>() as u128;
 
-    /// Cuts `envelope` into clusters. It must not come near the ends of the range of coordinates,
-    /// where the offsets to neighbouring cells would wrap round.
-    pub fn of(envelope: &CellSet) -> Self {
+    /// Cuts `envelope` into clusters, for a rule with this `range`. Cells near the ends of the range
+    /// of coordinates may be put in different clusters even though they are close.
+    pub fn of(envelope: &CellSet, range: i64) -> Self {
+        let reach = 2 * range;
         let mut spans = Vec::with_capacity(envelope.population() as usize);
         let Ok(()) = try_for_each_span(envelope.words(), |span| {
             spans.push(span);
             Ok::<_, std::convert::Infallible>(())
         });
         let mut sets = DisjointSets::new(spans.len());
-        // For each of the two rows above and the current row, the index of the first span that may
-        // be within two cells of the current span. These indices only ever increase.
-        let mut firsts = [0; 3];
+        // For each row within reach above, and the current row, the index of the first span that
+        // may be within reach of the current span. These indices only ever increase.
+        let mut firsts = vec![0; reach as usize + 1];
         for (at, &span) in spans.iter().enumerate() {
-            for (first, dy) in firsts.iter_mut().zip(-2..) {
-                while last_cell(spans[*first]) < span.start.offset(-2, dy) {
+            for (first, dy) in firsts.iter_mut().zip(-reach..) {
+                while *first < at && last_cell(spans[*first]) < span.start.offset(-reach, dy) {
                     *first += 1;
                 }
                 let near = (*first..at)
-                    .take_while(|&other| spans[other].start <= last_cell(span).offset(2, dy));
+                    .take_while(|&other| spans[other].start <= last_cell(span).offset(reach, dy));
                 near.for_each(|other| sets.join(at, other));
             }
         }
@@ -66,27 +67,30 @@ impl Clusters {
 }
 
 impl Cluster<'_> {
-    /// Overwrites `rows` with a bitmap of those of `cells` that are in this cluster: a word for
-    /// each row of its bounding box, with the leftmost column in bit 0. Returns `None`, and draws
-    /// nothing, if the cluster is over 64 cells wide or high.
-    pub fn draw(&self, cells: &CellSet, rows: &mut Vec<u64>) -> Option<()> {
+    /// Overwrites `rows` with a bitmap of those of `cells` that are in this cluster. Each of so many
+    /// bit `planes` has a word for each row of the bounding box, with the leftmost column in bit 0.
+    /// Returns `None`, and draws nothing, if the cluster is over 64 cells wide or high.
+    pub fn draw(&self, cells: &CellStates, planes: usize, rows: &mut Vec<u64>) -> Option<()> {
         let Rect { min, .. } =
             Some(self.bounds).filter(|bounds| bounds.width().max(bounds.height()) <= 64)?;
+        let height = self.bounds.height() as usize;
         rows.clear();
-        rows.resize(self.bounds.height() as usize, 0);
-        for &(_, Span { start, length }) in self.spans {
-            rows[(start.y - min.y) as usize] |=
-                (cells.bits_at(start) & low_bits(length)) << (start.x - min.x);
+        rows.resize(planes * height, 0);
+        for (plane, top) in cells.planes().zip((0..).step_by(height)) {
+            for &(_, Span { start, length }) in self.spans {
+                rows[top + (start.y - min.y) as usize] |=
+                    (plane.bits_at(start) & low_bits(length)) << (start.x - min.x);
+            }
         }
         Some(())
     }
 
-    /// Iterates over those of `cells` that are in this cluster.
-    pub fn cells<'a>(&'a self, cells: &'a CellSet) -> impl Iterator<Item = Cell> + 'a {
+    /// Iterates over those of `cells` that are in this cluster, with their states.
+    pub fn cells<'a>(&'a self, cells: &'a CellStates) -> impl Iterator<Item = (Cell, u8)> + 'a {
         let places = self
             .spans
             .iter()
             .flat_map(|&(_, span)| Rect { min: span.start, max: last_cell(span) }.cells());
-        places.filter(|&cell| cells.contains(cell))
+        places.map(|cell| (cell, cells.state(cell))).filter(|&(_, state)| state > 0)
     }
 }

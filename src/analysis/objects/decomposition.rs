@@ -14,7 +14,7 @@ use crate::analysis::findings::Object;
 use crate::engine::World;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::model::cells::{CellSet, Word};
+use crate::model::cells::CellStates;
 use crate::model::geometry::Cell;
 use crate::simulation::{Simulation, Simulator};
 
@@ -72,7 +72,10 @@ impl Objects {
 
     /// The least and the greatest population over a period.
     pub fn population_range(&self, limits: &Limits) -> Result<(u128, u128)> {
-        population_range(self.period(), |time| self.population_at(time), limits)
+        (0..self.period().into()).try_fold((u128::MAX, 0), |(least, most), time| {
+            let population = self.population_at(time);
+            limits.check_cancel().map(|()| (population.min(least), population.max(most)))
+        })
     }
 
     /// Lists each object as it is at `time`, ordered by the row and then the column of its corner.
@@ -128,17 +131,15 @@ impl Objects {
     }
 
     /// All the cells at `time`, supposing that the objects never interact.
-    pub fn cells_at(&self, time: i128) -> Result<CellSet> {
-        let mut cells = CellSet::new();
+    pub fn cells_at(&self, time: i128) -> Result<CellStates> {
+        let mut cells = CellStates::default();
         for (orbit, corners) in &self.by_orbit {
-            let words: Vec<Word> = orbit.cells_at(time)?.unordered_words().collect();
-            let (dx, dy) = orbit.moved_at(time);
-            orbit.simulator.budget.spend((corners.len() * words.len() / 2) as u64)?;
+            let (phase, (dx, dy)) = (orbit.cells_at(time)?, orbit.moved_at(time));
+            let words = phase.planes().flat_map(|plane| plane.unordered_words()).count();
+            orbit.simulator.budget.spend((corners.len() * words / 2) as u64)?;
             for corner in corners.iter().map(|corner| corner.offset(dx, dy)) {
                 orbit.simulator.world.limits.check_cancel()?;
-                for &Word { start, bits } in &words {
-                    cells.insert_word(Word { start: start.offset(corner.x, corner.y), bits });
-                }
+                cells.paste(&phase, (corner.x, corner.y));
             }
         }
         Ok(cells)
@@ -147,7 +148,7 @@ impl Objects {
     /// Whether the present cells of `simulation` are exactly those of the objects at `time`.
     pub fn match_simulation(&self, time: i128, simulation: &Simulation) -> Result<bool> {
         Ok(self.population_at(time) == simulation.population()
-            && simulation.occupied_cells()? == self.cells_at(time)?)
+            && *simulation.flat_cells()? == self.cells_at(time)?)
     }
 
     /// Whether the objects, run together for `generations` starting at `time`, each behave as they
@@ -170,15 +171,4 @@ impl Objects {
         }
         Ok(agrees && self.match_simulation(time + i128::from(generations), &trial)?)
     }
-}
-
-/// The least and the greatest value of `population_at` in the first `period` generations.
-pub(crate) fn population_range(
-    period: u64,
-    population_at: impl Fn(i128) -> u128,
-    limits: &Limits,
-) -> Result<(u128, u128)> {
-    (0..period.into()).map(population_at).try_fold((u128::MAX, 0), |(least, most), population| {
-        limits.check_cancel().map(|()| (population.min(least), population.max(most)))
-    })
 }

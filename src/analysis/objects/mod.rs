@@ -16,6 +16,9 @@
 //! into [`clusters`] that are too far apart to interact, decomposes each new shape of cluster once,
 //! and looks it up from then on.
 //!
+//! All of this works from the rule's definition, so it serves any number of states and any range.
+//! It needs only that empty space stays empty.
+//!
 //! Each object is identified by its [`apgcode`], and the common ones have [`names`]. A [`census`]
 //! counts the objects with each code.
 
@@ -24,16 +27,9 @@ pub(super) mod census;
 mod clusters;
 pub(super) mod decomposer;
 pub(super) mod decomposition;
+pub(super) mod disjoint_sets;
 mod names;
 pub(super) mod orbit;
 pub(super) mod recogniser;
-pub(super) mod separation;
+mod separation;
 pub(super) mod unfolding;
-
-use crate::model::rule::Rule;
-
-/// Whether patterns under `rule` can be cut into objects with apgcodes. That takes two states, a
-/// range of 1, and empty space that stays empty (no B0).
-pub(super) fn has_objects(rule: &Rule) -> bool {
-    rule.is_two_state_3x3() && !rule.has_b0()
-}

@@ -7,7 +7,7 @@ use num_integer::gcd;
 
 use super::apgcode;
 use crate::error::Result;
-use crate::model::cells::CellSet;
+use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::Topology;
 use crate::simulation::{Landmark, Recurrence, Simulator};
@@ -15,8 +15,8 @@ use crate::simulation::{Landmark, Recurrence, Simulator};
 /// The cycle of one still life, oscillator or spaceship, starting from a particular phase and
 /// orientation. All the objects that have that shape share one orbit, wherever they are.
 pub(crate) struct Orbit {
-    /// The first phase, with the top-left corner of its bounding box at the origin.
-    cells: CellSet,
+    /// The first phase, [at the origin](crate::engine::World::at_origin).
+    cells: CellStates,
     /// A simulator for the plane, which recomputes the other phases when they are needed.
     pub simulator: Simulator,
     pub period: u64,
@@ -27,6 +27,8 @@ pub(crate) struct Orbit {
     /// A box in the coordinates of the first phase. If the box glides at the object's velocity from
     /// time 0 on, it contains the object in every generation.
     pub moving_bounds: Rect,
+    /// The range of the rule.
+    pub range: i64,
     /// The velocity in lowest terms, as `([dx, dy], generations)`.
     pub velocity: ([i128; 2], i128),
     /// The apgcode, once [`Self::code`] has computed it.
@@ -35,17 +37,17 @@ pub(crate) struct Orbit {
 
 impl Orbit {
     /// Finds the orbit of `cells`, or returns `None` if they do not recur within `longest`
-    /// generations. Their bounding box must start at the origin, and `simulator` must be for the
+    /// generations. They must have been moved to the origin, and `simulator` must be for the
     /// plane. `home` is the grid that the cells come from. If they outgrow its area, they are not
     /// an object of that grid, and are run no further.
     pub fn find(
-        cells: CellSet,
+        cells: CellStates,
         simulator: &Simulator,
         longest: u64,
         home: &Topology,
     ) -> Result<Option<Self>> {
         let world = &simulator.world;
-        let first = Landmark::new(0, Arc::new(cells.into()), &world.grid);
+        let first = Landmark::new(0, Arc::new(cells), &world.grid);
         let mut simulation = simulator.start(&first.live_cells())?;
         let mut populations = Vec::new();
         let mut boxes = Vec::new();
@@ -66,8 +68,9 @@ impl Orbit {
                     .map(|part| (part / divisor).into());
                 return Ok(Some(Self {
                     velocity: ([dx, dy], time),
+                    range: world.rule.range(),
                     code: OnceLock::new(),
-                    cells: Arc::unwrap_or_clone(first.cells).occupied,
+                    cells: Arc::unwrap_or_clone(first.cells),
                     simulator,
                     period,
                     displacement,
@@ -98,14 +101,14 @@ impl Orbit {
         let world = &self.simulator.world;
         let largest = self.populations.iter().max().unwrap_or(&0);
         world.limits.check_copies("the apgcode", largest * apgcode::BYTES_PER_CELL, 2)?;
-        apgcode::canonical(&prefix, self.phases()?, &world.rule.symmetries())
+        apgcode::canonical(&prefix, self.phases()?, &world.rule)
     }
 
     /// The cells of each phase in turn.
-    fn phases(&self) -> Result<impl Iterator<Item = Result<CellSet>>> {
+    fn phases(&self) -> Result<impl Iterator<Item = Result<CellStates>>> {
         let mut simulation = self.simulator.start(&self.cells.clone().into())?;
         Ok((0..self.period).map(move |_| {
-            let cells = simulation.occupied_cells()?;
+            let cells = simulation.owned_cells()?;
             simulation.advance(1).map(|()| cells)
         }))
     }
@@ -130,10 +133,10 @@ impl Orbit {
 
     /// The object's cells in the phase that it has at `time`. Add [`Self::moved_at`] to get their
     /// position at that time.
-    pub fn cells_at(&self, time: i128) -> Result<CellSet> {
+    pub fn cells_at(&self, time: i128) -> Result<CellStates> {
         match self.phase_at(time) {
             0 => Ok(self.cells.clone()),
-            phase => self.simulator.occupied_after(&self.cells, phase),
+            phase => self.simulator.future(self.cells.clone(), phase),
         }
     }
 

@@ -13,7 +13,7 @@ use super::decomposition::Objects;
 use super::orbit::Orbit;
 use crate::HashMap;
 use crate::error::Result;
-use crate::model::cells::{CellSet, Word};
+use crate::model::cells::{CellSet, CellStates, Word, planes_for};
 use crate::model::geometry::Cell;
 use crate::simulation::{Simulation, Simulator};
 
@@ -33,6 +33,8 @@ pub(crate) struct Recogniser {
     /// Runs a single cluster alone on the plane.
     isolated: Simulator,
     decomposer: Decomposer,
+    /// The number of bit planes that the rule's states take.
+    planes: usize,
     /// The contents of each cluster seen so far, keyed by its rows as bitmaps.
     known: HashMap<Vec<u64>, Contents>,
 }
@@ -40,8 +42,8 @@ pub(crate) struct Recogniser {
 /// Cells that seem to have settled, with the area that they cover over one period.
 pub(crate) struct Ash {
     /// The cells in the first generation of the period.
-    pub cells: CellSet,
-    /// Every cell that is alive in some generation of the period.
+    pub cells: CellStates,
+    /// Every cell that is occupied in some generation of the period.
     envelope: CellSet,
     /// The number of generations that the envelope covers.
     period: u64,
@@ -51,16 +53,16 @@ impl Ash {
     /// Records the present cells of `simulation`, and their envelope over `period` generations.
     /// This advances the simulation by `period - 1` generations.
     pub fn watch(simulation: &mut Simulation, period: u64) -> Result<Self> {
-        let cells = simulation.occupied_cells()?;
+        let cells = simulation.owned_cells()?;
         simulation.world().limits.check_copies(
             "the ash",
             cells.population() * Clusters::BYTES_PER_CELL,
             2,
         )?;
-        let mut envelope = cells.clone();
+        let mut envelope = cells.occupied.clone();
         for _ in 1..period {
             simulation.advance(1)?;
-            envelope = envelope.joined(simulation.occupied_cells()?);
+            envelope = envelope.joined(simulation.owned_cells()?.occupied);
         }
         Ok(Self { cells, envelope, period })
     }
@@ -69,7 +71,8 @@ impl Ash {
 impl Recogniser {
     pub fn new(simulator: &Simulator) -> Self {
         let isolated = simulator.in_isolation();
-        Self { decomposer: Decomposer::new(&isolated), isolated, known: HashMap::default() }
+        let planes = planes_for((isolated.world.rule.states() - 1) as u8);
+        Self { decomposer: Decomposer::new(&isolated), isolated, planes, known: HashMap::default() }
     }
 
     /// Returns the objects that are recognised in `ash`, and the cells that are left over.
@@ -77,24 +80,25 @@ impl Recogniser {
     /// The stationary objects do not interact with each other, nor with the leftover cells while
     /// those stay within the envelope. The spaceships may still collide with anything, so the
     /// caller must check them.
-    pub fn recognise(&mut self, ash: &Ash, simulator: &Simulator) -> Result<(Objects, CellSet)> {
+    pub fn recognise(&mut self, ash: &Ash, simulator: &Simulator) -> Result<(Objects, CellStates)> {
         simulator.budget.spend(ash.envelope.population() as u64 / 2)?;
-        let extent = simulator.world.grid.extent();
-        if simulator.world.grid.is_plane()
-            && ash.envelope.bounds().is_some_and(|bounds| extent.clearance(bounds) < 64)
-        {
+        let world = &simulator.world;
+        let (extent, range) = (world.grid.extent(), world.rule.range());
+        let is_near_end = |bounds| extent.clearance(bounds) < 64 * range as u64;
+        if world.grid.is_plane() && ash.envelope.bounds().is_some_and(is_near_end) {
             return Ok((Objects::default(), ash.cells.clone()));
         }
         let mut objects = Objects::default();
         let mut indices = HashMap::default();
-        let mut rest = CellSet::new();
+        let mut rest = CellStates::default();
         let mut rows = Vec::new();
-        for cluster in Clusters::of(&ash.envelope).iter() {
-            simulator.world.limits.check_cancel()?;
-            // A cluster that is two cells clear of the grid's edges is at least three from anything
-            // on the other side, so the edges cannot affect it.
-            let is_drawn = extent.clearance(cluster.bounds) >= 2
-                && cluster.draw(&ash.cells, &mut rows).is_some();
+        for mut cluster in Clusters::of(&ash.envelope, range).iter() {
+            world.limits.check_cancel()?;
+            // A cluster that is twice the range clear of the grid's edges has no neighbour in common
+            // with anything on the other side, so the edges cannot affect it.
+            let is_inside = extent.clearance(cluster.bounds) >= 2 * range as u64;
+            cluster.bounds.min = world.anchor(cluster.bounds.min);
+            let is_drawn = is_inside && cluster.draw(&ash.cells, self.planes, &mut rows).is_some();
             let is_ship_or_in_envelope = |(orbit, _): &(Arc<Orbit>, Cell)| {
                 orbit.displacement != (0, 0) || ash.period.is_multiple_of(orbit.period)
             };
@@ -102,7 +106,7 @@ impl Recogniser {
             let Some(contents) =
                 contents.filter(|contents| contents.iter().all(is_ship_or_in_envelope))
             else {
-                rest.extend(cluster.cells(&ash.cells));
+                cluster.cells(&ash.cells).for_each(|(cell, state)| rest.set(cell, state));
                 continue;
             };
             for (orbit, corner) in contents {
@@ -123,9 +127,12 @@ impl Recogniser {
             if self.known.len() >= MOST_SHAPES {
                 *self = Self::new(&self.isolated);
             }
-            let words =
-                rows.iter().zip(0..).map(|(&bits, y)| Word { start: Cell::new(0, y), bits });
-            let contents = self.decompose_cluster(&CellSet::from_words(words))?;
+            let plane = |rows: &[u64]| {
+                let word = |(&bits, y)| Word { start: Cell::new(0, y), bits };
+                CellSet::from_words(rows.iter().zip(0..).map(word))
+            };
+            let planes = rows.chunks(rows.len() / self.planes).map(plane).collect();
+            let contents = self.decompose_cluster(&CellStates::from_planes(planes))?;
             self.known.insert(rows.to_vec(), contents);
         }
         Ok(&self.known[rows])
@@ -133,7 +140,7 @@ impl Recogniser {
 
     /// Finds the contents of a new cluster. The decomposer gives the objects as they are some
     /// generations later, so they are run backwards, and must then add up to the cluster itself.
-    fn decompose_cluster(&mut self, cluster: &CellSet) -> Result<Contents> {
+    fn decompose_cluster(&mut self, cluster: &CellStates) -> Result<Contents> {
         let Self { isolated, decomposer, .. } = self;
         let first_groups = decomposer.first_groups(cluster)?;
         let stay_independent = |objects: &Objects| {
@@ -152,9 +159,10 @@ impl Recogniser {
         }
         let mut contents = Vec::new();
         for (orbit, corners) in &objects.by_orbit {
-            let (cells, (dx, dy)) = (orbit.cells_at(start)?, orbit.moved_at(start));
-            let offset = cells.bounds().map(|bounds| bounds.min.offset(dx, dy)).unwrap_or_default();
-            let Some(orbit) = decomposer.orbit_of(cells.at_origin(), orbit.period)? else {
+            let (shape, anchor) = isolated.world.at_origin(&orbit.cells_at(start)?);
+            let (dx, dy) = orbit.moved_at(start);
+            let offset = anchor.offset(dx, dy);
+            let Some(orbit) = decomposer.orbit_of(shape, orbit.period)? else {
                 return Ok(None);
             };
             contents.extend(

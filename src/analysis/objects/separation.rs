@@ -1,9 +1,10 @@
 //! Cuts cells into groups that do not affect each other, by running them with labels.
 //!
-//! Each live cell starts with a label of its own, which its descendants inherit. Labels are merged
-//! where live cells touch, where they share in a birth, and where one group alone would cause a
-//! birth but another prevents it. Nearness alone merges nothing. So a pulsar, or a spaceship with
-//! its spark, stays whole, while a traffic light is four blinkers and a bi-block is two blocks.
+//! Each cell starts with a label of its own, which its descendants inherit. Labels are merged where
+//! cells touch, where they share in a birth, and where one group alone would cause a birth but
+//! another prevents it. Nearness alone merges nothing. So a pulsar, or a spaceship with its spark,
+//! stays whole, while a traffic light is four blinkers and a bi-block is two blocks. Two cells
+//! *touch* if one is in the other's neighbourhood and neither is dead.
 //!
 //! A *standoff* is a dead cell that has neighbours in several groups and stays dead. Whether one of
 //! those groups alone would cause a birth there depends on what else has been merged into it. So
@@ -14,33 +15,30 @@
 //! Labelling is far slower than an engine, so it is avoided where it can tell nothing new: at a
 //! cell whose neighbourhood has not changed, and everywhere once all the labels have been merged.
 
+use super::disjoint_sets::DisjointSets;
 use crate::error::Result;
-use crate::model::cells::CellSet;
-use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
-use crate::model::rule::{CENTRE, Neighbourhood};
+use crate::model::cells::CellStates;
+use crate::model::geometry::{Cell, Rect, Step};
 use crate::simulation::Simulator;
 use crate::{HashMap, HashSet};
 
-/// The most memory that one live cell takes: its entries in the tables of two generations and their
-/// neighbours, its standoffs, and a group of its own.
+/// The most memory that one cell takes under a 3x3 rule: its entries in the tables of two
+/// generations and their neighbours, its standoffs, and a group of its own.
 const BYTES_PER_CELL: u128 = 512;
 
-/// The work of labelling one live cell for one generation. The unit is the work of advancing one
-/// tile by one generation.
-const WORK_PER_CELL: u64 = 2;
+/// Labelling a cell takes as long as advancing one tile by a generation, which is the unit of work,
+/// for each this many of its neighbours.
+const NEIGHBOURS_PER_STEP: usize = 5;
 
-/// The generations between two tests of whether all the labels have been merged.
+/// The most generations between two tests of whether all the labels have been merged.
 const MERGE_CHECK_INTERVAL: u64 = 16;
 
-/// Visiting the neighbours of one changed cell costs about as much as labelling this many cells.
-const CELLS_PER_CHANGE: usize = 4;
+/// The state and the label of each cell that is not dead.
+type Labels = HashMap<Cell, (u8, u32)>;
 
-/// The label of each live cell.
-type Labels = HashMap<Cell, u32>;
-
-/// The labels of the cells in a 3x3 neighbourhood, in reading order. A cell has `None` if it is
-/// dead, or is not a neighbour under the rule.
-type Surroundings = [Option<u32>; 9];
+/// The groups in a cell's neighbourhood, in the order of their labels, each with the sum of the
+/// weights that the rule gives to its cells there.
+type Surroundings = Vec<(u32, i128)>;
 
 /// Runs `cells` for `warm_up` and then `watched` generations, and returns the cells at the end, cut
 /// into groups.
@@ -48,18 +46,19 @@ type Surroundings = [Option<u32>; 9];
 /// A spark that is present at the start has no label in common with the object that made it. The
 /// warm-up lets such sparks die out, and its standoffs are ignored.
 pub(super) fn separate(
-    cells: &CellSet,
+    cells: &CellStates,
     simulator: &Simulator,
     warm_up: u64,
     watched: u64,
-) -> Result<Vec<CellSet>> {
+) -> Result<Vec<CellStates>> {
     let world = &simulator.world;
     world.limits.check_memory("separating objects", cells.population() * BYTES_PER_CELL / 4)?;
-    let mut cells: Vec<Cell> = cells.iter().collect();
-    let gap = if world.grid.is_plane() { 2 * (warm_up + watched) } else { u64::MAX };
+    let mut cells = Vec::from_iter(cells.iter());
+    let reach = (warm_up + watched).saturating_mul(2 * world.rule.range() as u64);
+    let steps = Vec::from_iter(world.rule.definition().neighbourhood());
     let mut groups = Vec::new();
-    for island in islands(&mut cells, gap) {
-        groups.extend(separate_island(island, simulator, warm_up, watched)?);
+    for island in islands(&mut cells, if world.grid.is_plane() { reach } else { u64::MAX }) {
+        groups.extend(Labelling::new(island, &steps, simulator)?.separate(warm_up, watched)?);
     }
     Ok(groups)
 }
@@ -67,110 +66,120 @@ pub(super) fn separate(
 /// Cuts `cells`, which must be in reading order, wherever consecutive rows and then columns are
 /// more than `gap` apart. The islands cannot reach each other in the time that they are run, and
 /// labelling one at a time keeps the tables small enough for the processor's cache.
-fn islands(cells: &mut [Cell], gap: u64) -> impl Iterator<Item = &mut [Cell]> {
-    cells.chunk_by_mut(move |a, b| a.y.abs_diff(b.y) <= gap).flat_map(move |band| {
-        band.sort_by_key(|cell| cell.x);
-        band.chunk_by_mut(move |a, b| a.x.abs_diff(b.x) <= gap)
+fn islands(cells: &mut [(Cell, u8)], gap: u64) -> impl Iterator<Item = &mut [(Cell, u8)]> {
+    cells.chunk_by_mut(move |a, b| a.0.y.abs_diff(b.0.y) <= gap).flat_map(move |band| {
+        band.sort_by_key(|(cell, _)| cell.x);
+        band.chunk_by_mut(move |a, b| a.0.x.abs_diff(b.0.x) <= gap)
     })
 }
 
-/// Does the work of [`separate`] for one island.
-fn separate_island(
-    cells: &[Cell],
-    simulator: &Simulator,
-    warm_up: u64,
-    watched: u64,
-) -> Result<Vec<CellSet>> {
-    let world = &simulator.world;
-    let check_room =
-        |cells: u128| world.limits.check_memory("separating objects", cells * BYTES_PER_CELL);
-    check_room(cells.len() as u128)?;
-    let mut labelling = Labelling {
-        simulator,
-        neighbour_mask: world.rule.neighbours() | CENTRE,
-        labels: cells.iter().copied().zip(0..).collect(),
-        groups: DisjointSets::new(cells.len()),
-        standoffs: HashSet::default(),
-        changed: Vec::new(),
-    };
-    for generation in 0..warm_up + watched {
-        world.limits.check_cancel()?;
-        check_room((labelling.labels.len() + labelling.standoffs.len() / 2) as u128)?;
-        if (generation + 1).is_multiple_of(MERGE_CHECK_INTERVAL) && labelling.is_one_group() {
-            let cells = labelling.labels.into_keys().collect();
-            let group = simulator.occupied_after(&cells, warm_up + watched - generation)?;
-            return Ok(Vec::from_iter(Some(group).filter(|group| !group.is_empty())));
-        }
-        if generation <= warm_up {
-            labelling.standoffs.clear();
-        }
-        // The first watched generation visits every cell, to collect the standoffs that never end.
-        let cost_of_changes = CELLS_PER_CHANGE * labelling.changed.len();
-        if generation != 0 && generation != warm_up && cost_of_changes < labelling.labels.len() {
-            simulator.budget.spend(cost_of_changes as u64 * WORK_PER_CELL)?;
-            labelling.step_near_changes()?;
-        } else {
-            simulator.budget.spend(labelling.labels.len() as u64 * WORK_PER_CELL)?;
-            labelling.step()?;
-        }
-    }
-    labelling.resolve_standoffs()?;
-    Ok(labelling.into_groups())
-}
-
-/// A simulation in which every live cell carries the label of its group.
+/// A simulation in which every cell carries the label of its group.
 struct Labelling<'a> {
     simulator: &'a Simulator,
-    /// The positions in a 3x3 neighbourhood that the rule looks at, including the centre.
-    neighbour_mask: Neighbourhood,
+    /// The steps from a cell to each cell of its neighbourhood, itself included.
+    steps: &'a [Step],
+    /// Those of the steps that lead to a cell which touches it.
+    touching: Vec<Step>,
     labels: Labels,
     /// Which labels have been merged. Each set is one group.
     groups: DisjointSets,
     /// The distinct surroundings of the standoffs so far.
     standoffs: HashSet<Surroundings>,
-    /// The cells that were born or died in the last step.
+    /// The cells whose states changed in the last step.
     changed: Vec<Cell>,
 }
 
-impl Labelling<'_> {
+impl<'a> Labelling<'a> {
+    fn new(cells: &[(Cell, u8)], steps: &'a [Step], simulator: &'a Simulator) -> Result<Self> {
+        let world = &simulator.world;
+        world.limits.check_memory("separating objects", cells.len() as u128 * BYTES_PER_CELL)?;
+        let labelled = cells.iter().zip(0..).map(|(&(cell, state), label)| (cell, (state, label)));
+        Ok(Self {
+            simulator,
+            steps,
+            touching: world.rule.touching(steps),
+            labels: labelled.collect(),
+            groups: DisjointSets::new(cells.len()),
+            standoffs: HashSet::default(),
+            changed: Vec::new(),
+        })
+    }
+
+    /// Does the work of [`separate`] for one island.
+    fn separate(mut self, warm_up: u64, watched: u64) -> Result<Vec<CellStates>> {
+        let Simulator { world, budget, .. } = self.simulator;
+        for generation in 0..warm_up + watched {
+            world.limits.check_cancel()?;
+            let entries = (self.labels.len() + self.standoffs.len() / 2) as u128;
+            world.limits.check_memory("separating objects", entries * BYTES_PER_CELL)?;
+            let is_check_due =
+                generation.is_power_of_two() || generation.is_multiple_of(MERGE_CHECK_INTERVAL);
+            if is_check_due && self.is_one_group() {
+                let cells = self.labels.into_iter().map(|(cell, (state, _))| (cell, state));
+                let rest = warm_up + watched - generation;
+                let group = self.simulator.future(CellStates::from_iter(cells), rest)?;
+                return Ok(Vec::from_iter(Some(group).filter(|group| !group.is_empty())));
+            }
+            if generation <= warm_up {
+                self.standoffs.clear();
+            }
+            // The neighbourhoods of changed cells overlap, so about half their cells are distinct.
+            let near_changes = self.changed.len() * (self.steps.len() / 2);
+            let work =
+                |cells: usize| (cells * self.steps.len().div_ceil(NEIGHBOURS_PER_STEP)) as u64;
+            // The first watched generation visits every cell, for the standoffs that never end.
+            if generation != 0 && generation != warm_up && near_changes < self.labels.len() {
+                budget.spend(work(near_changes))?;
+                self.step_near_changes()?;
+            } else {
+                budget.spend(work(self.labels.len()))?;
+                self.step()?;
+            }
+        }
+        self.resolve_standoffs()?;
+        Ok(self.into_groups())
+    }
+
     /// Advances by one generation, merging labels and collecting standoffs on the way.
     fn step(&mut self) -> Result<()> {
         let world = &self.simulator.world;
-        // For each cell near a live one: its neighbourhood, and the label of the only group in it.
-        // Nearly every cell needs no more. The label is `None` if there are several groups or the
-        // grid's edge is near, and the cell then takes the slow path.
-        let mut seen: HashMap<Cell, (Neighbourhood, Option<u32>)> = HashMap::default();
+        // For each cell near an occupied one: the sum of its neighbourhood, its state, and the label
+        // of the only group that it sees. Nearly every cell needs no more. The label is `None` if
+        // there are several groups or the grid's edge is near, and the cell then takes the slow path.
+        let mut seen: HashMap<Cell, (i128, u8, Option<u32>)> = HashMap::default();
         seen.reserve(5 * self.labels.len());
-        let extent = world.grid.extent();
-        for (&cell, &label) in &self.labels {
+        let (extent, range) = (world.grid.extent(), world.rule.range() as u64);
+        for (&cell, &(state, label)) in &self.labels {
             world.limits.check_cancel()?;
+            world.limits.check_copies("separating objects", seen.allocation_size() as u128, 2)?;
             let label = self.groups.root(label as usize) as u32;
-            let is_interior = extent.clearance(Rect { min: cell, max: cell }) > 0;
-            for (place, step) in NEIGHBOURHOOD.into_iter().enumerate() {
-                let neighbour = if is_interior {
-                    Some(cell.offset(step.0, step.1))
-                } else {
-                    world.grid.neighbour(cell, step)
+            let is_interior = extent.clearance(Rect { min: cell, max: cell }) >= range;
+            for &(dx, dy) in self.steps {
+                let seer = match is_interior {
+                    true => Some(cell.offset(-dx, -dy)),
+                    false => world.grid.neighbour(cell, (-dx, -dy)),
                 };
-                let Some(neighbour) = neighbour else { continue };
-                let (cells, only) = seen.entry(neighbour).or_insert((0, Some(label)));
-                *cells |= 1 << place;
+                let Some(seer) = seer else { continue };
+                let (sum, own_state, only) = seen.entry(seer).or_insert((0, 0, Some(label)));
+                *sum += world.weight(seer, (dx, dy), state);
+                *own_state = if seer == cell { state } else { *own_state };
                 *only = only.filter(|&only| only == label && is_interior);
             }
         }
         let mut next = Labels::default();
         next.reserve(self.labels.len());
         self.changed.clear();
-        for (cell, (cells, only)) in seen {
+        let (rule, mut surroundings) = (world.rule.definition(), Surroundings::new());
+        for (cell, (sum, state, only)) in seen {
             world.limits.check_cancel()?;
-            let label = match only {
-                Some(label) => world.rule.lives(cells).then_some(label),
-                None => self.step_contested_cell(cell),
+            let (next_state, label) = match only {
+                Some(label) => (rule.next_state(state, sum), label),
+                None => self.step_contested_cell(cell, state, &mut surroundings),
             };
-            next.extend(label.map(|label| (cell, label)));
-            let was_alive =
-                only.map_or_else(|| self.labels.contains_key(&cell), |_| cells & CENTRE != 0);
-            if label.is_some() != was_alive {
+            if next_state > 0 {
+                next.insert(cell, (next_state, label));
+            }
+            if next_state != state {
                 self.changed.push(cell);
             }
         }
@@ -181,56 +190,58 @@ impl Labelling<'_> {
     /// Does what [`Self::step`] does, but visits only the cells whose neighbourhoods have just
     /// changed. Any other cell would repeat the merges or the standoff of the step before.
     fn step_near_changes(&mut self) -> Result<()> {
-        let world = &self.simulator.world;
-        let near = |cell| {
-            NEIGHBOURHOOD.into_iter().filter_map(move |step| world.grid.neighbour(cell, step))
-        };
-        let due: HashSet<Cell> = self.changed.drain(..).flat_map(near).collect();
-        let mut changes = Vec::new();
+        let (world, steps) = (&self.simulator.world, self.steps);
+        let seers =
+            |cell| steps.iter().filter_map(move |&(dx, dy)| world.grid.neighbour(cell, (-dx, -dy)));
+        let due: HashSet<Cell> = self.changed.drain(..).flat_map(seers).collect();
+        let (mut changes, mut surroundings) = (Vec::new(), Surroundings::new());
         for cell in due {
             world.limits.check_cancel()?;
-            let label = self.step_contested_cell(cell);
-            if label.is_some() != self.labels.contains_key(&cell) {
-                changes.push((cell, label));
+            let state = self.labels.get(&cell).map_or(0, |&(state, _)| state);
+            let next = self.step_contested_cell(cell, state, &mut surroundings);
+            if next.0 != state {
+                changes.push((cell, next));
             }
         }
-        for (cell, label) in changes {
-            match label {
-                Some(label) => self.labels.insert(cell, label),
-                None => self.labels.remove(&cell),
+        for (cell, next) in changes {
+            match next {
+                (0, _) => self.labels.remove(&cell),
+                _ => self.labels.insert(cell, next),
             };
             self.changed.push(cell);
         }
         Ok(())
     }
 
-    /// Whether all the live cells are in one group. Their descendants then always will be.
+    /// Whether all the cells are in one group. Their descendants then always will be.
     fn is_one_group(&mut self) -> bool {
-        let mut roots = self.labels.values().map(|&label| self.groups.root(label as usize));
+        let mut roots = self.labels.values().map(|&(_, label)| self.groups.root(label as usize));
         let first = roots.next();
         roots.all(|root| Some(root) == first)
     }
 
-    /// Steps a cell that may have neighbours in several groups. If it is alive now or in the next
-    /// generation, those groups are merged, and otherwise it may be a standoff. Returns its label
-    /// in the next generation, or `None` if it will be dead.
-    fn step_contested_cell(&mut self, cell: Cell) -> Option<u32> {
+    /// Steps a cell in `state` that may have neighbours in several groups, and returns its next
+    /// state and label. Unless it is dead both now and next, those groups are merged. Otherwise it
+    /// may be a standoff. `seen` is only working space.
+    fn step_contested_cell(&mut self, cell: Cell, state: u8, seen: &mut Surroundings) -> (u8, u32) {
         let world = &self.simulator.world;
-        let seen: Surroundings = std::array::from_fn(|place| {
-            let neighbour = world.grid.neighbour(cell, NEIGHBOURHOOD[place]);
-            let label =
-                self.labels.get(&neighbour.filter(|_| self.neighbour_mask & 256 >> place != 0)?)?;
-            Some(self.groups.root(*label as usize) as u32)
-        });
-        let cells = neighbourhood_of(seen, |_| true);
-        let lives = world.rule.lives(cells);
-        let first = seen.into_iter().flatten().next()?;
-        if lives || cells & CENTRE != 0 {
-            self.merge(seen);
-        } else if cells != neighbourhood_of(seen, |label| label == first) {
-            self.standoffs.insert(seen);
+        seen.clear();
+        for &step in &self.touching {
+            let neighbour = world.grid.neighbour(cell, step).and_then(|at| self.labels.get(&at));
+            if let Some(&(state, label)) = neighbour {
+                let label = self.groups.root(label as usize) as u32;
+                add_weight(seen, label, world.weight(cell, step, state));
+            }
         }
-        lives.then_some(first)
+        let Some(&(first, _)) = seen.first() else { return (0, 0) };
+        let next =
+            world.rule.definition().next_state(state, seen.iter().map(|group| group.1).sum());
+        if state > 0 || next > 0 {
+            self.merge(seen);
+        } else if seen.len() > 1 && !self.standoffs.contains(seen) {
+            self.standoffs.insert(seen.clone());
+        }
+        (next, first)
     }
 
     /// Merges the groups at each standoff where one of them alone would cause a birth.
@@ -238,80 +249,53 @@ impl Labelling<'_> {
     /// With two groups, that merge is certainly needed. With more, a merge elsewhere may remove the
     /// need, so each round takes only the standoffs that have the fewest groups.
     fn resolve_standoffs(&mut self) -> Result<()> {
-        let rule = &self.simulator.world.rule;
+        let rule = self.simulator.world.rule.definition();
+        let mut merged = Surroundings::new();
         loop {
             self.simulator.budget.spend(self.standoffs.len() as u64)?;
             let mut preventions = Vec::new();
             for seen in &self.standoffs {
                 self.simulator.world.limits.check_cancel()?;
-                let seen = seen.map(|label| Some(self.groups.root(label? as usize) as u32));
-                let firsts = (0..9).filter(|&place| !seen[..place].contains(&seen[place]));
-                let groups = firsts.filter_map(|place| seen[place]);
-                let gives_birth_alone =
-                    |group| rule.lives(neighbourhood_of(seen, |label| label == group));
-                if groups.clone().any(gives_birth_alone) {
-                    preventions.push((groups.count(), seen));
+                merged.clear();
+                for &(label, sum) in seen {
+                    add_weight(&mut merged, self.groups.root(label as usize) as u32, sum);
+                }
+                if merged.iter().any(|&(_, sum)| rule.next_state(0, sum) > 0) {
+                    preventions.push(merged.clone());
                 }
             }
-            let Some(fewest) = preventions.iter().map(|&(count, _)| count).min() else {
-                return Ok(());
-            };
+            let Some(fewest) = preventions.iter().map(Vec::len).min() else { return Ok(()) };
             preventions
-                .into_iter()
-                .filter(|&(count, _)| count == fewest)
-                .for_each(|(_, seen)| self.merge(seen));
+                .iter()
+                .filter(|seen| seen.len() == fewest)
+                .for_each(|seen| self.merge(seen));
         }
     }
 
-    /// Merges all the groups that have a cell in `seen`.
-    fn merge(&mut self, seen: Surroundings) {
-        let labels = seen.into_iter().flatten().map(|label| label as usize);
-        labels.clone().zip(labels.skip(1)).for_each(|(one, other)| self.groups.join(one, other));
+    /// Merges all the groups in `seen`.
+    fn merge(&mut self, seen: &Surroundings) {
+        seen.windows(2).for_each(|pair| self.groups.join(pair[0].0 as usize, pair[1].0 as usize));
     }
 
-    /// The live cells of each group, with the groups in the reading order of their first cells.
-    fn into_groups(mut self) -> Vec<CellSet> {
-        let mut cells: Vec<(Cell, u32)> = self.labels.into_iter().collect();
+    /// The cells of each group, with the groups in the reading order of their first cells.
+    fn into_groups(mut self) -> Vec<CellStates> {
+        let mut cells = Vec::from_iter(self.labels);
         cells.sort_unstable();
-        let mut groups: Vec<CellSet> = Vec::new();
+        let mut groups: Vec<CellStates> = Vec::new();
         let mut places = HashMap::default();
-        for (cell, label) in cells {
+        for (cell, (state, label)) in cells {
             let place = *places.entry(self.groups.root(label as usize)).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), CellSet::new);
-            groups[place].insert(cell);
+            groups.resize_with(groups.len().max(place + 1), CellStates::default);
+            groups[place].set(cell, state);
         }
         groups
     }
 }
 
-/// The neighbourhood that `seen` would be if only the cells whose labels pass `is_wanted` were
-/// alive.
-fn neighbourhood_of(seen: Surroundings, is_wanted: impl Fn(u32) -> bool) -> Neighbourhood {
-    seen.into_iter().fold(0, |cells, label| cells << 1 | u16::from(label.is_some_and(&is_wanted)))
-}
-
-/// A union-find structure over the numbers from 0 up. Each entry points to another member of its
-/// set, and the root of a set points to itself.
-pub(crate) struct DisjointSets(Vec<usize>);
-
-impl DisjointSets {
-    /// Puts each number below `count` in a set of its own.
-    pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    /// The number that stands for the set of `member`, which is its smallest.
-    pub fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    /// Merges the sets of `one` and `other`.
-    pub fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other)] = one.min(other);
+/// Adds `weight` to the sum of the group with this `label`.
+fn add_weight(seen: &mut Surroundings, label: u32, weight: i128) {
+    match seen.binary_search_by_key(&label, |&(label, _)| label) {
+        Ok(at) => seen[at].1 += weight,
+        Err(at) => seen.insert(at, (label, weight)),
     }
 }

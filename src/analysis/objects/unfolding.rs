@@ -6,7 +6,7 @@
 //! can be run on the plane or compared with another. A *plain* seam leads straight to the opposite
 //! edge, and a *twisted* one also shifts, mirrors or turns what crosses it.
 
-use crate::model::cells::{CellSet, CellStates};
+use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::Topology;
 
@@ -17,27 +17,17 @@ const DIRECTIONS: [Direction; 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
 
 /// Moves some of `cells` across the seams of `grid`, to make their bounding box as small as it can.
 /// The result may reach beyond the grid. Unless both sides of the grid are finite, nothing moves.
-pub(crate) fn unfolded(cells: &CellSet, grid: &Topology) -> CellSet {
-    unfolded_positions(cells.unordered().collect(), grid).into_iter().collect()
-}
-
-/// Like [`unfolded`], but each cell keeps its state.
-pub(crate) fn unfolded_with_states(cells: &CellStates, grid: &Topology) -> CellStates {
+pub(crate) fn unfolded(cells: &CellStates, grid: &Topology) -> CellStates {
+    if !grid.is_finite() {
+        return cells.clone();
+    }
     let (cells, states): (Vec<Cell>, Vec<u8>) = cells.iter().unzip();
-    let mut unfolded = CellStates::default();
-    unfolded_positions(cells, grid)
-        .into_iter()
-        .zip(states)
-        .for_each(|(cell, state)| unfolded.set(cell, state));
-    unfolded
+    unfolded_positions(cells, grid).into_iter().zip(states).collect()
 }
 
 /// The position of each of `cells` after unfolding, in the same order. Each twisted seam is tried,
 /// and so is crossing none, and the layout with the smallest perimeter wins.
 fn unfolded_positions(cells: Vec<Cell>, grid: &Topology) -> Vec<Cell> {
-    if !grid.is_finite() {
-        return cells;
-    }
     let twisted = DIRECTIONS.into_iter().filter(|&outward| !grid.wraps_plainly_towards(outward));
     let layouts = twisted.filter_map(|outward| across_twisted_seam(&cells, outward, grid));
     let layouts =

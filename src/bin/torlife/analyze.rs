@@ -26,11 +26,16 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "csv")]
     objects: bool,
 
+    /// Also give what LifeWiki's infobox does: mod, symmetry, least and greatest population,
+    /// envelope, rotor, stator, strict volatility, temperature and the range of rules
+    #[arg(long)]
+    details: bool,
+
     /// Print one line of JSON for each input
     #[arg(long, conflicts_with = "csv")]
     json: bool,
 
-    /// Write a table with a row for each input; the census of objects is left out
+    /// Write a table with a row for each input
     #[arg(long, value_name = "FILE", value_parser = values::destination())]
     csv: Option<Destination>,
 
@@ -49,6 +54,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let analyzer = Analyzer::new()
         .cap(arguments.generations)
         .objects(arguments.objects)
+        .details(arguments.details)
         .engine(arguments.analysis_options.engine());
     let analyze = |&input: &Option<&Input>, limits: &Limits| {
         let (pattern, source) = arguments.world.load(input, limits, context)?;

@@ -11,7 +11,7 @@
 //! So cells that are all in state 1 need only plane 0, and two-state rules never see another.
 
 use super::{CellSet, Operation, Word, set_bits};
-use crate::model::geometry::Cell;
+use crate::model::geometry::{Cell, Rect};
 
 /// The planes that state 255 needs.
 pub(crate) const MOST_PLANES: usize = 9;
@@ -72,7 +72,29 @@ impl From<CellSet> for CellStates {
     }
 }
 
+impl FromIterator<(Cell, u8)> for CellStates {
+    fn from_iter<I: IntoIterator<Item = (Cell, u8)>>(states: I) -> Self {
+        let mut cells = Self::default();
+        states.into_iter().for_each(|(cell, state)| cells.set(cell, state));
+        cells
+    }
+}
+
 impl CellStates {
+    /// The number of cells that are not dead.
+    pub fn population(&self) -> u128 {
+        self.occupied.population()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.occupied.is_empty()
+    }
+
+    /// The smallest rectangle that holds every cell that is not dead.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.occupied.bounds()
+    }
+
     /// The cells that have these planes, from 0 on. Each later plane must lie within the first.
     pub fn from_planes(planes: Vec<CellSet>) -> Self {
         let mut planes = planes.into_iter();
@@ -146,6 +168,41 @@ impl CellStates {
     pub fn alive(&self, alive: Alive) -> CellSet {
         let without = |cells: CellSet, plane| cells.combined(Operation::Difference, plane);
         self.higher.iter().take(alive.excluding_planes()).fold(self.occupied.clone(), without)
+    }
+
+    /// Adds the cells of `other`, moved `dx` to the right and `dy` down, to places that are dead.
+    pub fn paste(&mut self, other: &Self, (dx, dy): (i64, i64)) {
+        self.higher.resize(self.higher.len().max(other.higher.len()), CellSet::new());
+        let own_planes = std::iter::once(&mut self.occupied).chain(&mut self.higher);
+        for (own, others) in own_planes.zip(other.planes()) {
+            for Word { start, bits } in others.unordered_words() {
+                own.insert_word(Word { start: start.offset(dx, dy), bits });
+            }
+        }
+    }
+
+    /// Whether `other` has each of these cells, in the same state, `dx` to the right and `dy` down.
+    pub fn is_part_of(&self, other: &Self, (dx, dy): (i64, i64)) -> bool {
+        let bits_at = |cells: &Self, plane: usize, start: Cell| {
+            cells.planes().nth(plane).map_or(0, |plane| plane.bits_at(start))
+        };
+        self.occupied.unordered_words().all(|Word { start, bits }| {
+            (0..self.plane_count().max(other.plane_count())).all(|plane| {
+                bits_at(self, plane, start) == bits_at(other, plane, start.offset(dx, dy)) & bits
+            })
+        })
+    }
+
+    /// The places where this and `other` have different states.
+    pub fn differences(&self, other: &Self) -> CellSet {
+        let (more, fewer) =
+            if self.plane_count() > other.plane_count() { (self, other) } else { (other, self) };
+        let mut others = fewer.planes();
+        let differing = more.planes().map(|plane| match others.next() {
+            Some(other) => plane.clone().combined(Operation::SymmetricDifference, other),
+            None => plane.clone(),
+        });
+        differing.fold(CellSet::new(), CellSet::joined)
     }
 
     /// The union, intersection or difference of the cells that are not dead. A cell of the result

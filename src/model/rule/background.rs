@@ -56,6 +56,10 @@ impl Definition for Alternating {
         self.turns[0].is_triangular()
     }
 
+    fn is_hexagonal(&self) -> bool {
+        self.turns[0].is_hexagonal()
+    }
+
     fn weight(&self, step: Step, state: u8) -> i128 {
         (self.turns[0].definition().weight(step, 1) << COUNT_BITS) + i128::from(state == 2)
     }

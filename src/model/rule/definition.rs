@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::neighbourhood::{MOORE, Neighbourhood};
+use super::neighbourhood::{HEXAGONAL, MOORE, Neighbourhood};
 use super::symmetry::Symmetry;
 use crate::model::cells::Alive;
 use crate::model::geometry::{NEIGHBOURHOOD, Step};
@@ -55,6 +55,11 @@ pub(crate) trait Definition: Display {
     /// The cells of a 3x3 square that touch its centre: six on a hexagonal lattice, or else eight.
     fn touching(&self) -> Neighbourhood {
         MOORE
+    }
+
+    /// Whether the cells stand for hexagons, sheared so that they fit the square lattice.
+    fn is_hexagonal(&self) -> bool {
+        self.touching() == HEXAGONAL
     }
 
     /// The rotations and reflections of the lattice that leave the rule as it is.

@@ -13,6 +13,7 @@ mod marked;
 mod names;
 mod neighbourhood;
 mod notation;
+mod range;
 mod recipe;
 mod symmetry;
 mod table;
@@ -24,15 +25,15 @@ use std::sync::Arc;
 pub(crate) use diagram::{Diagram, Target};
 pub(crate) use larger::Larger;
 pub(crate) use marked::BOUNDARY;
-pub(crate) use neighbourhood::{CENTRE, Neighbourhood};
+pub(crate) use neighbourhood::Neighbourhood;
+pub use range::RuleRange;
 pub(crate) use recipe::Recipe;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::{Table, default_colours, section_name};
 pub(crate) use two_state::TruthTable;
 
-use crate::error::{Error, Result};
 use crate::model::cells::Alive;
-use crate::text::excerpt;
+use crate::model::geometry::Step;
 use background::{Alternating, Exchange};
 use definition::Definition;
 use generations::Generations;
@@ -163,6 +164,11 @@ impl Rule {
         self.definition().is_triangular()
     }
 
+    /// Whether the cells stand for hexagons.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.definition().is_hexagonal()
+    }
+
     /// Whether every cell treats its 3x3 square alike, and sees no further.
     pub(crate) fn is_3x3(&self) -> bool {
         self.range() == 1 && !self.is_triangular()
@@ -231,35 +237,24 @@ impl Rule {
         self.family == Family::TwoState(TruthTable::LIFE)
     }
 
-    /// Whether the rule has two states and a range of 1, as Life has.
-    pub(crate) fn is_two_state_3x3(&self) -> bool {
-        self.truth_table().is_some()
-    }
-
-    /// Refuses a rule with more states or a longer range than Life's, which `job` cannot work with.
-    pub(crate) fn check_two_state_3x3(&self, job: &str) -> Result<()> {
-        let excess = match (self.states(), self.range()) {
-            _ if self.is_two_state_3x3() => return Ok(()),
-            (2, 1) => "triangles".into(),
-            (2, range) => format!("a range of {range}"),
-            (states, _) => format!("{states} states"),
-        };
-        let rule = excerpt(&self.to_string());
-        Err(Error::usage(format!(
-            "{job} needs a rule with two states and a range of 1, and {rule} has {excess}"
-        )))
+    /// Whether the states above 1 are those of dying cells, as under Generations.
+    pub(crate) fn ages(&self) -> bool {
+        matches!(self.family, Family::Generations(_) | Family::Larger(_)) && self.states() > 2
     }
 
     /// Whether the centre of a 3x3 square is alive next, if just these `cells` of it are now. The
-    /// rule must have [two states and a range of 1](Self::is_two_state_3x3).
+    /// rule must have two states and a range of 1.
     #[inline]
     pub(crate) fn lives(&self, cells: Neighbourhood) -> bool {
         self.truth_table().is_some_and(|table| table.lives(cells))
     }
 
-    /// The cells of a 3x3 square that touch its centre: six on a hexagonal lattice, or else eight.
-    pub(crate) fn neighbours(&self) -> Neighbourhood {
-        self.definition().touching()
+    /// Those of the `steps` of the rule's neighbourhood that lead to a cell which counts as
+    /// touching. On a hexagonal lattice, two corners of the 3x3 square do not.
+    pub(crate) fn touching(&self, steps: &[Step]) -> Vec<Step> {
+        let ignored = neighbourhood::MOORE & !self.definition().touching();
+        let touches = |&step: &Step| ignored == 0 || neighbourhood::bit(step) & ignored == 0;
+        steps.iter().copied().filter(touches).collect()
     }
 
     /// The rotations and reflections of the lattice that leave the rule as it is.

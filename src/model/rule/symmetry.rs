@@ -15,7 +15,7 @@ use super::neighbourhood::{HEXAGONAL, MOORE, Neighbourhood, bit};
 use crate::model::geometry::{NEIGHBOURHOOD, Step};
 
 /// A linear map of the lattice onto itself, given by where a step right and a step down go.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Symmetry {
     right: Step,
     down: Step,
@@ -23,6 +23,11 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     pub const IDENTITY: Self = Self { right: (1, 0), down: (0, 1) };
+
+    /// The map that does the same to a step right and a step down as `motion` does.
+    pub fn of(motion: impl Fn(Step) -> Step) -> Self {
+        Self { right: motion((1, 0)), down: motion((0, 1)) }
+    }
 
     /// Where the map takes the cell at `x`,`y`.
     pub fn apply(self, (x, y): Step) -> Step {

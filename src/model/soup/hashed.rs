@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::model::cells::{CellSet, Word};
-use crate::model::geometry::Cell;
+use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
-use crate::model::rule::Rule;
+use crate::model::rule::{Rule, Symmetry};
 use crate::text::excerpt;
 
 /// The symmetry of a soup, which parses from and prints as Catagolue's name for it, such as
@@ -77,6 +77,10 @@ impl Motion {
         }
     }
 
+    fn symmetry(self) -> Symmetry {
+        Symmetry::of(|step| self.apply_to_offset(step))
+    }
+
     /// Rotates or reflects a cell about `centre`, whose coordinates are doubled.
     fn apply(self, Cell { x, y }: Cell, centre: (i64, i64)) -> Cell {
         let (x, y) = self.apply_to_offset((2 * x - centre.0, 2 * y - centre.1));
@@ -90,14 +94,31 @@ impl SoupSymmetry {
         (0..SYMMETRIES.len()).map(Self)
     }
 
+    /// The symmetry of a shape with these `bounds`. `is_kept` tells whether a rotation or a
+    /// reflection leaves the shape as it is.
+    pub(crate) fn of_shape(bounds: Rect, is_kept: impl Fn(Symmetry) -> bool) -> Option<Self> {
+        use Motion::*;
+        let [half, quarter, x, y, one, other] =
+            [HalfTurn, QuarterTurn, MirrorX, MirrorY, Antidiagonal, Diagonal]
+                .map(|motion| is_kept(motion.symmetry()));
+        // One cell lies on the middle of an odd side, and two meet at the middle of an even one.
+        let [across, down] = [bounds.width(), bounds.height()].map(|side| 2 - side % 2);
+        let (group, cells) = match () {
+            _ if quarter && x => ("D8_", across * down),
+            _ if quarter => ("C4_", across * down),
+            _ if x && y => ("D4_+", across * down),
+            _ if one && other => ("D4_x", across * down),
+            _ if half => ("C2_", across * down),
+            _ if x || y => ("D2_+", if x { across } else { down }),
+            _ => return if one || other { "D2_x" } else { "C1" }.parse().ok(),
+        };
+        format!("{group}{cells}").parse().ok()
+    }
+
     /// Fails if `rule` lacks this symmetry, so that a soup would not stay symmetric as it evolves.
     pub(crate) fn check(self, rule: &Rule) -> Result<()> {
-        let (symmetries, steps) = (rule.symmetries(), [(1, 0), (0, 1)]);
-        let is_kept = |motion: &Motion| {
-            symmetries.iter().any(|symmetry| {
-                steps.iter().all(|&step| symmetry.apply(step) == motion.apply_to_offset(step))
-            })
-        };
+        let symmetries = rule.symmetries();
+        let is_kept = |motion: &Motion| symmetries.contains(&motion.symmetry());
         match SYMMETRIES[self.0].1.iter().all(is_kept) {
             true => Ok(()),
             false => Err(Error::usage(format!("the rule {rule} lacks the symmetry {self}"))),

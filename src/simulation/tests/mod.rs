@@ -14,7 +14,7 @@ use super::*;
 use crate::engine::{SmallTorus, Tiles, next_generation};
 use crate::error::{ErrorKind, Remedy};
 use crate::limits::{Limits, Sharing};
-use crate::model::cells::Alive;
+use crate::model::cells::{Alive, CellSet};
 use crate::model::geometry::Cell;
 use crate::model::rule::Rule;
 use crate::model::soup::Soup;
@@ -315,6 +315,6 @@ fn a_glider_goes_round_an_odd_torus_for_little_work() {
     let mut life = Simulation::new(&glider).unwrap();
     life.advance(3_996_000 * 250_000_000).unwrap();
     let limits = Limits::default();
-    assert_eq!(life.occupied_cells().unwrap(), *glider.cells(&limits).unwrap());
+    assert_eq!(life.owned_cells().unwrap().occupied, *glider.cells(&limits).unwrap());
     assert!(life.engine().work() < 10_000_000, "{}", life.engine().work());
 }

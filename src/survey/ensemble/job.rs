@@ -72,9 +72,6 @@ impl Job {
     /// soups fit their grids, the limits and the engine.
     pub(super) fn setup(&self, simulations: &SimulationBuilder) -> Result<Setup> {
         let setup = Setup::new(self, &simulations.limits)?;
-        if self.census {
-            setup.rule.check_two_state_3x3("a census")?;
-        }
         if setup.rule.has_b0() && self.census {
             return Err(Error::usage(
                 "a rule with B0 leaves no separate objects, so it has no census",

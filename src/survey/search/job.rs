@@ -71,7 +71,6 @@ impl Setup {
         if job.soups == 0 {
             return Err(Error::usage("a search needs at least one soup"));
         }
-        setup.rule.check_two_state_3x3("a search")?;
         if setup.rule.has_b0() {
             return Err(Error::usage(format!(
                 "the rule {} has B0, so it leaves no objects on the plane",

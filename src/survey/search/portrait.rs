@@ -29,10 +29,10 @@ pub(super) fn draw(object: &Pattern, period: u64, limits: &Limits) -> Result<Mar
     let period =
         if object.population() * u128::from(period) > MAX_ANIMATED_CELLS { 1 } else { period };
     let mut simulation = Simulation::builder().limits(limits.clone()).start(object)?;
-    let mut phases = vec![simulation.occupied_cells()?];
+    let mut phases = vec![simulation.owned_cells()?.occupied];
     for _ in 1..period {
         simulation.advance(1)?;
-        phases.push(simulation.occupied_cells()?);
+        phases.push(simulation.owned_cells()?.occupied);
     }
     let bounds = phases
         .iter()

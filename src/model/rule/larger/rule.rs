@@ -118,6 +118,10 @@ impl Definition for Larger {
         self.shape.is_triangular
     }
 
+    fn is_hexagonal(&self) -> bool {
+        self.shape.is_hexagonal()
+    }
+
     fn weight(&self, step: Step, state: u8) -> i128 {
         (self.shape.weight(step) * (self.state_weight(state) - self.state_weight(0))).into()
     }

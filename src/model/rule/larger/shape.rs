@@ -118,6 +118,11 @@ impl Shape {
         self.letter == 'W'
     }
 
+    /// Whether the neighbourhood is meant for a lattice of hexagons.
+    pub(super) fn is_hexagonal(&self) -> bool {
+        "HA3".contains(self.letter) || self.details.ends_with('H')
+    }
+
     /// Whether this is a square, a diamond or a disc, which its size is enough to tell apart.
     pub(super) fn is_classic(&self) -> bool {
         "MNC".contains(self.letter)

@@ -46,7 +46,7 @@ impl TruthTable {
     }
 
     /// As [`Self::totalistic`], for a rule that counts only some of the `neighbours`.
-    pub(super) fn totalistic_in(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
+    pub fn totalistic_in(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
         let mut answers = [[None; 9]; 2];
         for cells in 0..512 {
             let count = (cells & neighbours).count_ones() as usize;
@@ -59,7 +59,7 @@ impl TruthTable {
     }
 
     /// Whether the rule ignores every cell that is not `seen`.
-    pub(super) fn depends_only_on(&self, seen: Neighbourhood) -> bool {
+    pub fn depends_only_on(&self, seen: Neighbourhood) -> bool {
         (0..512).all(|cells| self.lives(cells) == self.lives(cells & seen))
     }
 

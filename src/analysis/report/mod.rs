@@ -1,11 +1,15 @@
 //! Writes an [`Analysis`] as text, as JSON, or as a row of a CSV table.
 
+mod details;
+
 use std::fmt;
 
 use serde::Serialize;
 
 use super::findings::{Analysis, Kind, Object, RanOut, Species};
 use crate::report::{Report, field, listed, write_figures};
+use crate::text::table_field;
+use details::{DetailsEntry, rounded};
 
 /// An analysis as JSON. The fields of this struct, and of those nested in it, are the keys in the
 /// order in which they are written.
@@ -28,6 +32,15 @@ struct Json<'a> {
     growth: Option<GrowthEntry<'a>>,
     objects: Option<Vec<ObjectEntry<'a>>>,
     settles_at: Option<u128>,
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    details: Option<DetailsEntry>,
+}
+
+impl Analysis {
+    fn detail_columns(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.details().into_iter().flat_map(|details| DetailsEntry::from(details).columns())
+    }
 }
 
 #[derive(Serialize)]
@@ -93,7 +106,7 @@ fn ran_out_name(ran_out: RanOut) -> &'static str {
     }
 }
 
-/// A row of a table leaves out the lists: the census, the objects, and what a gun or puffer emits.
+/// A row of a table leaves out the list of objects, and what a gun or puffer emits.
 impl Report for Analysis {
     const COLUMNS: &[&str] = &[
         "population",
@@ -112,7 +125,13 @@ impl Report for Analysis {
         "settles_at",
         "growth_kind",
         "cells_per_period",
+        "name",
+        "census",
     ];
+
+    fn columns(&self) -> Vec<&'static str> {
+        Self::COLUMNS.iter().copied().chain(self.detail_columns().map(|(name, _)| name)).collect()
+    }
 
     fn to_json(&self, input: &str) -> String {
         let (dx, dy) = self.displacement().unzip();
@@ -140,6 +159,8 @@ impl Report for Analysis {
             }),
             objects: self.objects().map(|objects| objects.iter().map(object_entry).collect()),
             settles_at: self.settles_at(),
+            name: self.name.0.as_deref(),
+            details: self.details().map(Into::into),
         };
         crate::text::json_line(&json)
     }
@@ -147,7 +168,11 @@ impl Report for Analysis {
     fn fields(&self) -> Vec<String> {
         let (dx, dy) = self.displacement().unzip();
         let (least, most) = self.final_population().unzip();
-        vec![
+        let census = self.census().unwrap_or_default().iter().map(|species| {
+            let code = field(species.apgcode.as_deref().or(species.name));
+            if species.count == 1 { code } else { format!("{}*{code}", species.count) }
+        });
+        let fields = [
             self.population().to_string(),
             self.kind().to_string(),
             field(self.period()),
@@ -164,7 +189,10 @@ impl Report for Analysis {
             field(self.settles_at()),
             field(self.growth().map(|growth| growth.kind)),
             field(self.growth().map(|growth| growth.cells_per_period)),
-        ]
+            field(self.name.0.as_deref().map(table_field)),
+            Vec::from_iter(census).join(" "),
+        ];
+        fields.into_iter().chain(self.detail_columns().map(|(_, value)| value)).collect()
     }
 }
 
@@ -181,7 +209,6 @@ impl fmt::Display for Analysis {
             }
             (kind, _) => f.write_str(&kind.to_string().replace('_', " ")),
         }?;
-        let rounded = |value: f64| (value * 100.0).round() / 100.0;
         let range = |(least, most): (u128, u128)| {
             if least == most { least.to_string() } else { format!("{least} to {most}") }
         };
@@ -220,9 +247,15 @@ impl fmt::Display for Analysis {
             )
         });
         let census = listed("census", census_lines(self.census()));
+        let details = self.details().into_iter().flat_map(|own| DetailsEntry::from(own).lines());
         write_figures(
             f,
-            lines.into_iter().chain(emits).chain(census).chain(listed("objects", objects)),
+            lines
+                .into_iter()
+                .chain(details)
+                .chain(emits)
+                .chain(census)
+                .chain(listed("objects", objects)),
         )
     }
 }
