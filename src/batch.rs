@@ -19,7 +19,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::file::{identity, is_gzip};
+use crate::file::{identity, without_extension};
 use crate::format::Input;
 use crate::limits::Limits;
 use crate::warning::{Warning, WarningKind};
@@ -28,6 +28,9 @@ use crate::{HashMap, workers};
 /// How many jobs for each thread may be started beyond the oldest unfinished one. Files differ in
 /// cost a thousandfold, so the other threads must be able to run far past a slow one.
 const FILES_AHEAD: usize = 1024;
+
+/// The same for the patterns of a collection, which wait in memory and so must be fewer.
+const PATTERNS_AHEAD: usize = 32;
 
 /// Calls `work` for each job, on as many threads as `limits` allow, and passes each result to
 /// `accept` in the order of the jobs. An error from `accept`, or a cancellation, ends the batch.
@@ -40,7 +43,25 @@ pub fn for_each<'a, Job: Sync, T: Send>(
     work: impl Fn(&Job, &Limits) -> Result<T> + Sync,
     accept: impl FnMut(&'a Job, Result<T>) -> Result<()>,
 ) -> Result<()> {
-    workers::in_order(jobs.iter(), FILES_AHEAD, limits, |job, limits| work(job, limits), accept)
+    stream(jobs.iter(), limits, |job, limits| work(job, limits), accept)
+}
+
+/// Does what [`for_each`] does, for jobs that come from an iterator such as [`Input::each`]. If the
+/// iterator does not know its length, only a few jobs for each thread are in memory at a time.
+pub fn stream<Job: Send, T: Send>(
+    jobs: impl Iterator<Item = Job>,
+    limits: &Limits,
+    work: impl Fn(&Job, &Limits) -> Result<T> + Sync,
+    accept: impl FnMut(Job, Result<T>) -> Result<()>,
+) -> Result<()> {
+    let ahead = if jobs.size_hint().1.is_some() { FILES_AHEAD } else { PATTERNS_AHEAD };
+    workers::in_order(jobs, ahead, limits, work, accept)
+}
+
+/// The output path for the pattern with this `number` in a collection, if `path` is the one that
+/// [`output_paths`] chose for the whole collection. `post.rle` becomes `post#2.rle`.
+pub fn numbered_path(path: &Path, number: u64) -> PathBuf {
+    crate::format::numbered(path, number)
 }
 
 /// Chooses an output path for converting each input: the input's own name in `folder`, with its
@@ -59,7 +80,7 @@ pub fn output_paths<'a>(
         PathBuf::from(path)
     };
     let default_paths: Vec<PathBuf> =
-        inputs.iter().map(|input| named(&stem(&input.relative))).collect();
+        inputs.iter().map(|input| named(&without_extension(&input.relative))).collect();
     let mut inputs_per_path: HashMap<PathBuf, usize> = HashMap::default();
     default_paths.iter().for_each(|path| *inputs_per_path.entry(identity(path)).or_default() += 1);
     let input_files: HashMap<PathBuf, &Input> =
@@ -82,9 +103,4 @@ pub fn output_paths<'a>(
         Ok((path, is_shared.then(|| Warning::new(WarningKind::Renamed, message))))
     };
     inputs.iter().zip(default_paths).map(choose).collect()
-}
-
-/// `path` without its extension. A gzipped file loses two, so `a.rle.gz` becomes `a`.
-fn stem(path: &Path) -> PathBuf {
-    if is_gzip(path) { path.with_extension("").with_extension("") } else { path.with_extension("") }
 }

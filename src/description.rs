@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::compare;
 use crate::error::Result;
 use crate::format::Format;
 use crate::limits::Limits;
@@ -60,6 +61,16 @@ impl Description {
             digest: pattern.digest(limits)?,
             comments: pattern.comments().map(str::to_owned).collect(),
         })
+    }
+
+    /// Replaces the digest by one that is the same for every phase of `pattern`, if that is a still
+    /// life, an oscillator or a spaceship with a period of up to 65,536. It is the least of the
+    /// phases' digests. Unlike the rest of a description, this runs the pattern.
+    pub fn ignoring_phase(mut self, pattern: &Pattern, limits: &Limits) -> Result<Self> {
+        for phase in compare::phases(pattern, limits)?.skip(1) {
+            self.digest = self.digest.min(phase?.digest(limits)?);
+        }
+        Ok(self)
     }
 
     /// The pattern's [digest](Pattern::digest).

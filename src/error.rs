@@ -105,6 +105,8 @@ pub enum Remedy {
     NameRuleFolder,
     /// Read the input as the format with this [name](crate::Format::name).
     ReadAs(&'static str),
+    /// Read [each](crate::Input::each) of the input's patterns.
+    ReadEach,
     /// Write to another folder, or allow the files in this one to be replaced.
     Replace,
     /// Run these shards of a survey again.
@@ -239,6 +241,12 @@ impl Error {
     /// Adds a position in the input's text, unless the error already has one.
     pub(crate) fn at(mut self, position: Position) -> Self {
         self.0.position.get_or_insert(position);
+        self
+    }
+
+    /// Moves the position down, for an error in a text that was cut out after so many `lines`.
+    pub(crate) fn lower_by(mut self, lines: usize) -> Self {
+        self.0.position.iter_mut().for_each(|position| position.line += lines);
         self
     }
 

@@ -18,6 +18,7 @@
 //! | To | See |
 //! |---|---|
 //! | Read a file, pasted text or a built-in name | [`Pattern::open`], [`Reader`], [`Input`] |
+//! | Read or write several patterns in one file | [`Input::each`], [`Writer::collection`] |
 //! | Start from a classic or a random soup | [`Pattern::builtin`], [`Soup`], [`Pattern::hashsoup`] |
 //! | Read, set, remove, list and compare cells | [`Pattern`], [`CellSet`] |
 //! | Read and set states, or a whole matrix of them | [`Pattern::state`], [`Pattern::matrix`] |
@@ -93,7 +94,7 @@ pub use report::{Report, Table};
 pub use simulation::{Engine, Schedule, Simulation, SimulationBuilder};
 pub use text::printable;
 pub use warning::{Warning, WarningKind};
-pub use writer::Writer;
+pub use writer::{Collection, Writer};
 
 type HashMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 type HashSet<T> = hashbrown::HashSet<T, rustc_hash::FxBuildHasher>;

@@ -121,14 +121,20 @@ fn write_rows(
     file: &mut OutputFile,
 ) -> Result<()> {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(file);
-    for row in rows {
-        writer.write_record(row).map_err(|error| match error.into_kind() {
-            // The original error is needed to tell a closed pipe from a failure.
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
-    }
+    rows.into_iter().try_for_each(|row| write_row(row, &mut writer))?;
     Ok(writer.flush()?)
+}
+
+/// Writes one row of a CSV file.
+pub(crate) fn write_row(
+    row: impl IntoIterator<Item: AsRef<[u8]>>,
+    writer: &mut csv::Writer<impl io::Write>,
+) -> Result<()> {
+    Ok(writer.write_record(row).map_err(|error| match error.into_kind() {
+        // The original error is needed to tell a closed pipe from a failure.
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })?)
 }
 
 impl<R> fmt::Debug for Table<R> {

@@ -44,6 +44,9 @@ pub(crate) fn json_line(value: &impl Serialize) -> String {
 /// Makes `text` [`printable`] for a CSV field. If a spreadsheet would run it as a formula, it also
 /// gets a leading `'`.
 pub(crate) fn table_field(text: &str) -> String {
-    let is_formula = text != "-" && text.trim_start().starts_with(['=', '+', '-', '@']);
+    // Standard input is `-`, and the patterns in it are `-#1`, `-#2` and so on.
+    let is_stdin = matches!(text.trim_end_matches(|symbol: char| symbol.is_ascii_digit()), "-#")
+        || text == "-";
+    let is_formula = !is_stdin && text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }

@@ -1,6 +1,7 @@
-//! Shares out work among threads. Every thread that the library starts is in a [`WorkerPool`].
+//! Shares out work among threads. Every thread that the library starts is in a [`WorkerPool`], or
+//! else reads ahead for a [`Feed`].
 //!
-//! There are three ways to use one. [`side_by_side`] runs a few short jobs at once and waits for
+//! There are three ways to use a pool. [`side_by_side`] runs a few short jobs at once and waits for
 //! them all, as an engine does in each generation. [`in_order`] runs a long series of independent
 //! jobs, such as files or soups, and delivers their results in order. A [`Backlog`] does the same
 //! for jobs that arise one at a time while the caller is busy, such as the frames of a GIF.
@@ -8,11 +9,13 @@
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
-use crate::error::{Limit, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::limits::Limits;
 
 /// A shared handle to a pool of threads. The threads end when the last clone is dropped.
@@ -113,6 +116,57 @@ impl<T: Send + 'static> Backlog<T> {
     pub fn pop_beyond(&mut self, kept: usize) -> Option<T> {
         let oldest = (self.results.len() > kept).then(|| self.results.pop_front())??;
         Some(oldest.recv().ok()?.unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    }
+}
+
+/// An iterator over the items that a thread of its own produces. Waiting for an item ends on a
+/// cancellation, even if that thread is blocked on a pipe. An error is the last item.
+pub(crate) struct Feed<T> {
+    /// `None` once the producer has ended or is no longer wanted.
+    items: Option<mpsc::Receiver<Result<T>>>,
+    limits: Limits,
+}
+
+impl<T: Send + 'static> Feed<T> {
+    /// The most items that are produced before they are asked for.
+    const AHEAD: usize = 16;
+
+    /// Starts `produce`, which is given a function to call with each item. That function fails once
+    /// the feed has been dropped.
+    pub fn new(
+        limits: &Limits,
+        produce: impl FnOnce(&mut dyn FnMut(T) -> Result<()>) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let (sender, items) = mpsc::sync_channel(Self::AHEAD);
+        let own_sender = sender.clone();
+        let started = std::thread::Builder::new().spawn(move || {
+            let unwanted = |_| Error::new(ErrorKind::Cancelled, "no more items are wanted");
+            let outcome = produce(&mut |item| own_sender.send(Ok(item)).map_err(unwanted));
+            outcome.or_else(|error| own_sender.send(Err(error))).ok();
+        });
+        started.map(drop).or_else(|error| sender.send(Err(error.into()))).ok();
+        Self { items: Some(items), limits: limits.clone() }
+    }
+}
+
+impl<T> Iterator for Feed<T> {
+    type Item = Result<T>;
+
+    fn next(&mut self) -> Option<Result<T>> {
+        let items = self.items.take()?;
+        loop {
+            if let Err(cancellation) = self.limits.check_cancel() {
+                return Some(Err(cancellation));
+            }
+            match items.recv_timeout(Duration::from_millis(50)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return None,
+                Ok(item) => {
+                    self.items = Some(items);
+                    return Some(item);
+                }
+            }
+        }
     }
 }
 

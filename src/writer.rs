@@ -3,6 +3,7 @@
 //! This module is separate from `format` because it also depends on `render`, to draw a PNG, and on
 //! `analysis`, to find an apgcode.
 
+use std::fmt;
 use std::io::Write;
 
 use crate::analysis::Analyzer;
@@ -12,7 +13,7 @@ use crate::format::{self, BufferedOutput, Cancellable, Format, Punctuation};
 use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
-use crate::render::{self, Camera, Style, View};
+use crate::render::{self, Camera, Picture, Style, View};
 use crate::warning::Warning;
 
 /// Writes patterns in one format.
@@ -52,13 +53,13 @@ impl Writer {
         Self { limits, ..self }
     }
 
-    /// Sets how a [`Format::Png`] looks. The style's trail is ignored, since only a run has one.
+    /// Sets how a PNG or an SVG looks. The style's trail is ignored, since only a run has one.
     #[must_use]
     pub fn style(self, style: Style) -> Self {
         Self { style: style.trail(false), ..self }
     }
 
-    /// Makes a PNG tint the cells of `trail` beneath the pattern. Other formats ignore it.
+    /// Makes a picture tint the cells of `trail` beneath the pattern. Other formats ignore it.
     pub(crate) fn with_trail(self, trail: LiveCells) -> Self {
         Self { style: self.style.trail(true), trail: Some(trail), ..self }
     }
@@ -79,7 +80,7 @@ impl Writer {
     /// Returns a warning about what writing `pattern` in this format would leave out, or `None` if
     /// there is nothing to warn of.
     pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
-        if self.format != Format::Png {
+        if !self.format.is_drawn() {
             return self.format.loss(pattern);
         }
         let camera = self.camera(pattern).ok()?;
@@ -90,7 +91,7 @@ impl Writer {
         }
     }
 
-    /// The warning to give on saving `pattern`. This is its loss, except that a picture which is
+    /// The warning to give on saving `pattern`. This is its loss, except that a PNG which is
     /// only to be looked at gets a warning only about its view.
     fn warning(&self, pattern: &Pattern) -> Option<Warning> {
         if self.format != Format::Png || self.strict || self.is_for_reading_back {
@@ -107,7 +108,7 @@ impl Writer {
         camera.is_widened_by_ships(pattern.bounds(), action)
     }
 
-    /// The camera for a PNG of `pattern` and any trail.
+    /// The camera for a picture of `pattern` and any trail.
     fn camera(&self, pattern: &Pattern) -> Result<Camera> {
         let subject = match self.style.view {
             View::Action => pattern.action_bounds(&self.limits)?,
@@ -118,7 +119,7 @@ impl Writer {
                 .chain(pattern.bounds())
                 .reduce(Rect::union),
         };
-        Camera::new(&self.style, pattern, subject, &self.limits)
+        Camera::new(&self.style.for_format(self.format), pattern, subject, &self.limits)
     }
 
     /// Writes `pattern` to `output`, which need not be buffered. If the pattern is over a limit,
@@ -156,6 +157,22 @@ impl Writer {
         file.commit().map(|()| loss)
     }
 
+    /// Opens a file for any number of patterns, one after another, which
+    /// [`Input::each`](crate::Input::each) reads back. The format must be RLE, plaintext or apgcodes.
+    pub fn collection(&self, to: impl Into<Destination>) -> Result<Collection> {
+        if !matches!(self.format, Format::Rle | Format::Plaintext | Format::Apgcode) {
+            return Err(Error::usage(format!(
+                "{} holds only one pattern; RLE, plaintext and apgcodes hold several",
+                self.format
+            )));
+        }
+        let destination = to.into();
+        let mut file = OutputFile::create(&destination)?;
+        file.cancel_with(&self.limits);
+        let is_terminal = destination.is_terminal();
+        Ok(Collection { writer: self.clone(), file, is_terminal, is_empty: true })
+    }
+
     /// Checks, without writing anything, for the errors that can be foreseen in writing `pattern`.
     /// Returns the loss, if there is one and it is allowed.
     pub(crate) fn check(&self, pattern: &Pattern) -> Result<Option<Warning>> {
@@ -163,7 +180,7 @@ impl Writer {
             return Err(self.read_only_error());
         }
         pattern.check_states()?;
-        if self.format == Format::Png {
+        if self.format.is_drawn() {
             self.camera(pattern)?;
         }
         match self.warning(pattern) {
@@ -193,11 +210,7 @@ impl Writer {
             Format::Life105 => format::write_105(pattern, limits, &mut output)?,
             Format::Life106 => format::write_106(pattern, limits, &mut output)?,
             Format::Macrocell => format::write_macrocell(pattern, limits, &mut output)?,
-            Format::Png => {
-                let mut camera = self.camera(pattern)?;
-                let picture = camera.draw(pattern, self.trail.as_ref(), limits)?;
-                render::write_png(&picture, camera.style(), pattern, limits, &mut output)?;
-            }
+            Format::Png | Format::Svg => self.draw(pattern, &mut output)?,
             Format::Apgcode => {
                 writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;
             }
@@ -209,6 +222,61 @@ impl Writer {
             _ => return Err(self.read_only_error()),
         }
         Ok(output.flush()?)
+    }
+
+    /// Writes `pattern` as a PNG or an SVG.
+    fn draw(&self, pattern: &Pattern, output: impl Write) -> Result<()> {
+        let (mut camera, limits) = (self.camera(pattern)?, &self.limits);
+        let squares = camera.draw(pattern, self.trail.as_ref(), limits)?;
+        let style = camera.style();
+        if self.format == Format::Png {
+            let picture = Picture::new(squares, style, limits)?;
+            return render::write_png(&picture, style, pattern, limits, output);
+        }
+        let is_zoomed_out = squares.viewport.is_zoomed_out();
+        let in_view = |window| {
+            format::rle_text(&pattern.with_printable_text().cropped(window, limits)?, limits)
+        };
+        let rle = camera.window().ok().filter(|_| !is_zoomed_out).map(in_view).transpose()?;
+        render::write_svg(&squares, &style.palette(is_zoomed_out), &self.style, rle, limits, output)
+    }
+}
+
+/// A file of several patterns that is being written. See [`Writer::collection`]. The file appears
+/// only when [`finish`](Self::finish) is called.
+pub struct Collection {
+    writer: Writer,
+    file: OutputFile,
+    is_terminal: bool,
+    is_empty: bool,
+}
+
+impl Collection {
+    /// Appends `pattern`, and returns the [loss](Writer::loss) if there is one. After an error that
+    /// is not one of [I/O](crate::ErrorKind::Io), nothing of the pattern has been written.
+    pub fn add(&mut self, pattern: &Pattern) -> Result<Option<Warning>> {
+        let loss = self.writer.check(pattern)?;
+        let printable = self.is_terminal.then(|| pattern.with_printable_text());
+        let pattern = printable.as_ref().unwrap_or(pattern);
+        let mut text = Vec::new();
+        self.writer.encode(pattern, Punctuation::default(), &mut text)?;
+        // Rows of plaintext would run on into the next pattern's, unless a comment came between.
+        if self.writer.format == Format::Plaintext && !self.is_empty && !text.starts_with(b"!") {
+            self.file.write_all(b"!\n")?;
+        }
+        self.is_empty = false;
+        Ok(self.file.write_all(&text).map(|()| loss)?)
+    }
+
+    /// Completes the file, and gives it its real name.
+    pub fn finish(self) -> Result<()> {
+        self.file.commit()
+    }
+}
+
+impl fmt::Debug for Collection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Collection").field("writer", &self.writer).finish_non_exhaustive()
     }
 }
 

@@ -95,6 +95,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::ReadAs(format) => {
             return Some(format!("format='{format}' picks the other reading"));
         }
+        Remedy::ReadEach => "torlife.read_each reads them all",
         Remedy::Replace => "use another folder, or force=True to replace what is there",
         Remedy::StateCellSize(pixels) => return Some(format!("try cell_size={pixels}")),
         Remedy::StateRule => "rule= picks another",

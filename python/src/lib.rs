@@ -10,6 +10,7 @@ mod curve;
 mod errors;
 mod jobs;
 mod pattern;
+mod reading;
 mod results;
 mod simulation;
 mod soups;
@@ -25,6 +26,8 @@ mod _torlife {
     use crate::jobs::set_limits;
     #[pymodule_export]
     use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::reading::read_each;
     #[pymodule_export]
     use crate::simulation::{Simulation, step};
     #[pymodule_export]

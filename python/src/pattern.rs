@@ -1,17 +1,16 @@
 //! The Python class `Pattern`, an immutable wrapper round the library's [`torlife::Pattern`].
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 use torlife::analysis::{Analyzer, DEFAULT_CAP};
 use torlife::compare::Needle;
 use torlife::run::{DEFAULT_GENERATIONS, Outputs, Run};
 use torlife::{
-    Cell, CellSet, Destination, Engine, Format, Input, Limits, Reader, Rect, Topology, Transform,
-    Writer,
+    Cell, CellSet, Destination, Engine, Format, Limits, Reader, Rect, Topology, Transform, Writer,
 };
 
 use crate::arguments::{self, Coordinate, Count, Torus, choice};
@@ -19,6 +18,7 @@ use crate::arrays::{self, InputArray};
 use crate::curve::curve;
 use crate::errors::{Result, invalid, warn, warn_that};
 use crate::jobs::{self, Progress};
+use crate::reading::Reading;
 use crate::results;
 use crate::stepping::SharedSimulation;
 use crate::style::{for_notebook, style};
@@ -28,7 +28,7 @@ use crate::world::{World, find_rule};
 /// `advance` and `shift` return a new one.
 ///
 /// `source` is a path, a built-in name such as "acorn", an apgcode, the text of a pattern file, or
-/// another pattern. Without it the pattern is empty.
+/// another pattern. Without it the pattern is empty. "FILE#2" is the second pattern in a file.
 ///
 /// `rule` replaces the source's rule, and may end in a grid suffix such as ":K64*,48". `torus`
 /// replaces its grid: give a side, (width, height), True for a torus of the source's own size, or
@@ -132,34 +132,17 @@ impl Pattern {
         keep_states: bool,
         rule_dir: Option<PathBuf>,
     ) -> Result<Self> {
-        let (rule, mut world) = World::with_rule_apart(rule, torus)?;
-        let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
-        let Some(source) = source.filter(|source| !source.is_instance_of::<Self>()) else {
-            world.rule = rule.map(|rule| find_rule(py, rule, reader)).transpose()?;
-            let other = source.and_then(|source| Some(source.cast::<Self>().ok()?.get().0.clone()));
-            return world
-                .applied_to(py, other.unwrap_or_else(|| torlife::Pattern::new(CellSet::new())))
-                .map(Self);
-        };
-        let reader =
-            reader.invert(invert).cell_size(cell_size.unwrap_or(0)).keep_states(keep_states);
-        let reader =
-            format.map(arguments::format).transpose()?.into_iter().fold(reader, Reader::format);
-        let (is_text, source) = (source.is_instance_of::<PyString>(), arguments::source(source)?);
-        let rule = rule.map(str::to_owned);
-        let (pattern, warnings) = jobs::run(py, None, move |limits, _| {
-            let (reader, input) = (reader.limits(limits.clone()), Input::new(&source));
-            let (pattern, warnings) = match rule {
-                // A path object never means a built-in pattern or the text of one.
-                Some(rule) if is_text || Path::new(&source).ancestors().any(Path::is_file) => input
-                    .identify_under(&rule, &reader)
-                    .map(|(_, pattern, warnings)| (pattern, warnings)),
-                _ if is_text => input.read(&reader),
-                _ => reader.open(source),
-            }?;
-            Ok((world.apply(pattern, &limits)?, warnings))
-        })?;
-        warn(py, warnings).map(|()| Self(pattern))
+        let mut reading = Reading::new(rule, torus, format, keep_states, rule_dir)?;
+        if let Some(source) = source.filter(|source| !source.is_instance_of::<Self>()) {
+            reading.reader = reading.reader.invert(invert).cell_size(cell_size.unwrap_or(0));
+            return reading.read_source(source);
+        }
+        let Reading { reader, rule, mut world } = reading;
+        world.rule = rule.map(|rule| find_rule(py, &rule, reader)).transpose()?;
+        let other = source.and_then(|source| Some(source.cast::<Self>().ok()?.get().0.clone()));
+        world
+            .applied_to(py, other.unwrap_or_else(|| torlife::Pattern::new(CellSet::new())))
+            .map(Self)
     }
 
     /// Makes a pattern from a two-dimensional array, in which `grid[y, x]` is a cell's state.
@@ -390,9 +373,11 @@ impl Pattern {
     /// Saves the pattern to `path`, in `format` or else the format of the extension. Warns of
     /// anything that the format cannot hold.
     ///
-    /// A PNG takes these keywords for its style. `view` is the region to draw: "auto", "action",
-    /// "fit", "follow" or (x, y, width, height). `scale` is the side of a cell in pixels, and
-    /// `margin` is the border in cells. `theme` is "light", "dark" or "mono". `grid_lines=True`
+    /// A PNG or an SVG takes these keywords for its style. `view` is the region to draw: "auto",
+    /// "action", "fit", "follow" or (x, y, width, height). `scale` is the side of a cell in pixels,
+    /// `pixels` is the picture's side or (width, height), and `margin` is the border in cells.
+    /// `theme` is "light", "dark" or "mono", and `colors` is a list of the CSS colours of state 0,
+    /// state 1 and so on. `hexagons=True` draws a hexagonal rule on hexagons, `grid_lines=True`
     /// draws lines between the cells, and `caption=True` writes the generation below them.
     #[pyo3(signature = (path, *, format=None, **style))]
     fn save(

@@ -145,7 +145,8 @@ pub fn haul<'py>(py: Python<'py>, haul: &Haul) -> Result<Bound<'py, PyAny>> {
         .list("apgcode", |find| find.species.apgcode.as_deref())?
         .list("name", |find| find.species.name)?
         .counts("count", |find| find.species.count)?
-        .list("samples", |find| find.samples.join(" "))?;
+        .list("samples", |find| find.sample_list())?
+        .optional_counts("soups", |find| find.soups)?;
     let notable = Table::new(py, &haul.notable)
         .list("id", |soup| soup.id.as_str())?
         .list("reason", |soup| soup.reason.to_string())?

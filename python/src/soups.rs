@@ -1,20 +1,21 @@
 //! The Python functions for random soups: `soup` and `hashsoup` make one, and `ensemble` and
 //! `search` run many.
 
+use std::ffi::OsString;
 use std::ops::Range;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyRange, PyString, PyTuple};
 use torlife::analysis::DEFAULT_CAP;
-use torlife::survey::{Ensemble, Search};
-use torlife::{Schedule, Soup, Topology};
+use torlife::survey::{Ensemble, Search, SearchProgress};
+use torlife::{ErrorKind, Reader, Schedule, Soup, Topology};
 
 use crate::arguments::{self, Count, Size, Torus};
-use crate::errors::{Result, invalid};
+use crate::errors::{Result, invalid, warn};
 use crate::jobs::{self, Progress};
 use crate::pattern::Pattern;
-use crate::results;
 use crate::world::{World, find_rule};
+use crate::{reading, results};
 
 /// Returns a random pattern in which each cell is alive with probability `density`, such as 0.15 or
 /// "15%".
@@ -134,30 +135,68 @@ pub fn ensemble<'py>(
 
 /// Runs soups on the plane, counts the objects that they leave, and returns a `Haul`.
 ///
-/// `soups` is how many to run. Their IDs are `root` followed by 0, 1, 2 and so on, and each ID
-/// gives the same soup as on Catagolue. A soup that has not settled within `generations` is listed
-/// as undecided.
+/// `soups` is how many to run. With a `root` they are Catagolue's soups, whose IDs are the root
+/// followed by 0, 1, 2 and so on. With a `size` or a `density` they are those of `soup`, with the
+/// seeds 0, 1, 2 and so on.
+///
+/// `inputs` gives the soups instead: a list of patterns, or of anything that `read_each` takes. The
+/// `rule` is by default the first input's, or else B3/S23. A soup that has not settled within
+/// `generations` is listed as undecided.
 #[pyfunction]
-#[pyo3(signature = (root, soups, *, symmetry="C1", rule="B3/S23", generations=Count(DEFAULT_CAP), progress=None))]
+#[pyo3(signature = (root=None, soups=None, *, symmetry="C1", rule=None, generations=Count(DEFAULT_CAP), size=None, density=None, inputs=None, progress=None))]
 #[pyo3(
-    text_signature = "(root, soups, *, symmetry='C1', rule='B3/S23', generations=1000000, progress=None)"
+    text_signature = "(root=None, soups=None, *, symmetry='C1', rule=None, generations=1000000, size=None, density=None, inputs=None, progress=None)"
 )]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn search<'py>(
     py: Python<'py>,
-    root: &str,
-    soups: Count,
+    root: Option<&str>,
+    soups: Option<Count>,
     symmetry: &str,
-    rule: &str,
+    rule: Option<&str>,
     generations: Count,
+    size: Option<Size>,
+    density: Option<&Bound<'py, PyAny>>,
+    inputs: Option<&Bound<'py, PyAny>>,
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
-    let rule = find_rule(py, rule, torlife::Reader::new())?;
+    let rule = rule.map(|rule| find_rule(py, rule, Reader::new())).transpose()?;
+    let density = density.map(arguments::density).transpose()?;
+    let inputs = inputs.map(sources).transpose()?;
+    let mut warnings = Vec::new();
     let haul = jobs::run(py, progress, |limits, counter| {
-        let search = Search::new(root, soups.0).symmetry(symmetry.parse()?).rule(rule);
-        let search = search.cap(generations.0).limits(limits);
-        search.on_progress(|so_far| counter.set(so_far.done, so_far.total)).haul()
+        let search = match (root, soups, size.is_some() || density.is_some(), inputs) {
+            (Some(root), Some(Count(soups)), false, None) => Search::new(root, soups),
+            (None, Some(Count(soups)), true, None) => {
+                let Size(width, height) = size.unwrap_or(Size(16, 16));
+                Search::of_random(width, height, density.map_or_else(|| "0.5".parse(), Ok)?, soups)
+            }
+            (None, None, false, Some(inputs)) => Search::of_inputs(&inputs, &Reader::new()),
+            _ => {
+                let message =
+                    "give soups with a root, or soups with a size or a density, or inputs alone";
+                return Err(torlife::Error::new(ErrorKind::Usage, message));
+            }
+        };
+        let search = rule.into_iter().fold(search.symmetry(symmetry.parse()?), Search::rule);
+        let report = |so_far: SearchProgress| {
+            counter.set(so_far.done, so_far.total);
+            warnings.extend(so_far.warnings.into_iter().map(|(_, warning)| warning));
+        };
+        search.cap(generations.0).limits(limits).on_progress(report).haul()
     })?;
+    warn(py, warnings)?;
     results::haul(py, &haul)
+}
+
+/// Converts the argument `inputs` to the names of inputs. A pattern is given as its RLE.
+fn sources(inputs: &Bound<'_, PyAny>) -> Result<Vec<OsString>> {
+    let is_one = inputs.is_instance_of::<Pattern>();
+    let source = |input: &Bound<'_, PyAny>| match input.is_instance_of::<Pattern>() {
+        true => Ok(input.str()?.to_string().into()),
+        false => Ok(reading::input(input)?.source().to_owned()),
+    };
+    if is_one { vec![inputs.clone()] } else { one_or_many(inputs)? }.iter().map(source).collect()
 }
 
 /// Returns the items of an iterable, or else a list of `value` alone. A string counts as one value.

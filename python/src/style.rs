@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyString};
 use torlife::Rect;
 use torlife::render::{Style, Theme, View};
 
-use crate::arguments::{Coordinate, Count, choice};
+use crate::arguments::{Coordinate, Count, Size, choice};
 use crate::errors::Result;
 
 /// The size in pixels to aim for along the longer side of a picture in a notebook.
@@ -37,6 +37,17 @@ pub fn style(keywords: Option<&Bound<'_, PyDict>>) -> Result<Style> {
                     [("light", Theme::Light), ("dark", Theme::Dark), ("mono", Theme::Mono)];
                 style.theme(choice("theme", &value.str()?.to_cow()?, themes)?)
             }
+            "pixels" => {
+                let Size(width, height) = value.extract()?;
+                let [width, height] =
+                    [width, height].map(|side| side.try_into().unwrap_or(u32::MAX));
+                style.pixels(width, height)
+            }
+            "colors" if value.is_instance_of::<PyString>() => {
+                style.colors(value.str()?.to_cow()?.parse()?)
+            }
+            "colors" => style.colors(value.extract::<Vec<String>>()?.join(",").parse()?),
+            "hexagons" => style.hexagons(value.is_truthy()?),
             "grid_lines" => style.grid_lines(value.is_truthy()?),
             "caption" => style.caption(value.is_truthy()?),
             "trail" => style.trail(value.is_truthy()?),

@@ -10,7 +10,7 @@ use crate::errors::{Result, invalid, warn};
 use crate::jobs;
 
 /// The rule and the grid that the arguments `rule` and `torus` ask for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct World {
     /// The rule, or `None` to keep the pattern's own.
     pub rule: Option<Rule>,

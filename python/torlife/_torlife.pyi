@@ -1,6 +1,6 @@
 # Type annotations for the native module. Its code and docstrings are in python/src.
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
@@ -17,6 +17,7 @@ __all__ = [
     "__version__",
     "ensemble",
     "hashsoup",
+    "read_each",
     "search",
     "set_limits",
     "soup",
@@ -40,7 +41,10 @@ _Progress: TypeAlias = bool | Callable[[int, int], object] | None
 class _Style(TypedDict, total=False):
     view: Literal["auto", "action", "fit", "follow"] | tuple[int, int, int, int]
     scale: int
+    pixels: _Size
     margin: int
+    colors: str | Sequence[str]
+    hexagons: bool
     theme: Literal["light", "dark", "mono"]
     grid_lines: bool
     caption: bool
@@ -195,13 +199,25 @@ def ensemble(
     census: bool = False,
     progress: _Progress = None,
 ) -> Tables: ...
+def read_each(
+    source: _Path,
+    *,
+    rule: str | None = None,
+    torus: _Torus = None,
+    format: str | None = None,
+    keep_states: bool = False,
+    rule_dir: _Path | None = None,
+) -> Iterator[Pattern]: ...
 def search(
-    root: str,
-    soups: _Whole,
+    root: str | None = None,
+    soups: _Whole | None = None,
     *,
     symmetry: str = "C1",
-    rule: str = "B3/S23",
+    rule: str | None = None,
     generations: _Whole = 1000000,
+    size: _Size | None = None,
+    density: _Density | None = None,
+    inputs: _Path | Pattern | Iterable[_Path | Pattern] | None = None,
     progress: _Progress = None,
 ) -> Haul: ...
 def set_limits(

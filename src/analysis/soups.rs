@@ -14,8 +14,8 @@ use super::objects::decomposition::Objects;
 use super::objects::recogniser::{Ash, Recogniser};
 use super::{Analyzer, COPIES};
 use crate::error::{Limit, Result};
-use crate::model::cells::CellSet;
-use crate::model::geometry::Cell;
+use crate::model::cells::CellStates;
+use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 use crate::simulation::{Engine, Simulator};
 
@@ -42,6 +42,10 @@ const MOST_GENERATIONS: u64 = 20_000;
 /// The full analyzer takes over once a soup has used the limit on work divided by this number. The
 /// analyzer might run out of work on such a soup, and the two must give the same answer.
 const WORK_DIVISOR: u64 = 64;
+
+/// The full analyzer takes a soup that is wider or taller than this many cells. Such a one is a
+/// construction, for which HashLife may be far quicker than the tiles.
+const LARGEST_SIDE: u128 = 4096;
 
 /// What became of a soup.
 pub(crate) enum Ending {
@@ -80,7 +84,11 @@ impl SoupAnalyzer {
     /// Finds what becomes of `soup`, and reports its census by calling `count` with an apgcode and
     /// a number of objects. The same code may be reported more than once. The empty code stands for
     /// unidentified objects.
-    pub fn analyze(&mut self, soup: &CellSet, mut count: impl FnMut(&str, u64)) -> Result<Ending> {
+    pub fn analyze(
+        &mut self,
+        soup: &CellStates,
+        mut count: impl FnMut(&str, u64),
+    ) -> Result<Ending> {
         match self.settle_quickly(soup) {
             Ok(Some((objects, lifespan))) => {
                 objects.count(count)?;
@@ -106,12 +114,19 @@ impl SoupAnalyzer {
 
     /// The fast method. Returns the final objects and bounds on the lifespan, or `None` if the soup
     /// needs the full analyzer.
-    fn settle_quickly(&mut self, soup: &CellSet) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
+    fn settle_quickly(
+        &mut self,
+        soup: &CellStates,
+    ) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
         let Self { simulator, recogniser, analyzer, .. } = self;
         // The soup is centred in a 64x64 tile, so that it stays within one tile for longest.
-        let (x, y) = soup.bounds().map(|bounds| bounds.centre()).unwrap_or_default();
+        let bounds = soup.bounds().unwrap_or(Rect::centred(1, 1));
+        if bounds.width().max(bounds.height()) > LARGEST_SIDE {
+            return Ok(None);
+        }
+        let (x, y) = bounds.centre();
         let Cell { x, y } = simulator.world.anchor(Cell::checked(32 - x, 32 - y)?);
-        let mut simulation = simulator.start(&soup.translated(x, y).into())?;
+        let mut simulation = simulator.start(&soup.map(|plane| plane.translated(x, y)).into())?;
         let most_work = simulator.world.limits.max_work() / WORK_DIVISOR;
         // `earliest` is a lower bound on the lifespan, provided that the period of the final
         // population divides the stride.

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::shift::shift_between;
 use super::{phases, under_rule_of};
 use crate::analysis::unfolded;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::file::{Destination, OutputFile};
+use crate::format::Format;
 use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::Transform;
@@ -209,13 +210,29 @@ impl Difference {
     }
 
     /// Saves a PNG in which the cells that are only in A are orange, those only in B are blue, and
-    /// those in both are grey.
+    /// those in both are grey. The picture is an SVG if the file's name ends in `.svg`.
     pub fn draw(&self, to: impl Into<Destination>, style: &Style, limits: &Limits) -> Result<()> {
+        let to = to.into();
+        let is_svg = Format::of(&to).is_ok_and(|format| format == Format::Svg);
+        self.draw_as(if is_svg { Format::Svg } else { Format::Png }, to, style, limits)
+    }
+
+    /// Does what [`draw`](Self::draw) does, in a `format` that [is drawn](Format::is_drawn).
+    pub fn draw_as(
+        &self,
+        format: Format,
+        to: impl Into<Destination>,
+        style: &Style,
+        limits: &Limits,
+    ) -> Result<()> {
+        if !format.is_drawn() {
+            return Err(Error::usage(format!("a difference cannot be drawn as {format}")));
+        }
         let only =
             |one: &Pattern| one.cells.plane(0)?.combined(Operation::Difference, &self.both, limits);
         let kinds = [self.both.clone(), only(&self.a)?, only(&self.b)?];
         let mut file = OutputFile::create(&to.into())?;
-        render::write_difference(&self.cells(limits)?, &kinds, style, limits, &mut file)?;
+        render::write_difference(&self.cells(limits)?, &kinds, (format, style), limits, &mut file)?;
         file.commit()
     }
 

@@ -44,7 +44,7 @@ fn under_rule_of(pattern: &Pattern, other: &Pattern) -> Pattern {
 
 /// Yields each phase of `pattern`, starting with the pattern itself. It yields only that if the
 /// pattern is not periodic from the start, cannot be simulated, or takes too much work to analyze.
-fn phases(
+pub(crate) fn phases(
     pattern: &Pattern,
     limits: &Limits,
 ) -> Result<impl Iterator<Item = Result<Pattern>> + use<>> {

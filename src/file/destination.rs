@@ -135,11 +135,16 @@ pub(super) fn follow_links(path: &Path) -> Option<PathBuf> {
     None
 }
 
-pub(crate) fn is_gzip(path: &Path) -> bool {
+pub(super) fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 /// Creates a folder and any missing parents. An error names the folder.
 pub(crate) fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))
+}
+
+/// `path` without its extension. A gzipped file loses two, so `a.rle.gz` becomes `a`.
+pub(crate) fn without_extension(path: &Path) -> PathBuf {
+    if is_gzip(path) { path.with_extension("").with_extension("") } else { path.with_extension("") }
 }

@@ -78,7 +78,7 @@ impl<R: Read + Seek + Clone> Member<R> {
 
     /// Decompresses the member and passes it to `parse`. A nested zip archive is refused. Errors
     /// name the member.
-    fn read(&self, parse: impl FnOnce(Stream<'_>, &dyn Place) -> Result<Found>) -> Result<Found> {
+    pub fn read<T>(&self, parse: impl FnOnce(Stream<'_>, &dyn Place) -> Result<T>) -> Result<T> {
         let mut archive = self.archive.clone();
         let found = archive.by_index(self.index).map_err(unreadable_archive).and_then(|file| {
             let stream = Stream::open(Decompressor(file, "zip"), Some(self.size))?;

@@ -11,7 +11,7 @@ use super::foreign::no_pattern;
 use super::table::{coordinates, json, matrix};
 use super::text::{Line, Text, is_space};
 use super::{apgcode, dblife, foreign, lexicon, life, macrocell, mcell, plaintext, rle};
-use super::{rule_file, two_symbols, web_page, xlife};
+use super::{rule_file, sss, two_symbols, web_page, xlife};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::warning::WarningKind;
@@ -39,8 +39,9 @@ const WITH_HEADER: [(IsHeader, Parser); 6] = [
 
 /// The formats that can be recognised without a header, provided that the text holds nothing else.
 /// The most permissive tests come last.
-const WITHOUT_HEADER: [(Recognises, Parser); 14] = [
+const WITHOUT_HEADER: [(Recognises, Parser); 15] = [
     (apgcode::recognises, (Apgcode, apgcode::read)),
+    (sss::recognises, (Rle, sss::read)),
     (lexicon::recognises, (Plaintext, lexicon::read)),
     (xlife::recognises, (Xlife, xlife::read)),
     (life::has_blocks, (Life105, life::read)),
@@ -99,6 +100,17 @@ pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Foun
         draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
     }
     draft.finish(format)
+}
+
+/// Whether `text` may hold several patterns, one after another. It cannot if it starts as a format
+/// that runs to the end of its file, such as a matrix.
+pub(super) fn may_be_collection(text: &str) -> bool {
+    let text = Text::new(text);
+    match find(text, None, true) {
+        Some(((Plaintext, _), _, None)) => !two_symbols::recognises(text),
+        Some(((format, _), _, None)) => matches!(format, Rle | Apgcode),
+        _ => true,
+    }
 }
 
 /// Reads plaintext. The `invert` option, which swaps live and dead cells, applies only if the

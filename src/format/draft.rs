@@ -110,7 +110,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn warn_of_second_pattern(&mut self) {
-        self.warn(WarningKind::Unread, "there is a second pattern in the text; only one was read");
+        let message = "there is a second pattern in the text; only one was read";
+        self.add_warning(Warning::new(WarningKind::Unread, message).with_remedy(Remedy::ReadEach));
     }
 
     /// Counts a name or a comment against the memory limit. Call this before storing `text`.

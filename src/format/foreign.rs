@@ -111,15 +111,6 @@ pub(super) fn refuse_non_pattern(text: Text<'_>) -> Result<()> {
 /// has no reader for.
 pub(super) fn unread_list_error(text: &str) -> Option<Error> {
     let first = Text::new(text).first_data()?;
-    let fields = Vec::from_iter(first.splitn(7, ',').map(str::trim));
-    if let [population, _rule, _dx, _dy, _period, cells] = fields[..]
-        && population.parse::<u64>().is_ok()
-        && cells.ends_with('!')
-    {
-        return Some(Error::input(
-            "this is a list of spaceships (.sss); give the RLE that ends one line, with its rule",
-        ));
-    }
     let list = Text::new(text).starting_at(first).rest.trim_end_matches(is_space);
     let inside = list.strip_prefix(['[', '{'])?.strip_suffix([']', '}'])?;
     inside.bytes().all(|byte| byte.is_ascii_digit() || b",.- \t\r\n".contains(&byte)).then(|| {

@@ -3,10 +3,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{self, Listings, Member};
+use super::collection::{Part, numbered};
 use super::draft::Found;
 use super::rule_search::{Place, folder_of};
 use super::{Format, Reader, apgcode};
@@ -22,7 +24,8 @@ use crate::warning::{Warning, WarningKind};
 /// The source of a pattern, as a user would name it on a command line.
 ///
 /// The name is tried in this order: `-` for standard input, a path (which may lead into a zip
-/// archive), the name of a built-in pattern, an apgcode, and literal RLE.
+/// archive), `FILE#N` for the Nth of [several patterns](Self::each) in a file, the name of a built-in
+/// pattern, an apgcode, and literal RLE.
 ///
 /// ```
 /// use torlife::{Input, Reader};
@@ -33,17 +36,29 @@ use crate::warning::{Warning, WarningKind};
 /// }
 /// # Ok::<(), torlife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Input {
     /// The name as the user gave it, or the path of a file found in a folder or an archive.
-    source: OsString,
+    pub(super) source: OsString,
     /// The input's path relative to the folder or archive that was listed, or else its file name. A
     /// batch names its output files after this.
     pub(crate) relative: PathBuf,
     /// The members that the input names, if a zip archive was listed for it. There is just one,
     /// unless reading the input is going to fail.
-    members: Option<Vec<Member>>,
+    pub(super) members: Option<Vec<Member>>,
+    /// The pattern itself, if the input was cut out of a collection.
+    pub(super) part: Option<Arc<Part>>,
 }
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.source, &self.relative, &self.members)
+            == (&other.source, &other.relative, &other.members)
+            && self.excerpt() == other.excerpt()
+    }
+}
+
+impl Eq for Input {}
 
 impl Input {
     /// The input that `source` names.
@@ -61,7 +76,11 @@ impl Input {
             }
             _ => path.file_name().unwrap_or(source).into(),
         };
-        Self { relative, source: source.to_owned(), members: None }
+        let input = Self { relative, source: source.to_owned(), members: None, part: None };
+        match input.collection_and_number() {
+            Some((file, number)) => Self { relative: numbered(&file.relative, number), ..input },
+            None => input,
+        }
     }
 
     /// The inputs that `sources` name, with each folder and zip archive replaced by the files in
@@ -115,7 +134,7 @@ impl Input {
             let below = PathBuf::from_iter(source.components().skip(path.components().count()));
             let relative =
                 folder.join(if below == Path::new("") { &self.relative } else { &below });
-            Self { source: source.into(), relative, members: Some(vec![member]) }
+            Self { source: source.into(), relative, members: Some(vec![member]), part: None }
         };
         members.into_iter().map(input).collect()
     }
@@ -143,6 +162,7 @@ impl Input {
             relative: path.strip_prefix(folder).unwrap_or(&path).into(),
             source: path.into(),
             members: None,
+            part: None,
         };
         paths.map(input).collect()
     }
@@ -155,6 +175,10 @@ impl Input {
     /// The input's name for use in a message. It is safe to print, and shortened unless it names an
     /// existing file.
     pub fn label(&self) -> String {
+        if let Some(Part { collection, number, .. }) = self.part.as_deref() {
+            let suffix = number.map(|number| format!("#{number}")).unwrap_or_default();
+            return collection.label() + &suffix;
+        }
         match self.source.to_string_lossy() {
             name if name == "-" => "<stdin>".into(),
             name if self.members.is_some() || Path::new(&self.source).exists() => printable(&name),
@@ -165,12 +189,19 @@ impl Input {
     /// Whether reading the input may block indefinitely, as standard input or a named pipe can.
     pub fn may_block(&self) -> bool {
         let path = Path::new(&self.source);
-        self.source == "-" || path.exists() && !path.is_file() && !path.is_dir()
+        self.part.is_none()
+            && (self.source == "-" || path.exists() && !path.is_file() && !path.is_dir())
     }
 
     /// The resolved path of the file that this input reads, if any, so that outputs can avoid
     /// overwriting it. This covers standard input that is redirected from a file.
     pub(crate) fn file(&self) -> Option<PathBuf> {
+        if let Some(part) = &self.part {
+            return part.collection.file();
+        }
+        if let Some((collection, _)) = self.collection_and_number() {
+            return collection.file();
+        }
         let path =
             if self.source == "-" { &system::stdin_path()? } else { Path::new(&self.source) };
         Some(path)
@@ -186,9 +217,19 @@ impl Input {
 
     /// Reads the pattern as [`read`](Self::read) does, and also returns the format it was in.
     pub fn identify(&self, reader: &Reader) -> Result<(Format, Pattern, Vec<Warning>)> {
+        let found = self.find_pattern(reader).map_err(|error| error.in_file(self.label()))?;
+        Ok((found.format, found.pattern, found.warnings))
+    }
+
+    /// Works out what the input's name refers to, and reads that.
+    pub(super) fn find_pattern(&self, reader: &Reader) -> Result<Found> {
         let path = Path::new(&self.source);
         let text = self.source.to_string_lossy();
-        let outcome = if let Some(members) = &self.members {
+        if let Some(part) = &self.part {
+            part.read(reader)
+        } else if let Some((collection, number)) = self.collection_and_number() {
+            collection.read_numbered(number, reader)
+        } else if let Some(members) = &self.members {
             reader.read_members(members)
         } else if self.source == "-" {
             reader.read_stream(std::io::stdin().lock(), None, &[])
@@ -202,9 +243,7 @@ impl Input {
             reader.read_stream(text.as_bytes(), None, &[])
         } else {
             Err(not_found(path))
-        };
-        let found = outcome.map_err(|error| error.in_file(self.label()))?;
-        Ok((found.format, found.pattern, found.warnings))
+        }
     }
 
     /// Reads the pattern as [`identify`](Self::identify) does, and puts it under `rule` in place of
@@ -216,7 +255,9 @@ impl Input {
         rule: &str,
         reader: &Reader,
     ) -> Result<(Format, Pattern, Vec<Warning>)> {
-        let folder = self.file().filter(|_| self.source != "-").map(|file| folder_of(&file));
+        let is_notation = Rule::from_notation(rule).is_ok();
+        let file = (!is_notation && self.source != "-").then(|| self.file()).flatten();
+        let folder = file.map(|file| folder_of(&file));
         let near_input = Vec::from_iter(folder.iter().map(|folder| folder as &dyn Place));
         let given = reader.find_rule_near(rule, &near_input);
         let read = self.identify(&reader.for_rule(given.as_ref().ok().map(|(rule, _)| rule)));
@@ -258,7 +299,9 @@ fn similar_names(path: &Path) -> Vec<String> {
     let name_of =
         |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let wanted = name_of(path);
-    let rated = Pattern::builtin_names().map(PathBuf::from).chain(files).map(|candidate| {
+    let objects = super::named_objects().map(|(_, name)| name);
+    let builtins = Pattern::builtin_names().chain(objects);
+    let rated = builtins.map(PathBuf::from).chain(files).map(|candidate| {
         let name = name_of(&candidate);
         let holds_it = wanted.len() >= 3 && name.contains(&wanted);
         let likeness = strsim::jaro_winkler(&wanted, &name).max(if holds_it { 0.9 } else { 0.0 });
@@ -266,5 +309,6 @@ fn similar_names(path: &Path) -> Vec<String> {
     });
     let mut near: Vec<(f64, String)> = rated.filter(|&(likeness, _)| likeness > 0.85).collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    near.dedup();
     near.into_iter().take(3).map(|(_, name)| name).collect()
 }

@@ -9,6 +9,7 @@ pub(crate) mod apgcode;
 mod archive;
 mod builtin;
 mod cancellable;
+mod collection;
 mod dblife;
 mod detect;
 mod draft;
@@ -27,6 +28,7 @@ mod reader;
 mod rle;
 mod rule_file;
 mod rule_search;
+mod sss;
 mod states;
 mod stream;
 mod table;
@@ -38,7 +40,9 @@ mod xlife;
 use std::fmt;
 use std::io::{BufWriter, Write};
 
+pub(crate) use builtin::named_objects;
 pub(crate) use cancellable::Cancellable;
+pub(crate) use collection::numbered;
 pub use input::Input;
 pub(crate) use life::{write_105, write_106};
 pub(crate) use macrocell::write as write_macrocell;
@@ -51,6 +55,7 @@ pub(crate) use table::{Punctuation, write_coordinates, write_matrix};
 
 use crate::error::{Error, Remedy, Result};
 use crate::file::Destination;
+use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::golly_reads_macrocell_under;
@@ -59,12 +64,22 @@ use crate::warning::{Warning, WarningKind};
 /// The buffered byte stream that the formats' `write` functions write to.
 pub(crate) type BufferedOutput<'a> = BufWriter<&'a mut dyn Write>;
 
+/// The RLE of `pattern`, as text.
+pub(crate) fn rle_text(pattern: &Pattern, limits: &Limits) -> Result<String> {
+    let mut bytes = Vec::new();
+    let mut output = BufferedOutput::with_capacity(256, &mut bytes);
+    write_rle(pattern, limits, &mut output)?;
+    output.flush()?;
+    drop(output);
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// A file format for patterns. Every format can be read, and most can be
 /// [written](Self::is_writable).
 ///
 /// Besides its cells, a pattern has a name, an author, comments, a rule, a grid, a position and a
-/// generation. Each variant says which of these the format holds. Only RLE, macrocell, PNG,
-/// matrices and npy are written with states above 1, and only RLE and PNG with a rule's table.
+/// generation. Each variant says which of these the format holds. Only RLE, macrocell, pictures,
+/// matrices and npy are written with states above 1, and only RLE and pictures with a rule's table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -109,6 +124,9 @@ pub enum Format {
     Bmp,
     /// A Netpbm image, such as PBM, PGM or PPM. Read only.
     Pnm,
+    /// A vector picture, drawn in a [`Style`](crate::render::Style). Holds everything, unless it is
+    /// zoomed out. Only one that torlife drew can be read.
+    Svg,
 }
 
 impl Format {
@@ -132,6 +150,7 @@ impl Format {
             Gif,
             Bmp,
             Pnm,
+            Svg,
         ]
     };
 
@@ -154,6 +173,7 @@ impl Format {
             Self::Gif => ["gif", "gif", "GIF"],
             Self::Bmp => ["bmp", "bmp", "BMP"],
             Self::Pnm => ["pnm", "pnm", "PNM"],
+            Self::Svg => ["svg", "svg", "SVG"],
         }
     }
 
@@ -170,6 +190,11 @@ impl Format {
         )
     }
 
+    /// Whether a [`Writer`](crate::Writer) draws this format as a picture, in a style.
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Png | Self::Svg)
+    }
+
     /// The format that the extension of `destination` implies, ignoring a final `.gz`.
     ///
     /// A destination with no extension gets RLE. An unknown extension, or that of an animation, is
@@ -182,6 +207,7 @@ impl Format {
             Some("mc") => Ok(Self::Macrocell),
             Some("apgcode") => Ok(Self::Apgcode),
             Some("png") => Ok(Self::Png),
+            Some("svg") => Ok(Self::Svg),
             Some("csv" | "tsv" | "json") => Ok(Self::Matrix),
             Some("npy") => Ok(Self::Npy),
             Some(video @ ("gif" | "mp4" | "webm")) => {
@@ -189,7 +215,7 @@ impl Format {
                     .with_remedy(Remedy::Animate))
             }
             Some(other) => Err(Error::usage(format!(
-                "'.{other}' names no format; use .rle, .cells, .lif, .mc, .csv, .npy or .png"
+                "'.{other}' names no format; use .rle, .cells, .lif, .mc, .csv, .npy, .png or .svg"
             ))
             .with_remedy(Remedy::ChooseFormat)),
         }
@@ -205,7 +231,7 @@ impl Format {
     pub(crate) fn loss(self, pattern: &Pattern) -> Option<Warning> {
         use Attribute::*;
         let lost: &[Attribute] = match self {
-            Self::Rle | Self::Png => &[],
+            Self::Rle | Self::Png | Self::Svg => &[],
             Self::Macrocell => &[Table],
             Self::Plaintext if plaintext::keeps_position(pattern) => &[Rule, Grid, Generation],
             Self::Plaintext => &[Rule, Grid, Position, Generation],
@@ -216,8 +242,8 @@ impl Format {
             }
             _ => &[Name, Author, Comments, Rule, Grid, Position, Generation],
         };
-        let holds_states =
-            matches!(self, Self::Rle | Self::Macrocell | Self::Png | Self::Matrix | Self::Npy);
+        let holds_states = self.is_drawn()
+            || matches!(self, Self::Rle | Self::Macrocell | Self::Matrix | Self::Npy);
         let lost = lost.iter().chain((!holds_states).then_some(&States));
         let names: Vec<String> = lost.filter_map(|lost| lost.describe(pattern)).collect();
         let message = format!("{self} cannot hold the {}", names.join(", "));

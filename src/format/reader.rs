@@ -26,8 +26,8 @@ use crate::warning::{Warning, WarningKind};
 /// remedy says how to choose the other reading.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    limits: Limits,
-    options: Options,
+    pub(super) limits: Limits,
+    pub(super) options: Options,
     rule_dirs: Vec<PathBuf>,
 }
 
@@ -117,7 +117,7 @@ impl Reader {
     }
 
     /// A reader for a pattern that will be given `rule`, or a rule that is not known yet.
-    pub(super) fn for_rule(&self, rule: Option<&Rule>) -> Self {
+    pub(crate) fn for_rule(&self, rule: Option<&Rule>) -> Self {
         let has_marks = rule.is_some_and(|rule| rule.without_marks(false).is_some());
         let mut reader = self.clone().states(rule.map_or(256, Rule::states));
         reader.options.layering = rule.map(Layering::of).unwrap_or_default();
@@ -207,6 +207,9 @@ impl Reader {
             return picture::read(&bytes, format, self.options, &limits);
         }
         let (text, limits) = stream::decode(&bytes, limits)?;
+        if picture::is_svg(&text) {
+            return picture::read_svg(&text, self.options, &limits);
+        }
         match (detect::read(&text, self.options, &limits), foreign::is_script(&text)) {
             (Err(error), true) if error.kind() == ErrorKind::Input => {
                 Err(foreign::no_pattern("this is a script, not a pattern"))

@@ -3,11 +3,12 @@
 //! A pattern's *action* is everything but the spaceships that are flying away from the rest.
 
 use super::caption;
-use super::picture::Picture;
+use super::squares::Squares;
 use super::style::{LIVE, Style, TRAIL, View};
 use super::track::Track;
 use super::viewport::{Viewport, Zoom};
 use crate::error::{Error, Remedy, Result};
+use crate::format::picture::Lattice;
 use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
@@ -38,8 +39,8 @@ enum Motion {
     Still,
     /// Each frame is fitted to the pattern's current bounding box.
     Fit {
-        /// Whether all frames have the same size in pixels, so that only the zoom changes.
-        same_size: bool,
+        /// Whether each frame shows as many cells as fill its fixed size, and not just the box.
+        fills_frame: bool,
     },
     /// The view keeps its size and zoom, and moves along a track.
     Follow {
@@ -76,7 +77,7 @@ impl Camera {
                 (Motion::Still, subject)
             }
             View::Action => (Motion::Still, with_margin(whole_run, style)),
-            View::Fit => (Motion::Fit { same_size: false }, with_margin(first.bounds(), style)),
+            View::Fit => (Motion::Fit { fills_frame: false }, with_margin(first.bounds(), style)),
             View::Follow => {
                 return Self::following(style, first, Track::new(first, limits)?, None, limits);
             }
@@ -121,7 +122,8 @@ impl Camera {
         limits: &Limits,
     ) -> Result<Self> {
         let (mut style, grid) = (style.clone(), first.topology().unwrap_or_default());
-        style.state_colours = style.colours(first);
+        style.state_colours = style.colors_of(first);
+        style.hexagons &= first.rule().is_ok_and(|rule| rule.is_hexagonal());
         Ok(Self { motion, viewport: viewport_for(subject, &style, limits)?, style, grid })
     }
 
@@ -143,11 +145,13 @@ impl Camera {
     }
 
     /// Gives every frame the same size, as a GIF needs. Only [`View::Fit`] would vary the size, and
-    /// its frames become 800x600 pixels.
+    /// unless the style gives one, its frames become 800x600 pixels.
     pub fn fix_frame_size(&mut self) {
-        if let Motion::Fit { same_size } = &mut self.motion {
-            *same_size = true;
+        if let (Motion::Fit { fills_frame }, None) = (&mut self.motion, self.style.pixels) {
             self.viewport.size = (DEFAULT_LONG_SIDE, DEFAULT_LONG_SIDE * 3 / 4);
+            // Hexagons cannot fill a rectangle, so they are fitted into it as into a given size.
+            *fills_frame = !self.style.hexagons;
+            self.style.pixels = Some(self.size());
         }
     }
 
@@ -212,7 +216,7 @@ impl Camera {
         pattern: &Pattern,
         trail: Option<&LiveCells>,
         limits: &Limits,
-    ) -> Result<Picture> {
+    ) -> Result<Squares> {
         let layers = trail.map(|trail| (trail, TRAIL)).into_iter().chain([(&pattern.cells, LIVE)]);
         self.draw_layers(pattern, layers, limits)
     }
@@ -224,28 +228,23 @@ impl Camera {
         pattern: &Pattern,
         layers: impl Iterator<Item = (&'a LiveCells, u8)>,
         limits: &Limits,
-    ) -> Result<Picture> {
+    ) -> Result<Squares> {
         self.update_view(pattern, limits)?;
         let layers =
             layers.map(|(cells, colour)| Ok((self.unwrap_if_following(cells, limits)?, colour)));
-        Picture::draw(
-            &layers.collect::<Result<Vec<_>>>()?,
-            pattern.generation,
-            self.viewport,
-            &self.style,
-            limits,
-        )
+        let layers = layers.collect::<Result<Vec<_>>>()?;
+        Squares::draw(&layers, pattern.generation, self.viewport, limits)
     }
 
     /// Moves and zooms the view for a frame of `pattern`, according to the camera's motion.
     fn update_view(&mut self, pattern: &Pattern, limits: &Limits) -> Result<()> {
         match &mut self.motion {
             Motion::Still => {}
-            Motion::Fit { same_size: false } => {
+            Motion::Fit { fills_frame: false } => {
                 self.viewport =
                     viewport_for(with_margin(pattern.bounds(), &self.style), &self.style, limits)?;
             }
-            Motion::Fit { same_size: true } => {
+            Motion::Fit { fills_frame: true } => {
                 let subject = with_margin(pattern.bounds(), &self.style);
                 let size = self.viewport.size;
                 let zoom = match Zoom::to_fit(
@@ -288,15 +287,63 @@ fn with_margin(bounds: Option<Rect>, style: &Style) -> Rect {
     bounds.padded(style.margin.map_or(margin as i64, i64::from))
 }
 
-/// The viewport that shows `subject` at the style's scale, or else at the closest zoom that fits in
-/// [`DEFAULT_LONG_SIDE`] pixels. It fails if the picture would be over `limits` or too large a PNG.
-fn viewport_for(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {
-    let fitting = Zoom::to_fit(subject.width().max(subject.height()), DEFAULT_LONG_SIDE);
-    let zoom = style.scale.map_or(fitting, Zoom::In);
+/// The width and height in pixels that `subject` takes up at `zoom`.
+fn extent(subject: Rect, zoom: Zoom, style: &Style) -> (u128, u128) {
     let [columns, rows] =
         [subject.width(), subject.height()].map(|cells| cells.div_ceil(zoom.cells()));
-    let [width, height] =
-        [columns, rows].map(|squares| squares.saturating_mul(zoom.pixels() as u128));
+    Lattice::size_of((columns, rows), zoom.pixels() as u128, style.hexagons)
+}
+
+/// The closest zoom at which `subject` fits in `room`, a width and a height in pixels.
+fn zoom_to_fit(subject: Rect, room: (usize, usize), style: &Style) -> Zoom {
+    let fits = |zoom: &Zoom| {
+        let (width, height) = extent(subject, *zoom, style);
+        width <= room.0 as u128 && height <= room.1 as u128
+    };
+    // A row of hexagons is lower than it is wide, but by less than a half.
+    let closest = (room.0 as u128 / subject.width()).min(2 * room.1 as u128 / subject.height());
+    let zooms_in = (1..=closest as usize).rev().map(Zoom::In);
+    let (width, height) = extent(subject, Zoom::In(1), style);
+    let least = width.div_ceil(room.0 as u128).max(height.div_ceil(room.1 as u128));
+    let wider = |zoom: &Zoom| Some(Zoom::to_fit(zoom.cells() + 1, 1));
+    let zooms_out = std::iter::successors(Some(Zoom::to_fit(least.max(2), 1)), wider);
+    let whole = subject.width().max(subject.height());
+    zooms_in
+        .chain(zooms_out)
+        .find(|zoom| fits(zoom) || zoom.cells() >= 2 * whole)
+        .unwrap_or(Zoom::In(1))
+}
+
+/// The viewport that shows `subject` in the style's size or at its scale, or else at the closest
+/// zoom that fits in [`DEFAULT_LONG_SIDE`] pixels. It fails if the picture would be over `limits` or
+/// too large a PNG.
+fn viewport_for(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {
+    let band = |width| if style.caption { caption::height(width) } else { 0 };
+    let room = style.pixels.map(|(width, height)| (width, height.saturating_sub(band(width))));
+    if room.is_some_and(|(width, height)| width.min(height) <= style.hexagons.into()) {
+        return Err(Error::usage("a picture of this size has no room for its cells"));
+    }
+    let fitting = |room| zoom_to_fit(subject, room, style);
+    if let Some((width, height)) = room {
+        check_size((width as u128, height as u128), limits)?;
+    }
+    let zoom = match (room.map(fitting), style.scale) {
+        (Some(Zoom::In(most)), Some(scale)) => Zoom::In(scale.min(most)),
+        (Some(zoom), _) => zoom,
+        (None, Some(scale)) => Zoom::In(scale),
+        (None, None) => fitting((DEFAULT_LONG_SIDE, DEFAULT_LONG_SIDE)),
+    };
+    let (width, height) = check_size(extent(subject, zoom, style), limits)?;
+    let size = room.unwrap_or((width, height));
+    let [columns, rows] =
+        [subject.width(), subject.height()].map(|cells| cells.div_ceil(zoom.cells()) as usize);
+    let inset = (size.0.saturating_sub(width) / 2, size.1.saturating_sub(height) / 2);
+    let (corner, has_hexagons) = (subject.min.wide(), style.hexagons);
+    Ok(Viewport { corner, columns, rows, zoom, size, inset, has_hexagons })
+}
+
+/// Returns a picture's size in pixels as it is given, or fails if that is too large.
+fn check_size((width, height): (u128, u128), limits: &Limits) -> Result<(usize, usize)> {
     let what = format!("a picture of {width}x{height} pixels");
     let area = width.saturating_mul(height);
     let refuse = |error: Error| error.with_remedy(Remedy::DrawLess);
@@ -307,8 +354,5 @@ fn viewport_for(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewpor
             "{what} is over a PNG's limit of 2^31 a side"
         ))));
     }
-    let columns = columns as usize;
-    let rows = rows as usize;
-    let size = (width as usize, height as usize);
-    Ok(Viewport { corner: subject.min.wide(), columns, rows, zoom, size })
+    Ok((width as usize, height as usize))
 }

@@ -21,18 +21,20 @@ pub(super) fn height(width: usize) -> usize {
     (GLYPH_SIZE + 2 * MARGIN) * dot_size(width)
 }
 
-/// Draws the band for a picture `width` pixels wide, as rows of palette indices. It reads
-/// "generation 123", or just "123" if there is no room for the word.
+/// The caption for a picture `width` pixels wide: "generation 123", or just "123" if there is no
+/// room for the word. If even the number does not fit it is empty, since part of one would mislead.
+pub(super) fn text(width: usize, generation: u64) -> String {
+    let room = (width / dot_size(width)).saturating_sub(MARGIN) / GLYPH_SIZE;
+    let texts = [format!("generation {generation}"), generation.to_string()];
+    texts.into_iter().find(|text| text.len() <= room).unwrap_or_default()
+}
+
+/// Draws the band for a picture `width` pixels wide, as rows of palette indices.
 pub(super) fn band(width: usize, generation: u64) -> Vec<u8> {
     let dot = dot_size(width);
     let top = MARGIN * dot;
     let mut pixels = vec![DEAD; width * height(width)];
-
-    let room = (width / dot).saturating_sub(MARGIN) / GLYPH_SIZE;
-    let text = Some(format!("generation {generation}")).filter(|text| text.len() <= room);
-    let text = text.unwrap_or_else(|| generation.to_string());
-    // If even the number does not fit, draw nothing: a truncated number would mislead.
-    for (place, letter) in text.bytes().enumerate().filter(|_| text.len() <= room) {
+    for (place, letter) in text(width, generation).bytes().enumerate() {
         for (y, &row) in BASIC_LEGACY[usize::from(letter)].iter().enumerate() {
             for x in set_bits(row.into()) {
                 let start = (top + y * dot) * width + (MARGIN + place * GLYPH_SIZE + x) * dot;

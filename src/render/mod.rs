@@ -1,6 +1,6 @@
 //! Drawing patterns as pictures, and curves as plots.
 //!
-//! A [`Style`] says how pictures look. Give one to a [`Writer`](crate::Writer) for a single PNG, or
+//! A [`Style`] says how pictures look. Give one to a [`Writer`](crate::Writer) for a PNG or an SVG, or
 //! to a run's [`Outputs`](crate::run::Outputs) for PNG frames and a GIF:
 //!
 //! ```
@@ -26,20 +26,29 @@
 mod animation;
 mod camera;
 mod caption;
+mod colors;
+mod difference;
 mod picture;
 #[cfg(feature = "plot")]
 mod plot;
 mod png;
+mod squares;
 mod style;
+mod svg;
 mod track;
 mod viewport;
 
 pub(crate) use animation::Animation;
 pub(crate) use camera::Camera;
+pub use colors::Colors;
+pub(crate) use colors::css_colour;
+pub(crate) use difference::write as write_difference;
+pub(crate) use picture::Picture;
 #[cfg(feature = "plot")]
 pub use plot::Plot;
 #[cfg(feature = "plot")]
 pub(crate) use plot::{MAX_CURVES, PlotFormat, ThinnedCurve};
-pub(crate) use png::{write as write_png, write_difference};
+pub(crate) use png::write as write_png;
 pub use style::{Style, Theme, View};
+pub(crate) use svg::write as write_svg;
 pub(crate) use track::Track;

@@ -7,46 +7,15 @@ use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
-use super::camera::Camera;
 use super::picture::Picture;
-use super::style::{Style, View};
+use super::style::Style;
 use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
 use crate::limits::Limits;
-use crate::model::geometry::Rect;
-use crate::model::pattern::{LiveCells, Pattern};
-
-/// The colours for comparing two patterns: grey for the cells in both, orange for those only in the
-/// first, and blue for those only in the second. The last two follow Okabe and Ito's palette, which
-/// colour-blind readers can tell apart.
-const DIFFERENCE_COLOURS: [[u8; 3]; 3] = [[150, 150, 150], [230, 120, 0], [0, 114, 178]];
+use crate::model::pattern::Pattern;
 
 /// The function [`pack`] for one bit depth.
 type PackRow = fn(&[u8], &mut Vec<u8>);
-
-/// Writes a PNG that compares two patterns. `kinds` holds the cells in both, those only in the
-/// first, and those only in the second. `differing` supplies the rule, the grid and the generation.
-/// The picture is not of any one pattern, so it has no legend.
-pub(crate) fn write_difference(
-    differing: &Pattern,
-    kinds: &[LiveCells; 3],
-    style: &Style,
-    limits: &Limits,
-    output: impl Write,
-) -> Result<()> {
-    let bounds = kinds.iter().filter_map(LiveCells::bounds).reduce(Rect::union);
-    let mut palette = style.palette(false);
-    let layers = kinds.iter().zip(palette.len() as u8..);
-    let style = if matches!(style.view, View::Fit | View::Follow) {
-        &style.clone().view(View::Action)
-    } else {
-        style
-    };
-    let picture =
-        Camera::new(style, differing, bounds, limits)?.draw_layers(differing, layers, limits)?;
-    palette.extend(DIFFERENCE_COLOURS);
-    encode(&picture, &palette, None, limits, output)
-}
 
 /// Writes `picture`, which was drawn from `pattern` in `style`, as a PNG with a legend.
 pub(crate) fn write(
@@ -61,7 +30,7 @@ pub(crate) fn write(
 }
 
 /// Writes `picture` as a PNG with the fewest bits for each pixel that `palette` allows.
-fn encode(
+pub(super) fn encode(
     picture: &Picture,
     palette: &[[u8; 3]],
     legend: Option<String>,

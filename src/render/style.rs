@@ -5,6 +5,9 @@
 //! colours of the states from 2 on. A rule with too many states for that lends the last of them the
 //! places of the shades.
 
+use super::colors::Colors;
+use super::viewport::Zoom;
+use crate::format::Format;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::default_colours;
@@ -23,6 +26,9 @@ pub(super) const FIRST_SHADE: u8 = 4;
 pub(super) const SHADES: u8 = 11;
 /// The palette index of state 2.
 const FIRST_STATE: u8 = FIRST_SHADE + SHADES;
+
+/// Cells smaller than this many pixels would be lost among the grid lines.
+const LEAST_SCALE_FOR_LINES: usize = 3;
 
 /// Which cells a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -97,10 +103,16 @@ pub struct Style {
     pub(crate) margin: Option<u32>,
     /// The theme, or `None` for the rule's own colours if it has any, and otherwise the default.
     theme: Option<Theme>,
+    /// The colours of the first states, in place of the theme's or the rule's.
+    colors: Colors,
+    /// The picture's width and height, or `None` to make it just large enough for the view.
+    pub(super) pixels: Option<(usize, usize)>,
+    /// The camera turns this off in its own copy, unless the rule is hexagonal.
+    pub(super) hexagons: bool,
     pub(crate) grid_lines: bool,
     pub(crate) trail: bool,
     pub(crate) caption: bool,
-    /// The [colours](Self::colours) of the pattern's states. The camera sets them in its own copy.
+    /// The [colours](Self::colors_of) of the pattern's states. The camera sets them in its own copy.
     pub(super) state_colours: Vec<[u8; 3]>,
 }
 
@@ -137,6 +149,27 @@ impl Style {
         Self { theme: Some(theme), ..self }
     }
 
+    /// Sets the colours of state 0, state 1 and so on. Any later states keep the rule's own colours
+    /// if it has some, and otherwise fade towards the colour of state 0.
+    #[must_use]
+    pub fn colors(self, colors: Colors) -> Self {
+        Self { colors, ..self }
+    }
+
+    /// Sets the picture's size, caption included. The view is centred in it, with cells as large as
+    /// fit, or of the [scale](Self::scale) if that is smaller.
+    #[must_use]
+    pub fn pixels(self, width: u32, height: u32) -> Self {
+        Self { pixels: Some((width as usize, height as usize)), ..self }
+    }
+
+    /// Sets whether the cells of a [hexagonal](crate::Rule::is_hexagonal) rule are drawn as hexagons.
+    /// The view is then a parallelogram.
+    #[must_use]
+    pub fn hexagons(self, hexagons: bool) -> Self {
+        Self { hexagons, ..self }
+    }
+
     /// Sets whether to draw lines between cells. They appear only if cells are at least 3 pixels
     /// wide.
     #[must_use]
@@ -156,10 +189,22 @@ impl Style {
         Self { caption, ..self }
     }
 
-    /// The red, green and blue of each state that `pattern` may have, from state 0 on.
-    pub(super) fn colours(&self, pattern: &Pattern) -> Vec<[u8; 3]> {
+    /// Whether a picture at `zoom` has grid lines.
+    pub(super) fn has_lines_at(&self, zoom: Zoom) -> bool {
+        self.grid_lines && zoom.pixels() >= LEAST_SCALE_FOR_LINES
+    }
+
+    /// The style with which a camera draws for `format`. A viewer scales an SVG to its size, so its
+    /// cells need not fit in so many pixels.
+    pub(crate) fn for_format(&self, format: Format) -> Self {
+        Self { pixels: self.pixels.filter(|_| format != Format::Svg), ..self.clone() }
+    }
+
+    /// The red, green and blue in which this style draws each state that `pattern` may have, from
+    /// state 0 on.
+    pub fn colors_of(&self, pattern: &Pattern) -> Vec<[u8; 3]> {
         let (states, own) = match pattern.rule() {
-            Ok(rule) => (rule.states(), rule.colours()),
+            Ok(rule) => (rule.states(), rule.colors()),
             Err(_) => {
                 let states =
                     pattern.cells.highest_state().map_or(256, |state| u16::from(state) + 1);
@@ -167,7 +212,19 @@ impl Style {
             }
         };
         let of_theme = |state| self.theme.unwrap_or_default().of_state(state as u8, states);
-        own.filter(|_| self.theme.is_none()).unwrap_or_else(|| (0..states).map(of_theme).collect())
+        let (own, Colors(given)) = (own.filter(|_| self.theme.is_none()), &self.colors);
+        let fades = own.is_none() && !given.is_empty();
+        let mut colours = own.unwrap_or_else(|| (0..states).map(of_theme).collect());
+        colours.iter_mut().zip(given).for_each(|(colour, given)| *colour = *given);
+        if let Some(([dead, .., last], rest)) = colours.split_at_mut_checked(given.len().max(2))
+            && fades
+        {
+            let steps = rest.len() as i32 + 2;
+            rest.iter_mut()
+                .zip(1..)
+                .for_each(|(colour, step)| *colour = mix(*last, *dead, step, steps));
+        }
+        colours
     }
 
     /// The red, green and blue for each palette index. Pass `with_shades` if the picture may be

@@ -2,6 +2,7 @@
 //! colour: a square is a cell when zoomed in, and a pixel when zoomed out.
 
 use crate::error::{Error, Result};
+use crate::format::picture::Lattice;
 use crate::limits::Limits;
 use crate::model::cells::{CellSet, Word, low_bits, set_bits};
 use crate::model::geometry::Cell;
@@ -50,6 +51,10 @@ pub(crate) struct Viewport {
     pub zoom: Zoom,
     /// The picture's width and height in pixels, which may be a little more than the squares cover.
     pub size: (usize, usize),
+    /// The pixels that are left empty to the left of the squares, and above them.
+    pub inset: (usize, usize),
+    /// Whether the squares are drawn as hexagons.
+    pub has_hexagons: bool,
 }
 
 impl Viewport {
@@ -57,12 +62,18 @@ impl Viewport {
     pub fn around(centre: (i128, i128), size: (usize, usize), zoom: Zoom) -> Self {
         let (columns, rows) = (size.0 / zoom.pixels(), size.1 / zoom.pixels());
         let half = |squares: usize| (squares as u128 * zoom.cells() / 2) as i128;
-        Self {
-            corner: (centre.0 - half(columns), centre.1 - half(rows)),
-            columns,
-            rows,
-            zoom,
-            size,
+        let corner = (centre.0 - half(columns), centre.1 - half(rows));
+        Self { corner, columns, rows, zoom, size, inset: (0, 0), has_hexagons: false }
+    }
+
+    /// Where the squares lie among the picture's pixels.
+    pub fn lattice(&self) -> Lattice {
+        Lattice {
+            inset: (self.inset.0 as u32, self.inset.1 as u32),
+            columns: self.columns as u32,
+            rows: self.rows as u32,
+            scale: self.zoom.pixels() as u32,
+            has_hexagons: self.has_hexagons,
         }
     }
 
@@ -212,13 +223,8 @@ impl Pattern {
         }
         limits.check_memory("the blocks", u128::from(columns) * u128::from(rows) * 16)?;
         let size @ (columns, rows) = (columns as usize, rows as usize);
-        let viewport = Viewport {
-            corner: corner.wide(),
-            columns,
-            rows,
-            zoom: Zoom::Out(block_side.into()),
-            size,
-        };
+        let zoom = Zoom::Out(block_side.into());
+        let viewport = Viewport { corner: corner.wide(), ..Viewport::around((0, 0), size, zoom) };
         let mut counts = vec![0; columns * rows];
         viewport.tally(&self.cells, limits, |at, count| counts[at] += count)?;
         Ok(counts)

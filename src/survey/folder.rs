@@ -106,9 +106,14 @@ impl Folder {
 
     /// The jobs that the folder's shards and manifest name, with repeats. There are none if the
     /// folder cannot be read.
-    pub fn jobs(&self) -> impl Iterator<Item = Job> {
+    pub fn jobs(&self) -> impl Iterator<Item = Job> + use<> {
         let files = self.shard_files().unwrap_or_default();
         files.into_iter().filter_map(|file| Some(file.header?.job)).chain(self.merged_job())
+    }
+
+    /// Whether another process is writing or merging any of the folder's shards.
+    pub fn is_in_use(&self) -> Result<bool> {
+        Ok(self.shard_files()?.iter().any(|file| system::has_writer(&file.path)))
     }
 
     /// The job that the manifest names, or `None` if there is no readable manifest.

@@ -54,16 +54,20 @@ impl Job {
         (seeds.end - seeds.start).saturating_mul(self.groups() as u64)
     }
 
-    /// The batches of `shard`, in order of group and then of seed. Stored shards are checked
-    /// against this list, so changing it would make existing shard files unreadable.
-    pub fn batch_specs(&self, shard: Shard) -> Result<impl Iterator<Item = BatchSpec> + use<>> {
+    /// The batches of `shard` after its first `done` soups, in order of group and then of seed.
+    pub fn batch_specs(
+        &self,
+        shard: Shard,
+        done: u64,
+    ) -> Result<impl Iterator<Item = BatchSpec> + use<>> {
         let lengths = match self {
             Self::Ensemble(job) => job.batch_lengths()?,
             Self::Search(job) => vec![job.batch_length()],
         };
         let Range { start, end } = shard.seeds_of(&self.seeds());
         Ok(lengths.into_iter().enumerate().flat_map(move |(group, length)| {
-            let firsts = (start..end).step_by(length as usize);
+            let own_done = done.saturating_sub(group as u64 * (end - start)).min(end - start);
+            let firsts = (start + own_done..end).step_by(length as usize);
             firsts.map(move |first| (group, first..first.saturating_add(length).min(end)))
         }))
     }

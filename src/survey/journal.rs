@@ -9,6 +9,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use flate2::Crc;
@@ -19,14 +20,15 @@ use super::job::{Batch, Job};
 use super::shard::Shard;
 use super::{ensemble, search};
 use crate::error::{Error, Result};
-use crate::file::sync_folder;
+use crate::file::{OutputFile, sync_folder};
 use crate::limits::Limits;
 use crate::system;
 
 /// The value of the header's `format` field, which marks a file as a shard.
 const FORMAT: &str = "torlife-shard";
-/// The version of the shard format that this release reads and writes.
-const VERSION: u32 = 1;
+/// The version of the shard format that this release writes. Each version has only added to the one
+/// before, so one reader serves for all.
+const VERSION: u32 = 2;
 
 /// The first line of a shard file, which says what job and what part of it the file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,11 +114,12 @@ impl<'a> ShardReader<'a> {
         }
     }
 
-    /// Reads the header line. Returns `None` if it is missing or damaged. A header with another
+    /// Reads the header line. Returns `None` if it is missing or damaged. A header with a later
     /// format version is an error, so that a later release's shard is not overwritten as damaged.
     pub fn header(&mut self) -> Result<Option<Header>> {
         let Some(value) = self.next::<serde_json::Value>()? else { return Ok(None) };
-        if value["format"] == FORMAT && value["version"] != VERSION {
+        let is_known = (1..=VERSION).any(|version| value["version"] == version);
+        if value["format"] == FORMAT && !is_known {
             return Err(Error::input(format!(
                 "shard format {} needs a later torlife",
                 value["version"]
@@ -127,24 +130,64 @@ impl<'a> ShardReader<'a> {
         Ok(serde_json::from_value(value).ok().filter(is_valid))
     }
 
-    /// Reads batches for as long as they are valid and have the seeds that `header` calls for.
-    /// Returns how many there were, and whether they complete the shard with nothing left over.
-    pub fn read_valid_batches(&mut self, header: &Header) -> Result<(usize, bool)> {
-        let mut count = 0;
-        for (_, seeds) in header.job.batch_specs(header.shard)? {
-            let before = self.offset;
-            let stored = match header.job {
+    /// Reads batches for as long as they are valid and each goes on from the one before. Returns the
+    /// number of soups in them, and whether they complete the shard with nothing left over.
+    pub fn read_valid_batches(
+        &mut self,
+        Header { job, shard, .. }: &Header,
+    ) -> Result<(u64, bool)> {
+        let (seeds, mut done) = (shard.seeds_of(&job.seeds()), 0);
+        while done < job.runs(*shard) {
+            let (before, first) = (self.offset, seeds.start + done % (seeds.end - seeds.start));
+            let stored = match job {
                 Job::Ensemble(_) => self.next::<ensemble::Batch>()?.map(|batch| batch.seeds()),
                 Job::Search(_) => self.next::<search::Batch>()?.map(|batch| batch.seeds()),
             };
-            if stored != Some(seeds) {
+            let follows =
+                |own: &Range<u64>| own.start == first && first < own.end && own.end <= seeds.end;
+            let Some(stored) = stored.filter(follows) else {
                 self.offset = before;
-                return Ok((count, false));
-            }
-            count += 1;
+                return Ok((done, false));
+            };
+            done += stored.end - first;
         }
-        Ok((count, self.file.fill_buf()?.is_empty()))
+        Ok((done, self.file.fill_buf()?.is_empty()))
     }
+}
+
+/// The valid batches in the journal for the shard file at `path`, or else in that file. `None` if
+/// neither has a valid header.
+pub(super) fn batches_so_far<'a, B: Batch>(
+    path: &Path,
+    limits: &'a Limits,
+) -> Result<Option<impl Iterator<Item = Result<B>> + use<'a, B>>> {
+    let file = [path.with_extension("partial"), path.into()].into_iter().find(|file| file.exists());
+    let Some(file) = file else { return Ok(None) };
+    let mut lines = ShardReader::open(&file, 0, limits)?;
+    Ok(lines.header()?.map(|_| std::iter::from_fn(move || lines.next().transpose())))
+}
+
+/// Replaces the journal for the shard file at `path` by one that has `header` and these `batches`.
+/// The old one stays until the new one is on disk.
+pub(super) fn start_with<B: Batch>(
+    path: &Path,
+    header: &Header,
+    batches: impl IntoIterator<Item = Result<B>>,
+) -> Result<()> {
+    let mut file = OutputFile::create(&path.with_extension("partial").into())?;
+    write_line(header, &mut file)?;
+    for batch in batches {
+        write_line(&batch?, &mut file)?;
+    }
+    file.commit_to_disk().map(|()| path.parent().into_iter().for_each(sync_folder))
+}
+
+/// Writes `value` as one line, with its checksum.
+fn write_line(value: &impl Serialize, file: &mut impl Write) -> Result<()> {
+    let json = serde_json::to_vec(value).map_err(std::io::Error::other)?;
+    let mut crc = Crc::new();
+    crc.update(&json);
+    Ok(file.write_all(&[checksum(&crc).as_bytes(), &json, b"\n"].concat())?)
 }
 
 /// The valid lines at the start of a shard file.
@@ -152,8 +195,8 @@ impl<'a> ShardReader<'a> {
 pub(super) struct ValidPrefix {
     /// The length of the valid lines, including the header. It is 0 if the header does not match.
     bytes: u64,
-    /// The number of batches in the valid lines.
-    batches: usize,
+    /// The number of soups in the valid lines.
+    soups: u64,
     /// Whether the file holds every batch of the shard, and nothing else.
     pub is_complete: bool,
 }
@@ -168,8 +211,8 @@ pub(super) fn valid_prefix(path: &Path, header: &Header, limits: &Limits) -> Res
     if !lines.header()?.is_some_and(same_work) {
         return Ok(ValidPrefix::default());
     }
-    let (batches, is_complete) = lines.read_valid_batches(header)?;
-    Ok(ValidPrefix { bytes: lines.offset, batches, is_complete })
+    let (soups, is_complete) = lines.read_valid_batches(header)?;
+    Ok(ValidPrefix { bytes: lines.offset, soups, is_complete })
 }
 
 /// A shard file that is being written, under its `.partial` name.
@@ -177,8 +220,8 @@ pub(super) struct Journal {
     file: File,
     /// The path that the file gets when it is finished.
     path: PathBuf,
-    /// The number of batches that the file held when it was opened.
-    batches: usize,
+    /// The number of soups that the file held when it was opened, which need not be run again.
+    pub soups: u64,
 }
 
 impl Journal {
@@ -193,33 +236,19 @@ impl Journal {
             let Some(mut file) = system::open_as_only_writer(&partial)? else {
                 return Err(Error::input("another process is running this shard"));
             };
-            let ValidPrefix { bytes, batches, .. } = valid_prefix(&partial, header, limits)?;
+            let ValidPrefix { bytes, soups, .. } = valid_prefix(&partial, header, limits)?;
             file.set_len(bytes)?;
             file.seek(SeekFrom::Start(bytes))?;
-            let mut journal = Self { file, path: path.to_owned(), batches };
             if bytes == 0 {
-                journal.write(header)?;
+                write_line(header, &mut file)?;
             }
-            Ok(Some(journal))
+            Ok(Some(Self { file, path: path.to_owned(), soups }))
         };
         open().map_err(|error| error.in_file(partial.display()))
     }
 
-    /// The number of batches that the file held when it was opened, which need not be run again.
-    pub fn batches(&self) -> usize {
-        self.batches
-    }
-
     pub fn append(&mut self, batch: &impl Batch) -> Result<()> {
-        self.write(batch).map_err(|error| error.in_file(self.path.display()))
-    }
-
-    /// Appends `value` as one line, with its checksum.
-    fn write(&mut self, value: &impl Serialize) -> Result<()> {
-        let json = serde_json::to_vec(value).map_err(std::io::Error::other)?;
-        let mut crc = Crc::new();
-        crc.update(&json);
-        Ok(self.file.write_all(&[checksum(&crc).as_bytes(), &json, b"\n"].concat())?)
+        write_line(batch, &mut self.file).map_err(|error| error.in_file(self.path.display()))
     }
 
     /// Flushes the file to disk, and renames it from `.partial` to its finished name. Other jobs

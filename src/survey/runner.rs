@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::folder::Folder;
-use super::job::{Batch, BatchSpec, Job};
+use super::job::{Batch, Job};
 use super::journal::{Header, Journal};
 use super::merge::merge;
 use super::shard::Shard;
@@ -54,13 +54,18 @@ pub struct Receipt {
 
 /// An ensemble or a search that has been validated, and whose batches a [`Runner`] can run.
 pub(super) trait PreparedJob: Sync {
+    /// What a thread needs in order to run one batch.
+    type Task: Send;
     type Batch: Batch;
 
     /// The job's arguments, as they are stored in shard files and the manifest.
     fn job(&self) -> Job;
 
+    /// A task for each batch of `shard` after its first `done` soups, in order.
+    fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = Self::Task>>;
+
     /// Runs one batch of soups. This is called from many threads at once.
-    fn run(&self, spec: &BatchSpec, limits: &Limits) -> Result<Self::Batch>;
+    fn run(&self, task: &Self::Task, limits: &Limits) -> Result<Self::Batch>;
 
     /// Whether all the job's result files in `folder` are complete. That a file exists is not
     /// enough, because a crash can leave it empty or cut short. A cancellation may give `false`.
@@ -113,29 +118,28 @@ impl<W: PreparedJob> Runner<'_, W> {
         let Some(mut journal) = Journal::resume(&folder.shard(shard), &header, self.limits)? else {
             return Ok(None);
         };
-        self.run_batches(shard, journal.batches(), |batch| journal.append(&batch))?;
+        self.run_batches(shard, journal.soups, |batch| journal.append(&batch))?;
         journal.finish().map(Some)
     }
 
-    /// Runs the batches of `shard` after the first `skipped`, and passes each to `keep` in order.
+    /// Runs the batches of `shard` after its first `done` soups, and passes each to `keep` in order.
     pub fn run_batches(
         &mut self,
         shard: Shard,
-        skipped: usize,
+        mut done: u64,
         mut keep: impl FnMut(W::Batch) -> Result<()>,
     ) -> Result<()> {
         let Self { work, limits, progress } = self;
         let total = work.job().runs(shard);
-        let mut batch_specs = work.job().batch_specs(shard)?;
-        let mut done =
-            batch_specs.by_ref().take(skipped).map(|(_, seeds)| seeds.end - seeds.start).sum();
         progress(done, total, None);
-        let run = |spec: &BatchSpec, limits: &Limits| work.run(spec, limits);
-        workers::in_order(batch_specs, BATCHES_AHEAD, limits, run, |(_, seeds), batch| {
+        let run = |task: &W::Task, limits: &Limits| work.run(task, limits);
+        workers::in_order(work.tasks(shard, done)?, BATCHES_AHEAD, limits, run, |_, batch| {
             let batch = batch?;
-            done += seeds.end - seeds.start;
+            done += batch.seeds().end - batch.seeds().start;
             progress(done, total, Some(&batch));
             keep(batch)
-        })
+        })?;
+        // A cancellation can cut the tasks short, if they come from a file or a pipe.
+        if done < total { limits.check_cancel() } else { Ok(()) }
     }
 }

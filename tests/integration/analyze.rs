@@ -52,7 +52,7 @@ fn each_builtin_behaves_as_its_name_says() {
         (
             "grows",
             "period",
-            json!({"gosper-gun": 30, "simkin-gun": 120, "puffer-train": 140, "infinite-growth": 288}),
+            json!({"gosper-gun": 30, "simkin-gun": 120, "puffer-train": 140, "infinite-growth": 288, "time-bomb": 384}),
         ),
         (
             "settles",

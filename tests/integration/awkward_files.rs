@@ -214,7 +214,6 @@ fn what_is_not_one_board_is_refused_by_name() {
         (",1,\n1,1,1\n", "1:1: "),
         ("id\tx\ty\tnote\n\t1\t2\t7\n", "empty"),
         ("[0, 0, 1, 0, -1, 5]", "Golly cell list"),
-        ("7, B3/S23, 0, 0, 1, 2o$2o!\n", "list of spaceships"),
         ("MATLAB 5.0 MAT-file\0", "MATLAB"),
     ] {
         is_refused(text, wanted);

@@ -9,6 +9,7 @@ mod building;
 mod census;
 mod collections;
 mod convert;
+mod details;
 mod ensemble;
 mod failure;
 mod families;
@@ -33,10 +34,12 @@ mod round_trips;
 mod rule_tables;
 mod run;
 mod search;
+mod several;
 #[cfg(target_os = "linux")]
 mod signals;
 mod states;
 mod stored;
+mod styles;
 mod support;
 mod systems;
 #[cfg(unix)]

@@ -79,6 +79,13 @@ const CASES: &[Case] = &[
     (PAINTERS, "--theme dark", Effect, PICTURE),
     (PAINTERS, "--grid-lines", Effect, PICTURE),
     (PAINTERS, "--caption", Effect, PICTURE),
+    (PAINTERS, "--colors red,blue", Effect, PICTURE),
+    (PAINTERS, "--pixels 90x50", Effect, "p.rle -o a.png | p.rle -o a.svg"),
+    (PAINTERS, "--hexagons", Effect, "p.rle -o a.png --scale 3 --rule B2/S2345H"),
+    (PAINTERS, "--hexagons", Warning, "p.rle -o a.png --scale 3 | p.rle -o a.rle"),
+    (PAINTERS, "--colors red,blue", Warning, TEXT),
+    (PAINTERS, "--pixels 90x50", Warning, TEXT),
+    (PAINTERS, "--theme dark", Warning, "p.rle -o a.png --scale 3 --colors red,blue"),
     (PAINTERS, "--view 0,0,5,5", Warning, TEXT),
     (PAINTERS, "--scale 2", Warning, TEXT),
     (PAINTERS, "--margin 3", Warning, TEXT),
@@ -141,6 +148,11 @@ const CASES: &[Case] = &[
     ("convert compose", "--no-comments", Effect, "glider"),
     ("compose", "--pieces list", Effect, "p.rle"),
     ("info", "--duplicates", Effect, "p.rle"),
+    ("info", "--ignore phase", Effect, "glider obo$b2o$bo! --duplicates"),
+    ("info", "--ignore phase", Warning, "glider"),
+    ("info convert analyze", "--each", Effect, "codes"),
+    ("find", "--each", Effect, "! glider codes"),
+    ("info convert analyze", "--each", Warning, "--hashsoup a"),
     ("diff", "--ignore phase,position", Effect, "! glider obo$b2o$bo!"),
     ("find", "--remove", Effect, "! block p.rle -o -"),
     ("find", "--replace o!", Effect, "! block p.rle -o -"),
@@ -160,6 +172,9 @@ const CASES: &[Case] = &[
     ("search", "--soups 1", Effect, "! --root a --out d"),
     ("search", "--out d", Effect, "! --root a --soups 1"),
     ("search", "--symmetry C2_1", Effect, ""),
+    ("search", "--size 5", Effect, "! --soups 1 --density .3 --out d"),
+    ("search", "--density .3", Effect, "! --soups 1 --size 5 --out d"),
+    ("search", "--inputs codes", Effect, "! --out d"),
     (SURVEYS, "--rule B38/S23", Effect, ""),
     (SURVEYS, "--generations 9999", Effect, ""),
     (SURVEYS, "--shard 0/2", Effect, ""),
@@ -201,6 +216,7 @@ fn outcome(arguments: &str, drawn: &[u8]) -> (Outcome, String) {
         "rules/Flip.rule",
         "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n100000",
     );
+    scratch.write("codes", "xs4_33\nxq4_153");
     scratch.write("list", "block at=30,30");
     scratch.write("drawn.png", drawn);
     scratch.write("old/gen-000099.png", drawn);

@@ -217,7 +217,7 @@ fn listings() {
     let files = std::fs::read_dir(project("patterns"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .filter(|name| !name.ends_with(".rule"));
+        .filter(|name| name.ends_with(".rle"));
     assert_eq!(files.collect::<std::collections::BTreeSet<_>>(), names.into_iter().collect());
     assert!(scratch.ok("completions bash").contains("--until-stable"));
 }

@@ -1,6 +1,8 @@
 //! `torlife search`, and Catagolue's soups.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use torlife::analysis::Kind;
 use torlife::survey::{Reason, Search};
@@ -118,7 +120,8 @@ fn bytes_depend_on_neither_threads_nor_shards_nor_a_stop() {
 
     let (page, census) = (scratch.read("whole/report.html"), scratch.rows("whole/census.csv"));
     assert_eq!((page.matches("<article").count(), census[0][1].as_str()), (census.len(), "block"));
-    assert!(!page.contains("http") && !page.contains("<script"));
+    assert!(!page.contains("src=") && !page.contains("<script"));
+    assert!(page.contains(r#"href="https://catagolue.hatsya.com/object/xq4_153/b3s23""#));
     assert!(page.find("xs4_33<") > page.find("xq4_153<"));
 }
 
@@ -135,4 +138,91 @@ fn hopeless_searches_are_refused_at_once() {
         scratch.says(code, &format!("search --soups 1e9 --out haul {options}"), cause);
         assert!(!scratch.path("haul").exists());
     }
+}
+
+#[test]
+fn a_census_with_states_is_the_sum_of_analyze() {
+    for rule in ["Star Wars", "Brian's Brain"] {
+        let (rule, density): (torlife::Rule, _) = (rule.parse().unwrap(), "0.4".parse().unwrap());
+        let limits = Limits::default().with_max_work(300_000);
+        let search = Search::of_random(3, 3, density, 60).rule(rule.clone()).cap(300);
+        let haul = search.limits(limits.clone()).haul().unwrap();
+        let mut census: BTreeMap<Option<String>, (u64, Option<u64>)> = BTreeMap::new();
+        for seed in 0..60 {
+            let cells = torlife::Soup::new(density, seed).cells(3, 3, &limits).unwrap();
+            let analyzer = torlife::analysis::Analyzer::new().cap(300).limits(limits.clone());
+            let analysis = analyzer.analyze(&Pattern::new(cells).with_rule(rule.clone())).unwrap();
+            for species in analysis.census().unwrap_or_default() {
+                let (count, soups) = census.entry(species.apgcode.clone()).or_default();
+                (*count, *soups) = (*count + species.count, Some(soups.unwrap_or(0) + 1));
+            }
+        }
+        assert!(census.len() > 2, "{rule}");
+        let found = haul.census.into_iter();
+        let found = found.map(|find| (find.species.apgcode, (find.species.count, find.soups)));
+        assert_eq!(BTreeMap::from_iter(found), census, "{rule}");
+    }
+}
+
+#[test]
+fn a_folder_resumes_its_search_and_extends_it_to_the_bytes_of_one_long_run() {
+    for job in ["--root k_test --symmetry D8_1 -g 900", "--size 5 --density 0.4 --rule B36/S23"] {
+        let scratch = Scratch::new();
+        scratch.ok(&format!("search {job} --soups 260 --out long"));
+        scratch.ok(&format!("search {job} --soups 120 --out finished"));
+        scratch.ok(&format!("search {job} --soups 120 --out stopped --shard 0/1"));
+        let journal = scratch.read("stopped/shard-0000-of-0001.shard");
+        std::fs::remove_file(scratch.path("stopped/shard-0000-of-0001.shard")).unwrap();
+        scratch.write("stopped/shard-0000-of-0001.partial", &journal[..journal.len() / 2]);
+        for folder in ["finished", "stopped"] {
+            scratch.ok(&format!("search --soups 260 --out {folder}"));
+            assert_same_files(&scratch, folder, "long");
+            assert_eq!(scratch.list(folder), scratch.list("long"));
+        }
+        assert!(scratch.ok("search --out finished").contains("already holds"));
+        scratch.says(1, "search --soups 100 --out finished", "different job");
+        scratch.says(2, "search --out nowhere", "--soups");
+    }
+}
+
+#[test]
+fn inputs_give_the_same_haul_whole_in_shards_and_through_a_pipe() {
+    let scratch = Scratch::new();
+    scratch.write("pieces", "glider\nblock at=-20..20,4..44");
+    scratch.ok("compose --pieces pieces -o pairs.rle");
+    scratch.ok("search --inputs pairs.rle --out whole");
+    for index in [1, 0] {
+        scratch.ok(&format!("search --inputs pairs.rle --out parts --shard {index}/2"));
+    }
+    let pairs = scratch.bytes("pairs.rle");
+    assert!(scratch.ok("search --out whole").contains("already holds"));
+    scratch.write("pairs.rle", "3o!");
+    scratch.says(1, "search --out whole", "different job");
+    scratch.ok("merge parts");
+    assert_same_files(&scratch, "parts", "whole");
+
+    scratch.write("pairs.rle", &pairs);
+    assert_eq!(crate::several::piped(&scratch, "search --inputs - --out pipe", &pairs).0, Some(0));
+    scratch.says(2, "search --out pipe", "pipe");
+    let [whole, pipe] = ["whole", "pipe"].map(|name| scratch.rows(&format!("{name}/notable.csv")));
+    assert!(
+        whole.len() == 200 && whole.iter().zip(&pipe).all(|(one, other)| one[1..] == other[1..])
+    );
+    for sample in [&whole[0], &pipe[0]] {
+        let analysis = scratch.json(&format!("analyze {}", sample[0]));
+        assert_eq!(analysis["lifespan"].to_string(), sample[2]);
+    }
+    scratch.says(1, "search --inputs glider brain-ship --out mixed", "--rule");
+}
+
+#[test]
+fn a_cancelled_search_reports_what_it_has_so_far() {
+    let (scratch, cancel) = (Scratch::new(), Arc::new(AtomicBool::new(false)));
+    let search =
+        Search::new("k_test", 4000).limits(Limits::default().with_cancel_flag(cancel.clone()));
+    let search = search.on_progress(|so_far| cancel.store(so_far.done >= 32, Ordering::Relaxed));
+    let error = search.run_in(scratch.path("haul"), Default::default()).unwrap_err();
+    assert_eq!(error.kind(), torlife::ErrorKind::Cancelled);
+    assert_eq!(scratch.list("haul"), ["report.html", "shard-0000-of-0001.partial"]);
+    assert!(scratch.read("haul/report.html").contains("<h1>A partial report"));
 }

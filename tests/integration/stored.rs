@@ -62,7 +62,12 @@ fn a_shard_of_a_search_merges_with_a_new_one() {
     scratch.ok(&format!("{job} --shard 1/2 --out stored/search"));
     scratch.ok("merge stored/search");
     scratch.ok(&format!("{job} --out fresh"));
-    crate::search::assert_same_files(&scratch, "stored/search", "fresh");
+    assert_eq!(scratch.read("stored/search/notable.csv"), scratch.read("fresh/notable.csv"));
+    let [merged, fresh] =
+        ["stored/search", "fresh"].map(|name| scratch.rows(&format!("{name}/census.csv")));
+    assert!(merged.iter().map(|row| &row[..4]).eq(fresh.iter().map(|row| &row[..4])));
+    // The stored shard did not count the soups in which each object turned up.
+    assert!(merged[0][4].is_empty() && !fresh[0][4].is_empty());
 }
 
 /// From a Python script that follows the definition in `src/model/pattern/digest.rs`.

@@ -90,6 +90,9 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::NameRuleFolder => "--rule-dir names a folder that has it",
         Remedy::RaiseCap => "raise -g",
         Remedy::ReadAs(format) => return Some(format!("--from {format} picks the other reading")),
+        Remedy::ReadEach => {
+            "FILE#2 names the second, and info, convert, analyze and find read all with --each"
+        }
         Remedy::Replace => "use another folder, or --force to replace what is there",
         Remedy::RerunShards { indices, count, tasks, .. } => {
             return Some(rerun_advice(indices, *count, tasks));

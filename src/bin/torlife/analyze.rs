@@ -1,21 +1,19 @@
 //! `torlife analyze`: classifies each input (still life, oscillator, spaceship and so on), and
 //! reports its period, its lifespan and the objects that it leaves.
 
-use std::ffi::OsString;
-
 use torlife::analysis::{Analysis, Analyzer, RanOut};
-use torlife::{Destination, Input, Limits, Result};
+use torlife::{Destination, Result};
 
-use crate::options::{AnalysisOptions, INPUTS_HELP};
+use crate::batch::InputOptions;
+use crate::options::AnalysisOptions;
 use crate::reporter::Reporter;
 use crate::world::WorldOptions;
-use crate::{Context, batch, values};
+use crate::{Context, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_name = "INPUT", required_unless_present = "soups", conflicts_with = "soups")]
-    #[arg(help = INPUTS_HELP)]
-    inputs: Vec<OsString>,
+    #[command(flatten)]
+    inputs: InputOptions,
 
     /// The most generations to run. A pattern must settle and complete one final period within
     /// them, or it is reported as unknown
@@ -46,25 +44,22 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    let limits = arguments.analysis_options.limits(context);
-    let inputs = Input::list(&arguments.inputs, None, &limits);
-    let jobs = arguments.world.jobs(&inputs)?;
-    arguments.world.warn_of_idle_options(!inputs.is_empty(), context);
-    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
+    let world = &arguments.world;
+    let batch = arguments.inputs.list(world, &arguments.analysis_options.limits(context))?;
+    world.warn_of_idle_options(!batch.files.is_empty(), context);
+    let mut reporter =
+        Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
     let analyzer = Analyzer::new()
         .cap(arguments.generations)
         .objects(arguments.objects)
         .details(arguments.details)
         .engine(arguments.analysis_options.engine());
-    let analyze = |&input: &Option<&Input>, limits: &Limits| {
-        let (pattern, source) = arguments.world.load(input, limits, context)?;
-        let analysis = analyzer.clone().limits(limits.clone()).analyze(&pattern);
-        Ok((analysis.map_err(|error| error.in_file(&source.label))?, source))
-    };
-    let outcome = batch::run(&jobs, &limits, &context.console, analyze, |(analysis, source)| {
-        context.console.warn_about(&source.label, &source.warnings);
-        context.console.with_bar_hidden(|| reporter.add(&source, [&analysis], text_with_advice))
-    });
+    let outcome = batch.run(
+        world,
+        context,
+        |pattern, _, limits| analyzer.clone().limits(limits.clone()).analyze(&pattern),
+        |analysis, source| reporter.add(&source, [&analysis], text_with_advice),
+    );
     reporter.finish(outcome)
 }
 

@@ -1,6 +1,7 @@
 //! `torlife convert`: rewrites one pattern, or a whole collection, in another format. The options
 //! that edit a pattern's name, author and comments are here too, and `compose` shares them.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use torlife::{
     Destination, Error, ErrorKind, Format, Input, Limits, Pattern, Result, Warning, Writer,
 };
 
-use crate::options::{AnalysisOptions, INPUT_HELP, StyleOptions};
+use crate::options::{AnalysisOptions, EACH_HELP, INPUT_HELP, StyleOptions};
 use crate::world::{Source, WorldOptions};
 use crate::{Context, batch, usage, values};
 
@@ -17,7 +18,7 @@ use crate::{Context, batch, usage, values};
 #[command(mut_arg("engine", |engine| engine.help("Has no effect on a conversion")))]
 pub struct Arguments {
     #[arg(value_name = "INPUT", required_unless_present = "soups", conflicts_with = "soups")]
-    #[arg(help = format!("{INPUT_HELP}; with --out-dir, many of them, folders and zip archives"))]
+    #[arg(help = format!("{INPUT_HELP}; with --out-dir or --each, many of them, folders and zip archives"))]
     inputs: Vec<OsString>,
 
     /// The file to write; its extension picks the format, and .gz compresses [default: standard
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// The format to write; required with --out-dir [default: by the extension, else rle]
     #[arg(long, value_name = "FORMAT", value_parser = values::writable_format())]
     to: Option<Format>,
+
+    #[arg(long, help = EACH_HELP)]
+    each: bool,
 
     /// Compress the files in --out-dir
     #[arg(long, requires = "out_dir")]
@@ -88,19 +92,21 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         arguments.warn_of_idle_options(format, context);
         return convert_many(arguments, folder, format, &limits, context);
     }
-    if arguments.inputs.len() > 1 || arguments.inputs.iter().any(|input| Path::new(input).is_dir())
-    {
-        return Err(usage("several inputs, or a folder, need --out-dir and --to"));
+    let is_many = arguments.inputs.len() > 1
+        || arguments.inputs.iter().any(|input| Path::new(input).is_dir());
+    if is_many && !arguments.each {
+        return Err(usage("several inputs, or a folder, need --out-dir and --to, or else --each"));
     }
     let destination = arguments.output.clone().unwrap_or(Destination::Stdout);
     let format = arguments.to.map_or_else(|| Format::of(&destination), Ok)?;
     destination.check()?;
     arguments.warn_of_idle_options(format, context);
+    if arguments.each && !arguments.inputs.is_empty() {
+        return convert_into_one(arguments, destination, format, &limits, context);
+    }
     let input = arguments.inputs.first().map(Input::new);
-    print_seed_and_warnings(
-        &convert(arguments, input.as_ref(), destination, format, &limits, context)?,
-        context,
-    );
+    let source = convert(arguments, input.as_ref(), destination, format, &limits, context)?;
+    print_seed_and_warnings(&source, context);
     Ok(())
 }
 
@@ -108,11 +114,35 @@ impl Arguments {
     /// Warns about the options that do nothing when `format` is written.
     fn warn_of_idle_options(&self, format: Format, context: &Context) {
         self.world.warn_of_idle_options(!self.inputs.is_empty(), context);
-        self.style.warn_of_idle_options(format == Format::Png, context);
+        self.style.warn_of_idle_options(format.is_drawn(), context);
         context.warn_unless(self.out_dir.is_some(), &["gzip"], "without --out-dir");
         context.warn_unless(false, &["engine"], "on a conversion");
-        let analyzes = matches!(format, Format::Apgcode | Format::Png);
+        let analyzes = format == Format::Apgcode || format.is_drawn();
         context.warn_unless(analyzes, &["max-work"], "when nothing is analyzed");
+    }
+
+    /// Loads one input, or the soup if `input` is `None`, and edits its metadata.
+    fn load(
+        &self,
+        input: Option<&Input>,
+        limits: &Limits,
+        context: &Context,
+    ) -> Result<(Pattern, Source)> {
+        let (pattern, source) = self.world.load(input, limits, context)?;
+        source.check_strict(self.strict)?;
+        self.style.record_use(&pattern, false, context);
+        Ok((self.metadata.apply(pattern), source))
+    }
+
+    fn writer(&self, format: Format, limits: &Limits) -> Writer {
+        Writer::new(format).strict(self.strict).style(self.style.style()).limits(limits.clone())
+    }
+
+    /// Lists the files to convert, leaving out those in the folder of `--out-dir`.
+    fn files(&self, limits: &Limits) -> Result<Vec<Input>> {
+        Some(Input::list(&self.inputs, self.out_dir.as_deref(), limits))
+            .filter(|files| !files.is_empty())
+            .ok_or_else(|| Error::new(ErrorKind::Input, "there are no files to convert"))
     }
 }
 
@@ -126,16 +156,41 @@ fn convert(
     limits: &Limits,
     context: &Context,
 ) -> Result<Source> {
-    let (pattern, mut source) = arguments.world.load(input, limits, context)?;
-    source.check_strict(arguments.strict)?;
-    arguments.style.record_use(&pattern, false, context);
+    let (pattern, mut source) = arguments.load(input, limits, context)?;
     if let (Destination::Path(path), Some(_)) = (&destination, &arguments.out_dir) {
         create_folder(path.parent().unwrap_or(path))?;
     }
-    let writer = Writer::new(format).strict(arguments.strict).style(arguments.style.style());
-    let saved = writer.limits(limits.clone()).save(&arguments.metadata.apply(pattern), destination);
+    let saved = arguments.writer(format, limits).save(&pattern, destination);
     source.warnings.extend(saved.map_err(|error| error.in_file(&source.label))?);
     Ok(source)
+}
+
+/// Writes every pattern of every input to `destination`, one after another. If any fails, the file
+/// is not written, since it may be taking the place of one of the inputs.
+fn convert_into_one(
+    arguments: &Arguments,
+    destination: Destination,
+    format: Format,
+    limits: &Limits,
+    context: &Context,
+) -> Result<()> {
+    let mut collection =
+        arguments.writer(format, limits).collection(destination).map_err(|error| {
+            match error.kind() {
+                ErrorKind::Usage => usage(format!("{error}; --out-dir writes a file for each")),
+                _ => error,
+            }
+        })?;
+    let (files, reader) = (arguments.files(limits)?, arguments.world.reader(limits));
+    let inputs = files.iter().flat_map(|file| file.each(&reader));
+    let load = |input: &Input, limits: &Limits| arguments.load(Some(input), limits, context);
+    batch::run(inputs, limits, &context.console, load, |(pattern, mut source)| {
+        let loss = collection.add(&pattern).map_err(|error| error.in_file(&source.label))?;
+        source.warnings.extend(loss);
+        print_seed_and_warnings(&source, context);
+        Ok(())
+    })?;
+    collection.finish()
 }
 
 /// Converts all the inputs in parallel into `folder`, the value of `--out-dir`.
@@ -147,24 +202,40 @@ fn convert_many(
     context: &Context,
 ) -> Result<()> {
     create_folder(folder)?;
-    let inputs = Input::list(&arguments.inputs, Some(folder), limits);
-    if inputs.is_empty() {
-        return Err(Error::new(ErrorKind::Input, "there are no files to convert"));
-    }
+    let files = arguments.files(limits)?;
     let extension = format!("{}{}", format.extension(), if arguments.gzip { ".gz" } else { "" });
-    let jobs: Vec<_> =
-        inputs.iter().zip(torlife::batch::output_paths(&inputs, folder, &extension)).collect();
-    let work = |(input, output): &(&Input, Result<(PathBuf, Option<Warning>)>), limits: &Limits| {
+    let outputs = torlife::batch::output_paths(&files, folder, &extension);
+    let paths: HashSet<&PathBuf> = outputs.iter().flatten().map(|(path, _)| path).collect();
+    let reader = arguments.world.reader(limits);
+    // A job is an input, its number if it is one of several in its file, and that file's output.
+    type Job<'a> = (Input, Option<u64>, &'a Result<(PathBuf, Option<Warning>)>);
+    let whole_files = files.iter().zip(&outputs);
+    let jobs: Box<dyn Iterator<Item = Job<'_>>> = match arguments.each {
+        false => Box::new(whole_files.map(|(file, output)| (file.clone(), None, output))),
+        true => Box::new(whole_files.flat_map(|(file, output)| {
+            file.each(&reader).zip(1..).map(move |(input, number)| {
+                let number = (input.source() != file.source()).then_some(number);
+                (input, number, output)
+            })
+        })),
+    };
+    let work = |(input, number, output): &Job<'_>, limits: &Limits| {
         let (path, renamed) = output.as_ref().map_err(|clash| Error::new(clash.kind(), clash))?;
-        let mut source = convert(arguments, Some(input), path.into(), format, limits, context)?;
+        let own_path = number.map(|number| torlife::batch::numbered_path(path, number));
+        if let Some(path) = own_path.as_ref().filter(|path| paths.contains(path)) {
+            let message = format!("{} is the output of another input", path.display());
+            return Err(Error::new(ErrorKind::Input, message).in_file(input.label()));
+        }
+        let destination = own_path.as_ref().unwrap_or(path).into();
+        let mut source = convert(arguments, Some(input), destination, format, limits, context)?;
         source.warnings.extend(renamed.clone());
         Ok(source)
     };
-    batch::run(&jobs, limits, &context.console, work, |source| {
+    let count = batch::run(jobs, limits, &context.console, work, |source| {
         print_seed_and_warnings(&source, context);
         Ok(())
     })?;
-    context.console.note(format!("converted {} files into {}", inputs.len(), folder.display()));
+    context.console.note(format!("converted {count} files into {}", folder.display()));
     Ok(())
 }
 

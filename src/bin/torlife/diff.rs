@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use clap::ValueEnum;
 use torlife::compare::Comparison;
-use torlife::{Destination, Format, Input, Result};
+use torlife::{Destination, Input, Result};
 
 use crate::options::{INPUT_HELP, LimitOptions};
 use crate::saving::SaveOptions;
@@ -15,7 +15,7 @@ use crate::{Answer, Context};
 #[derive(clap::Args)]
 #[command(
     after_help = "The exit code is 0 if A and B are the same, and 4 if not. -o saves the cells \
-                  that differ; a PNG shows the cells only in A in orange, those only in B in blue, \
+                  that differ; a PNG or an SVG shows the cells only in A in orange, those only in B in blue, \
                   and those in both in grey."
 )]
 pub struct Arguments {
@@ -75,10 +75,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let difference = comparison.limits(limits.clone()).compare(&a, &b)?;
     drop(spinner);
     let saved = match format {
-        Some(Format::Png) => {
+        Some(format) if format.is_drawn() => {
             saving.style.record_use(&a, false, context);
             saving.style.record_use(&b, false, context);
-            difference.draw(saving.destination(), &saving.style.style(), &limits)
+            difference.draw_as(format, saving.destination(), &saving.style.style(), &limits)
         }
         Some(_) => {
             difference.cells(&limits).and_then(|cells| saving.save(&cells, &limits, context))

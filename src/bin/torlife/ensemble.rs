@@ -102,5 +102,5 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     });
     let folder = &arguments.folder;
     let outcome = ensemble.run_in(&folder.out, folder.shard.unwrap_or_default());
-    folder.report(outcome, "the same command", context)
+    folder.report(outcome, Some("the same command"), context)
 }

@@ -6,11 +6,12 @@ use std::ffi::OsString;
 use torlife::compare::Needle;
 use torlife::{Destination, Input, Limits, Pattern, Result};
 
-use crate::options::{INPUTS_HELP, LimitOptions};
+use crate::batch::{Batch, InputOptions};
+use crate::options::LimitOptions;
 use crate::reporter::Reporter;
 use crate::saving::SaveOptions;
-use crate::world::WorldOptions;
-use crate::{Answer, Context, batch, usage, values};
+use crate::world::{Source, WorldOptions};
+use crate::{Answer, Context, usage, values};
 
 #[derive(clap::Args)]
 #[command(after_help = "A match counts only if no other live cell touches it. Each is printed as \
@@ -22,8 +23,8 @@ pub struct Arguments {
     /// The pattern to look for, in any orientation and phase
     needle: OsString,
 
-    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soups", conflicts_with = "soups")]
-    inputs: Vec<OsString>,
+    #[command(flatten)]
+    inputs: InputOptions,
 
     /// Print one JSON object for each match
     #[arg(long, conflicts_with = "csv")]
@@ -53,14 +54,15 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let Arguments { saving, world, .. } = arguments;
     let limits = arguments.limits.limits(context);
-    let inputs = Input::list(&arguments.inputs, None, &limits);
-    let jobs = world.jobs(&inputs)?;
-    let pattern_uses_stdout = arguments.check_output(jobs.len())?;
+    let batch = arguments.inputs.list(world, &limits)?;
+    let pattern_uses_stdout = arguments.check_output(&batch)?;
     saving
         .warn_of_idle_options(saving.output.as_ref().map(|_| saving.check()).transpose()?, context);
+    context.warn_unless(!batch.files.is_empty(), &["each"], "on a soup");
     // The needle is always read, even if it is looked for in a soup.
     world.warn_of_idle_options(true, context);
-    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
+    let mut reporter =
+        Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
     let load = |name: &OsString| -> Result<Pattern> {
         let (pattern, source) = world.load_unplaced(Some(&Input::new(name)), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
@@ -70,21 +72,19 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     // `--remove` replaces each match with the empty pattern.
     let replacement = arguments.replace.as_ref().map(load).transpose()?.unwrap_or_default();
 
-    let search = |&input: &Option<&Input>, limits: &Limits| {
-        let (pattern, source) = world.load(input, limits, context)?;
-        let matches = needle.find_in(&pattern).map_err(|error| error.in_file(&source.label))?;
+    let search = |pattern: Pattern, _: &Source, limits: &Limits| {
+        let matches = needle.find_in(&pattern)?;
         if saving.output.is_some() {
             saving.save(&needle.replace_in(pattern, &replacement)?, limits, context)?;
         }
-        Ok((matches, source))
+        Ok(matches)
     };
     let mut count = 0;
-    let outcome = batch::run(&jobs, &limits, &context.console, search, |(matches, source)| {
-        context.console.warn_about(&source.label, &source.warnings);
+    let outcome = batch.run(world, context, search, |matches, source| {
         count += matches.len();
         let listed =
             matches.iter().take_while(|_| !pattern_uses_stdout && !context.signals.is_cancelled());
-        context.console.with_bar_hidden(|| reporter.add(&source, listed, ToString::to_string))?;
+        reporter.add(&source, listed, ToString::to_string)?;
         context.signals.check()
     });
     reporter.finish(outcome)?;
@@ -95,10 +95,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
 impl Arguments {
     /// Checks that `-o` suits the other arguments. Returns true if the edited pattern
     /// goes to standard output, in which case the matches are not listed.
-    fn check_output(&self, input_count: usize) -> Result<bool> {
+    fn check_output(&self, batch: &Batch) -> Result<bool> {
         let Some(output) = &self.saving.output else { return Ok(false) };
-        if input_count > 1 {
-            return Err(usage("-o takes just one INPUT"));
+        if batch.files.len() > 1 || batch.each {
+            return Err(usage("-o takes just one INPUT, without --each"));
         }
         if output.is_stdout() && (self.json || self.csv.is_some())
             || self.csv.as_ref() == Some(output)

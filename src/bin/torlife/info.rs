@@ -1,20 +1,20 @@
 //! `torlife info`: describes patterns without running them, and finds duplicates among them.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::io::{self, Write};
 
-use torlife::{Description, Destination, Input, Limits, Result};
+use torlife::{Description, Destination, Limits, Pattern, Result};
 
-use crate::options::{INPUTS_HELP, LimitOptions};
+use crate::batch::InputOptions;
+use crate::options::LimitOptions;
 use crate::reporter::Reporter;
 use crate::world::{Source, WorldOptions};
-use crate::{Context, batch, values};
+use crate::{Context, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soups", conflicts_with = "soups")]
-    inputs: Vec<OsString>,
+    #[command(flatten)]
+    inputs: InputOptions,
 
     /// Print one line of JSON for each input
     #[arg(long, conflicts_with = "csv")]
@@ -28,6 +28,10 @@ pub struct Arguments {
     #[arg(long)]
     duplicates: bool,
 
+    /// With --duplicates, also group the phases of one oscillator or spaceship. This runs each input
+    #[arg(long, value_name = "ASPECT", value_parser = ["phase"])]
+    ignore: Option<String>,
+
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
@@ -35,45 +39,43 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    let limits = arguments.limits.limits(context);
-    let inputs = Input::list(&arguments.inputs, None, &limits);
-    let jobs = arguments.world.jobs(&inputs)?;
-    arguments.world.warn_of_idle_options(!inputs.is_empty(), context);
-    let mut reporter = Reporter::new(arguments.json, arguments.csv.as_ref(), &inputs, context)?;
-    let describe = |&input: &Option<&Input>, limits: &Limits| {
-        let (pattern, source) = arguments.world.load(input, limits, context)?;
-        let description = Description::new(source.format, &pattern, limits);
-        Ok((description.map_err(|error| error.in_file(&source.label))?, source))
+    let Arguments { world, duplicates, .. } = arguments;
+    let batch = arguments.inputs.list(world, &arguments.limits.limits(context))?;
+    world.warn_of_idle_options(!batch.files.is_empty(), context);
+    context.warn_unless(*duplicates, &["ignore"], "without --duplicates");
+    let mut reporter =
+        Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
+    let describe = |pattern: Pattern, source: &Source, limits: &Limits| {
+        let description = Description::new(source.format, &pattern, limits)?;
+        match *duplicates && arguments.ignore.is_some() {
+            true => description.ignoring_phase(&pattern, limits),
+            false => Ok(description),
+        }
     };
     let mut kept = Vec::new();
-    let outcome =
-        batch::run(&jobs, &limits, &context.console, describe, |(description, source)| {
-            context.console.warn_about(&source.label, &source.warnings);
-            if arguments.duplicates {
-                kept.push((description, source));
-                return Ok(());
-            }
-            context
-                .console
-                .with_bar_hidden(|| reporter.add(&source, [&description], ToString::to_string))
-        });
-    for group in duplicates(&kept) {
+    let outcome = batch.run(world, context, describe, |description, source| {
+        if *duplicates {
+            kept.push((description, source));
+            return Ok(());
+        }
+        reporter.add(&source, [&description], ToString::to_string)
+    });
+    for group in groups_of_duplicates(&kept) {
         if let Reporter::Text { .. } = reporter {
             let labels: String =
                 group.iter().map(|(_, source)| format!("\n  {}", source.label)).collect();
             writeln!(io::stdout(), "{}{labels}", group[0].0.digest())?;
         } else {
-            group.iter().try_for_each(|(description, source)| {
-                reporter.add(source, [description], ToString::to_string)
-            })?;
+            for (description, source) in group {
+                reporter.add(source, [description], ToString::to_string)?;
+            }
         }
     }
     reporter.finish(outcome)
 }
 
-/// Groups the inputs by their digest, a hash of rule and shape, and returns the groups of two or
-/// more. The groups are in the order of their first members in `all`.
-fn duplicates(all: &[(Description, Source)]) -> Vec<Vec<&(Description, Source)>> {
+/// The groups of two or more inputs that have the same digest, in the order of their first members.
+fn groups_of_duplicates(all: &[(Description, Source)]) -> Vec<Vec<&(Description, Source)>> {
     let mut groups: HashMap<&str, Vec<_>> = HashMap::new();
     all.iter().for_each(|entry| groups.entry(entry.0.digest()).or_default().push(entry));
     let in_order = all.iter().filter_map(|(description, _)| groups.remove(description.digest()));

@@ -86,7 +86,7 @@ enum Command {
     Analyze(Box<analyze::Arguments>),
     /// Run many random soups until they are stable, and tabulate the results
     Ensemble(Box<ensemble::Arguments>),
-    /// Run Catagolue's soups on the plane, and count the objects that they leave
+    /// Run soups or your own patterns on the plane, and count the objects that they leave
     Search(Box<search::Arguments>),
     /// Join the shards (the parts run with --shard) of an ensemble or a search
     Merge(survey::MergeArguments),

@@ -2,7 +2,7 @@
 //! pictures. Each group converts itself to the library's types.
 
 use clap::{Args, ValueEnum};
-use torlife::render::{Style, Theme, View};
+use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Engine, Limits, Pattern};
 
 use crate::{Context, values};
@@ -12,6 +12,13 @@ pub const INPUT_HELP: &str = "A file in any format, - for standard input, a buil
 
 /// The help for an argument that names any number of patterns.
 pub const INPUTS_HELP: &str = "Files in any format, folders, zip archives, - for standard input, built-in names (acorn), apgcodes (xq4_153) or RLE ('bo$2bo$3o!')";
+
+/// The help for `--each`.
+pub const EACH_HELP: &str = "Read every pattern of a file that holds several, such as a forum post, a list of apgcodes or an N x H x W array. The Nth is named FILE#N";
+
+/// The help for `--colors`.
+pub const COLORS_HELP: &str =
+    "The CSS colours of state 0, state 1 and so on, such as white,navy or '#111,rgb(255,200,0)'";
 
 /// The values of `--theme`.
 #[derive(Clone, Copy, ValueEnum)]
@@ -122,7 +129,7 @@ impl EngineOptions {
     }
 }
 
-// How pictures look: PNG files, frames and GIFs.
+// How pictures look: PNG and SVG files, frames and GIFs.
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct StyleOptions {
@@ -136,6 +143,10 @@ pub struct StyleOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
 
+    /// The size of the picture. The view is fitted into it, with cells no larger than --scale
+    #[arg(long, value_name = "W[xH]", value_parser = values::pixels)]
+    pixels: Option<(u32, u32)>,
+
     /// The width of the empty border, in cells [default: a few, or none with --scale]
     #[arg(long, value_name = "N")]
     margin: Option<u32>,
@@ -143,6 +154,13 @@ pub struct StyleOptions {
     /// The colour scheme [default: the rule's own colours, else light]
     #[arg(long)]
     theme: Option<ThemeName>,
+
+    #[arg(long, value_name = "C0,C1,...", help = COLORS_HELP)]
+    colors: Option<Colors>,
+
+    /// Draw the cells of a hexagonal rule as hexagons
+    #[arg(long)]
+    hexagons: bool,
 
     /// Draw lines between the cells, if they are at least 3 pixels wide
     #[arg(long)]
@@ -156,7 +174,18 @@ pub struct StyleOptions {
 impl StyleOptions {
     /// Warns about the options that cannot show, which is all of them unless a picture is drawn.
     pub fn warn_of_idle_options(&self, draws_picture: bool, context: &Context) {
-        let all = ["view", "scale", "margin", "theme", "grid-lines", "caption", "trail"];
+        let all = [
+            "view",
+            "scale",
+            "pixels",
+            "margin",
+            "theme",
+            "colors",
+            "hexagons",
+            "grid-lines",
+            "caption",
+            "trail",
+        ];
         context.warn_unless(draws_picture, &all, "when no picture of the cells is drawn");
         let is_fixed = matches!(self.view, View::Rect(_));
         context.warn_unless(!is_fixed, &["margin"], "with --view X,Y,W,H");
@@ -164,9 +193,19 @@ impl StyleOptions {
         context.warn_unless(has_room, &["grid-lines"], "with a --scale below 3");
     }
 
-    /// Records whether `--margin` has an effect on a picture of `pattern`. A picture shows exactly
-    /// the whole of a finite grid, unless another view is chosen or the view `follows` the pattern.
+    /// Records which options have an effect on a picture of `pattern`. A picture shows exactly the
+    /// whole of a finite grid, unless another view is chosen or the view `follows` the pattern.
     pub fn record_use(&self, pattern: &Pattern, follows: bool, context: &Context) {
+        let is_hexagonal = pattern.rule().is_ok_and(|rule| rule.is_hexagonal());
+        context.record_use(is_hexagonal, "hexagons", "unless the rule is hexagonal");
+        if context.awaits_use("theme") {
+            let under = |theme| self.style().theme(theme).colors_of(pattern);
+            context.record_use(
+                under(Theme::Light) != under(Theme::Dark),
+                "theme",
+                "with these --colors",
+            );
+        }
         let is_finite = pattern.topology().is_ok_and(|grid| grid.bounds().is_some());
         let shows_grid = is_finite && self.view == View::Auto && !follows;
         context.record_use(!shows_grid, "margin", "when the view is a whole finite grid");
@@ -175,9 +214,15 @@ impl StyleOptions {
     pub fn style(&self) -> Style {
         let style = Style::new().view(self.view).scale(self.scale.unwrap_or(0));
         let style = self.theme.map(Theme::from).into_iter().fold(style, Style::theme);
+        let style = self
+            .pixels
+            .into_iter()
+            .fold(style, |style, (width, height)| style.pixels(width, height));
         self.margin
             .into_iter()
             .fold(style, Style::margin)
+            .colors(self.colors.clone().unwrap_or_default())
+            .hexagons(self.hexagons)
             .grid_lines(self.grid_lines)
             .caption(self.caption)
     }

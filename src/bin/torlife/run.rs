@@ -188,12 +188,12 @@ impl Arguments {
             (to, _) => to,
         };
         let has_frames = self.frames.is_some() || self.gif.is_some();
-        let draws_picture = has_frames || format == Some(Format::Png);
+        let draws_picture = has_frames || format.is_some_and(Format::is_drawn);
         self.world.warn_of_idle_options(self.input.is_some(), context);
         self.style.warn_of_idle_options(draws_picture, context);
 
-        let has_final_picture =
-            format == Some(Format::Png) && (self.output.is_some() || self.snapshots.is_none());
+        let has_final_picture = format.is_some_and(Format::is_drawn)
+            && (self.output.is_some() || self.snapshots.is_none());
         context.warn_unless(has_frames || has_final_picture, &["trail"], "on --snapshots");
         context.warn_unless(self.gif.is_some(), &["fps"], "without --gif");
 

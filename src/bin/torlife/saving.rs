@@ -37,12 +37,17 @@ impl SaveOptions {
     /// Warns about the options that do nothing when `format` is written, or when nothing is.
     pub fn warn_of_idle_options(&self, format: Option<Format>, context: &Context) {
         context.warn_unless(format.is_some(), &["to"], "without -o");
-        self.style.warn_of_idle_options(format == Some(Format::Png), context);
+        self.style.warn_of_idle_options(format.is_some_and(Format::is_drawn), context);
+    }
+
+    /// Returns a writer for the format and the style that the options ask for.
+    pub fn writer(&self, limits: &Limits) -> Result<Writer> {
+        Ok(Writer::new(self.check()?).style(self.style.style()).limits(limits.clone()))
     }
 
     /// Writes `pattern` to the destination, and warns of anything that the format cannot hold.
     pub fn save(&self, pattern: &Pattern, limits: &Limits, context: &Context) -> Result<()> {
-        let writer = Writer::new(self.check()?).style(self.style.style()).limits(limits.clone());
+        let writer = self.writer(limits)?;
         self.style.record_use(pattern, false, context);
         let saved = writer.save(pattern, self.destination());
         if let Some(loss) = saved.map_err(|error| error.in_file(self.destination()))? {

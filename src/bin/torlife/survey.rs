@@ -52,9 +52,16 @@ fn parse_shard(text: &str) -> Result<Portion, String> {
 
 impl FolderOptions {
     /// Tells the user where a survey's results are, or if it was interrupted, that running
-    /// `command` resumes it. An error in `outcome` is returned.
-    pub fn report(&self, outcome: Result<Receipt>, command: &str, context: &Context) -> Result<()> {
-        if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
+    /// `command` resumes it, if any does. An error in `outcome` is returned.
+    pub fn report(
+        &self,
+        outcome: Result<Receipt>,
+        command: Option<&str>,
+        context: &Context,
+    ) -> Result<()> {
+        if let Some(command) = command
+            && outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled)
+        {
             context.console.note(format!("the finished runs are kept; run {command} to go on"));
         }
         let Receipt { shard, shards, runs, was_complete, .. } = outcome?;

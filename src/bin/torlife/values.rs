@@ -53,6 +53,12 @@ pub fn size(text: &str) -> Parsed<(u64, u64)> {
     sides.ok_or_else(|| "expected a size of at least 1, such as 100 or 640x480".into())
 }
 
+/// Parses the [`size`] of a picture.
+pub fn pixels(text: &str) -> Parsed<(u32, u32)> {
+    let (width, height) = size(text)?;
+    width.try_into().ok().zip(height.try_into().ok()).ok_or_else(|| "that is too large".into())
+}
+
 /// The value of `--torus`.
 #[derive(Clone, Debug)]
 pub enum TorusOption {
@@ -133,13 +139,17 @@ pub fn frame_rate(text: &str) -> Parsed<f64> {
         .ok_or_else(|| "expected a number from 0.01 to 1000".into())
 }
 
-/// Parses exactly `N` integers between commas. Each is a [`count`] with an optional minus sign.
-fn integers<const N: usize>(text: &str) -> Option<[i64; N]> {
-    let signed = |part: &str| match part.trim().strip_prefix('-') {
+/// Parses a [`count`] with an optional minus sign.
+pub fn coordinate(text: &str) -> Option<i64> {
+    match text.trim().strip_prefix('-') {
         Some(magnitude) => 0i64.checked_sub_unsigned(count(magnitude).ok()?),
-        None => count(part).ok()?.try_into().ok(),
-    };
-    text.split(',').map(signed).collect::<Option<Vec<i64>>>()?.try_into().ok()
+        None => count(text).ok()?.try_into().ok(),
+    }
+}
+
+/// Parses exactly `N` [coordinates](coordinate) between commas.
+fn integers<const N: usize>(text: &str) -> Option<[i64; N]> {
+    text.split(',').map(coordinate).collect::<Option<Vec<i64>>>()?.try_into().ok()
 }
 
 pub fn cell(text: &str) -> Parsed<Cell> {

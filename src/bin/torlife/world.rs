@@ -8,8 +8,8 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use torlife::{
-    Density, Error, ErrorKind, Format, Input, Limits, Oversize, Pattern, Reader, Result, Soup,
-    SoupSymmetry, Topology, Warning,
+    Density, Error, Format, Input, Limits, Oversize, Pattern, Reader, Result, Soup, SoupSymmetry,
+    Topology, Warning,
 };
 
 use crate::arrangement::Arrangement;
@@ -182,21 +182,9 @@ impl WorldOptions {
         context.warn_unless(self.hashsoup.is_some(), &["symmetry"], "without --hashsoup");
         context.warn_unless(
             has_input,
-            &["from", "invert", "cell-size", "keep-states"],
+            &["from", "invert", "cell-size", "keep-states", "each"],
             "on a soup",
         );
-    }
-
-    /// Lists the patterns to [`load`](Self::load): each of `inputs`, or one `None` for the soup.
-    /// Checks the grid options first, so that a contradiction is reported once and not for each
-    /// input.
-    pub fn jobs<'a>(&self, inputs: &'a [Input]) -> Result<Vec<Option<&'a Input>>> {
-        self.grid()?;
-        match inputs {
-            [] if self.has_soup() => Ok(vec![None]),
-            [] => Err(Error::new(ErrorKind::Input, "there are no files to read")),
-            inputs => Ok(inputs.iter().map(Some).collect()),
-        }
     }
 
     /// Reads `input`, or makes the soup if there is none, and applies every option.
@@ -241,12 +229,17 @@ impl WorldOptions {
         self.rule.as_ref()?.rule.as_deref()
     }
 
-    /// Reads `input`, and applies `--rule`.
-    fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
+    /// Returns a reader with the options for reading.
+    pub fn reader(&self, limits: &Limits) -> Reader {
         let reader =
             self.rule_dirs.reader(limits).invert(self.invert).keep_states(self.keep_states);
         let reader = self.from.into_iter().fold(reader, Reader::format);
-        let reader = self.cell_size.into_iter().fold(reader, Reader::cell_size);
+        self.cell_size.into_iter().fold(reader, Reader::cell_size)
+    }
+
+    /// Reads `input`, and applies `--rule`.
+    fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
+        let reader = self.reader(limits);
         let read = || match self.rule() {
             Some(rule) => input.identify_under(rule, &reader),
             None => input.identify(&reader),

@@ -1,15 +1,16 @@
 //! The *legend*: text that torlife embeds in its PNGs and GIFs, so that they can be read back as
 //! the same pattern. It says how pixels map to cells, and carries the pattern's metadata.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 use gif::Extension;
 use gif::streaming_decoder::{Decoded, OutputBuffer, StreamingDecoder};
 
+use super::Lattice;
 use crate::error::{Error, Remedy, Result};
 use crate::format::draft::Draft;
 use crate::format::text::Text;
-use crate::format::{BufferedOutput, rle, rule_file};
+use crate::format::{rle, rle_text, rule_file};
 use crate::limits::Limits;
 use crate::model::geometry::Cell;
 use crate::model::pattern::Pattern;
@@ -23,47 +24,68 @@ pub(crate) const KEYWORD: &str = "torlife";
 pub(crate) struct Legend {
     /// The position of the cell at the picture's top left.
     pub corner: Cell,
-    /// The columns and rows of cells shown.
-    pub cells: (u32, u32),
-    /// The pixels along a cell's side. As in the stored text, 0 means that the cells cannot be read
-    /// back, as when a pixel stands for several.
-    pub scale: u32,
+    /// Where the cells lie. As in the stored text, a scale of 0 means that they cannot be read back,
+    /// as when a pixel stands for several.
+    pub lattice: Lattice,
+    /// The picture's width in pixels. Version 1 does not store it, and gives that of the cells.
+    pub width: u32,
     /// The red, green and blue of each state from 1 on, no two of which are the same.
     pub colours: Vec<[u8; 3]>,
 }
 
 impl Legend {
     /// The text to embed in a picture of `pattern`: a line with the legend's version and its
-    /// fields, and then the pattern's metadata as an RLE file with no cells. The version is 1 if
-    /// there is one colour, and otherwise 2.
+    /// fields, and then the pattern's metadata as an RLE file with no cells. The version is 1
+    /// whenever that can say everything, so that earlier releases can read the picture.
     pub fn text(&self, pattern: &Pattern) -> Result<String> {
-        let Self { corner: Cell { x, y }, cells: (columns, rows), scale, colours } = self;
-        let version = colours.len().min(2);
+        let Self { corner: Cell { x, y }, lattice, width, colours } = self;
+        let Lattice { inset: (left, top), columns, rows, scale, has_hexagons } = *lattice;
+        let is_plain = colours.len() == 1
+            && (left, top, has_hexagons) == (0, 0, false)
+            && width.checked_div(scale).is_none_or(|across| across == columns);
+        let (version, layout) = match is_plain {
+            true => (1, String::new()),
+            false => (2, format!(" {width} {left} {top} {}", u8::from(has_hexagons))),
+        };
         let levels = Vec::from_iter(colours.as_flattened().iter().map(u8::to_string)).join(" ");
-        let mut text =
-            format!("{version} {x} {y} {columns} {rows} {scale} {levels}\n").into_bytes();
         let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
-        let mut output = BufferedOutput::new(&mut text);
-        rle::write(&metadata, &Limits::default(), &mut output)?;
-        output.flush()?;
-        drop(output);
-        Ok(String::from_utf8_lossy(&text).into_owned())
+        let metadata = rle_text(&metadata, &Limits::default())?;
+        Ok(format!("{version} {x} {y} {columns} {rows} {scale}{layout} {levels}\n{metadata}"))
     }
 
     /// Parses the first line of a legend's text. `None` if it is damaged or of another version.
     fn parse(line: &str) -> Option<Self> {
         let numbers: Vec<i64> =
             line.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let [1 | 2, x, y, columns, rows, scale, ref levels @ ..] = numbers[..] else { return None };
+        let [version, x, y, ref rest @ ..] = numbers[..] else { return None };
+        let rest: Vec<u32> =
+            rest.iter().map(|&size| size.try_into().ok()).collect::<Option<_>>()?;
+        let [columns, rows, scale, ref rest @ ..] = rest[..] else { return None };
+        let (width, inset, has_hexagons, levels) = match (version, rest) {
+            (1, levels) => (columns.checked_mul(scale)?, (0, 0), false, levels),
+            (2, &[width, left, top, shape @ (0 | 1), ref levels @ ..]) => {
+                (width, (left, top), shape == 1, levels)
+            }
+            _ => return None,
+        };
         let levels: Vec<u8> =
             levels.iter().map(|&level| level.try_into().ok()).collect::<Option<_>>()?;
         let (colours, []) = levels.as_chunks() else { return None };
         Some(Self {
             corner: Cell::new(x, y),
-            cells: (columns.try_into().ok()?, rows.try_into().ok()?),
-            scale: scale.try_into().ok()?,
+            lattice: Lattice { inset, columns, rows, scale, has_hexagons },
+            width,
             colours: (1..=255).contains(&colours.len()).then(|| colours.to_vec())?,
         })
+    }
+
+    /// Whether this can be the legend of a picture of this size in pixels.
+    pub fn fits(&self, (width, height): (u32, u32)) -> bool {
+        let Lattice { inset: (left, top), columns, rows, scale, has_hexagons } = self.lattice;
+        let needed = Lattice::size_of((columns.into(), rows.into()), scale.into(), has_hexagons);
+        self.width / scale == width / scale
+            && u128::from(left) + needed.0 <= width.into()
+            && u128::from(top) + needed.1 <= height.into()
     }
 }
 
@@ -74,7 +96,7 @@ pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
     let legend = Legend::parse(numbers).ok_or_else(|| {
         Error::input("the picture's legend is damaged, or is from a later torlife")
     })?;
-    if legend.scale == 0 {
+    if legend.lattice.scale == 0 {
         return Err(Error::input("the picture is zoomed out, so it does not show single cells")
             .with_remedy(Remedy::DrawSingleCells));
     }

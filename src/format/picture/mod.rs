@@ -4,13 +4,17 @@
 //! For any other picture, `ink` guesses which pixels are alive.
 
 mod ink;
+mod lattice;
 mod legend;
+mod svg;
 
 use std::io::Cursor;
 
 use image::{DynamicImage, GenericImageView, ImageError, ImageFormat, ImageReader};
 
+pub(crate) use lattice::Lattice;
 pub(crate) use legend::{KEYWORD, Legend};
+pub(super) use svg::{is_svg, read_svg};
 
 use super::draft::{Draft, Found, Options};
 use super::text::Text;
@@ -72,11 +76,17 @@ pub(super) fn read(
         draft.warn(WarningKind::NoEffect, message);
     }
     let is_placed = legend.is_some();
-    let (Legend { corner, cells: (columns, rows), scale, colours }, ink) = match legend {
+    let (legend, ink) = match legend {
         Some(legend) => (legend, None),
         None => guess_legend(&picture, early_gif_ink(bytes), &mut draft)
             .map(|(legend, ink)| (legend, Some(ink)))?,
     };
+    if !legend.fits(picture.dimensions()) {
+        return Err(Error::input(
+            "the picture was resized after torlife drew it, so its cells cannot be found",
+        ));
+    }
+    let Legend { corner, lattice: lattice @ Lattice { columns, rows, .. }, colours, .. } = legend;
     let states: HashMap<Colour, u8> =
         colours.into_iter().map(|colour| Some(to_16_bits(colour))).zip(1..=u8::MAX).collect();
     let state_of = |pixel| {
@@ -85,14 +95,12 @@ pub(super) fn read(
             |ink| ink.is_alive(pixel).into(),
         )
     };
-    if columns != picture.width() / scale || rows > picture.height() / scale {
-        return Err(Error::input(
-            "the picture was resized after torlife drew it, so its cells cannot be found",
-        ));
-    }
     let (left, top) = corner.wide();
     for y in 0..rows {
-        let middle = |x: u32| colour(&picture, x * scale + scale / 2, y * scale + scale / 2);
+        let middle = |x: u32| {
+            let (x, y) = lattice.centre(x, y);
+            colour(&picture, x, y)
+        };
         draft
             .add_row((left, top + i128::from(y)), (0..columns).map(|x| Ok(state_of(middle(x)))))?;
     }
@@ -138,10 +146,8 @@ fn guess_legend(
         let message = "the picture looks enlarged, but each pixel was read as a cell";
         draft.warn_of_guess(message, Remedy::StateCellSize(size));
     }
-    Ok((
-        Legend { corner: Cell::default(), cells: (columns, rows), scale, colours: Vec::new() },
-        ink,
-    ))
+    let lattice = Lattice { columns, rows, scale, ..Lattice::default() };
+    Ok((Legend { corner: Cell::default(), lattice, width, colours: Vec::new() }, ink))
 }
 
 /// Scales colour channels from 8 bits to 16.

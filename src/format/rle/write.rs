@@ -65,13 +65,8 @@ fn write_spans(
 /// cell, `A` to `X` are states 1 to 24, and a prefix from `p` on adds 24, 48 and so on.
 fn write_states(cells: &CellStates, corner: Cell, line: &mut LineBuffer<'_, '_>) -> io::Result<()> {
     let mut pen = corner;
-    let mut cells = cells.iter().peekable();
-    while let Some((start, state)) = cells.next() {
-        let mut length = 1;
-        while cells.next_if_eq(&(start.offset(length as i64, 0), state)).is_some() {
-            length += 1;
-        }
-        line.skip_to(Span { start, length }, b".", &mut pen, corner)?;
+    for (span @ Span { length, .. }, state) in cells.runs() {
+        line.skip_to(span, b".", &mut pen, corner)?;
         match ((state - 1) / 24, b'A' + (state - 1) % 24) {
             (0, letter) => line.push(length, &[letter])?,
             (prefix, letter) => line.push(length, &[b'o' + prefix, letter])?,

@@ -4,7 +4,7 @@
 //! The header is parsed here, because the crates for this format bring in a parser for all Python
 //! literals, which needs a C compiler to build.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use nom::bytes::complete::take_while;
 use nom::character::complete::{char, one_of, u8, u64};
@@ -16,6 +16,7 @@ use nom::{IResult, Parser};
 use super::cell_values::CellValues;
 use super::{exactly_whole, write};
 use crate::error::{Error, Remedy, Result};
+use crate::format::collection::{Emit, Excerpt};
 use crate::format::draft::{Draft, Found, Options};
 use crate::format::{BufferedOutput, Format};
 use crate::limits::Limits;
@@ -171,12 +172,9 @@ pub(in crate::format) fn read(
     limits: &Limits,
 ) -> Result<Found> {
     let (kind, shape, is_by_column) = read_header(&mut input)?;
-    let mut sides = shape.clone();
-    while let Some(axis) = sides.iter().position(|&side| side == 1).filter(|_| sides.len() > 2) {
-        sides.remove(axis);
-    }
-    let [height, width] = sides[..] else {
-        return Err(Error::input(format!("the array has the shape {shape:?}, not two dimensions")));
+    let [height, width] = squeezed(&shape, 2)[..] else {
+        let error = Error::input(format!("the array has the shape {shape:?}, not two dimensions"));
+        return Err(if shape.len() > 2 { error.with_remedy(Remedy::ReadEach) } else { error });
     };
     let array = Array { kind, width, height, is_by_column };
     let mut draft = Draft::with_options(options, limits);
@@ -190,6 +188,81 @@ pub(in crate::format) fn read(
         draft.warn_of_second_pattern();
     }
     draft.finish(format)
+}
+
+/// `shape` without its axes of length 1, first to last, for as long as it has more than `axes`.
+fn squeezed(shape: &[u64], axes: usize) -> Vec<u64> {
+    let mut sides = shape.to_vec();
+    while let Some(axis) = sides.iter().position(|&side| side == 1).filter(|_| sides.len() > axes) {
+        sides.remove(axis);
+    }
+    sides
+}
+
+/// Calls `emit` with an npy file for each board in `input`, which has one or more arrays. An array's
+/// last two axes are a board's rows and columns, unless it ends in an image's one channel.
+pub(in crate::format) fn split(
+    mut input: impl BufRead,
+    limits: &Limits,
+    emit: &mut Emit<'_>,
+) -> Result<()> {
+    while !input.fill_buf()?.is_empty() {
+        let (kind, shape, is_by_column) = read_header(&mut input)?;
+        let shape = if let [sides @ .., 1] = &shape[..]
+            && sides.len() > 1
+        {
+            sides
+        } else {
+            &shape
+        };
+        let (counts, board) = shape.split_at(shape.len().saturating_sub(2));
+        let product = |sides: &[u64]| sides.iter().copied().fold(1, u64::saturating_mul);
+        if is_by_column && product(counts) > 1 {
+            return Err(Error::input(
+                "the array is stored in Fortran order, which mixes its boards; save the result of \
+                 numpy.ascontiguousarray",
+            ));
+        }
+        let length = product(board).saturating_mul(kind.bytes as u64);
+        if length == 0 {
+            return Err(Error::input("the array's boards have no cells"));
+        }
+        limits.check_copies("one board of the array", length.into(), 2)?;
+        let header = header(kind, board, is_by_column);
+        for _ in 0..product(counts) {
+            let mut bytes = header.clone();
+            bytes.resize(header.len() + length as usize, 0);
+            fill(&mut input, &mut bytes[header.len()..])?;
+            emit(Excerpt { bytes, earlier_lines: 0 })?;
+        }
+    }
+    Ok(())
+}
+
+/// All of an npy file that comes before the elements. It is padded so that those start at a multiple
+/// of 64 bytes, as the format asks.
+fn header(kind: Dtype, shape: &[u64], is_by_column: bool) -> Vec<u8> {
+    let order = match kind {
+        Dtype { bytes: 1, .. } => '|',
+        Dtype { is_big_endian: true, .. } => '>',
+        _ => '<',
+    };
+    let sides = Vec::from_iter(shape.iter().map(u64::to_string)).join(", ");
+    let text = format!(
+        "{{'descr': '{order}{}{}', 'fortran_order': {}, 'shape': ({sides}), }}",
+        kind.kind,
+        kind.bytes,
+        if is_by_column { "True" } else { "False" }
+    );
+    let before = SIGNATURE.len() + 4;
+    let length = (before + text.len() + 1).next_multiple_of(64) - before;
+    let padded = format!("{text:0$}\n", length - 1);
+    [SIGNATURE, &[1, 0], &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
+}
+
+/// The start of an npy file for an array of `uint8` with this `shape`.
+pub(crate) fn header_of_bytes(shape: &[u64]) -> Vec<u8> {
+    header(Dtype { is_big_endian: false, kind: 'u', bytes: 1 }, shape, false)
 }
 
 /// How the elements of a two-dimensional array are stored.
@@ -282,15 +355,9 @@ pub(crate) fn write_npy(
     limits: &Limits,
     output: &mut BufferedOutput<'_>,
 ) -> Result<()> {
-    // The header's padded length. After the ten bytes before it, the array then starts at a
-    // multiple of 64 bytes, as the format asks.
-    const HEADER: u16 = 118;
     let frame = write::frame(pattern, limits)?;
     let words = pattern.cells.occupied_words(limits)?;
     let states = pattern.cells.flat_if_it_has_states(limits)?;
-    let shape = (frame.height(), frame.width());
-    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape:?}, }}");
-    output.write_all(&[SIGNATURE, &[1, 0], &HEADER.to_le_bytes()].concat())?;
-    writeln!(output, "{header:0$}", usize::from(HEADER) - 1)?;
+    output.write_all(&header_of_bytes(&[frame.height() as u64, frame.width() as u64]))?;
     Ok(write::try_for_each_row(words, states.as_deref(), frame, |row| output.write_all(row))?)
 }

@@ -10,7 +10,7 @@
 //!
 //! So cells that are all in state 1 need only plane 0, and two-state rules never see another.
 
-use super::{CellSet, Operation, Word, set_bits};
+use super::{CellSet, Operation, Span, Word, set_bits};
 use crate::model::geometry::{Cell, Rect};
 
 /// The planes that state 255 needs.
@@ -150,6 +150,18 @@ impl CellStates {
     /// The cells that are not dead, in reading order, with their states.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, u8)> + '_ {
         self.occupied.words().flat_map(|word| self.states_in(word))
+    }
+
+    /// Each horizontal run of cells that are in the same state, with that state, in reading order.
+    pub fn runs(&self) -> impl Iterator<Item = (Span, u8)> + '_ {
+        let mut cells = self.iter().peekable();
+        std::iter::from_fn(move || {
+            let ((start, state), mut length) = (cells.next()?, 1);
+            while cells.next_if_eq(&(start.offset(length as i64, 0), state)).is_some() {
+                length += 1;
+            }
+            Some((Span { start, length }, state))
+        })
     }
 
     /// The cells of a word of plane 0, with their states.

@@ -164,8 +164,8 @@ impl Rule {
         self.definition().is_triangular()
     }
 
-    /// Whether the cells stand for hexagons.
-    pub(crate) fn is_hexagonal(&self) -> bool {
+    /// Whether the cells stand for hexagons, which a [style](crate::render::Style::hexagons) can draw.
+    pub fn is_hexagonal(&self) -> bool {
         self.definition().is_hexagonal()
     }
 
@@ -228,7 +228,7 @@ impl Rule {
     }
 
     /// The red, green and blue of each state, if the rule has colours of its own.
-    pub fn colours(&self) -> Option<Vec<[u8; 3]>> {
+    pub fn colors(&self) -> Option<Vec<[u8; 3]>> {
         self.definition().colours()
     }
 

@@ -61,7 +61,7 @@ impl Outputs {
             )?));
         }
         if let Some((writer, file)) = pattern {
-            let has_trail = self.style.trail && self.format_of(file)? == Format::Png;
+            let has_trail = self.style.trail && self.format_of(file)?.is_drawn();
             let trail = has_trail.then(|| Trail::schedule(self.frame_stride));
             recorders.push(Box::new(FinalPattern::create(writer, file, trail)?));
         }

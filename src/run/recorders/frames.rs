@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{CONTINUE, NumberedFolder, Recorder, Trail};
 use crate::error::Result;
 use crate::file::OutputFile;
-use crate::render::{self, Animation, Camera};
+use crate::render::{self, Animation, Camera, Picture};
 use crate::run::observer::{Observer, Sample};
 use crate::simulation::Schedule;
 use crate::warning::Warning;
@@ -48,8 +48,9 @@ impl FrameRecorder {
         let limits = if is_quick { sample.spare_limits() } else { sample.cancellable_limits() };
         let limits = limits.less(trail.map_or(0, |trail| trail.bytes()));
         let pattern = sample.pattern()?;
-        let picture = self.camera.draw(&pattern, trail, &limits)?;
+        let squares = self.camera.draw(&pattern, trail, &limits)?;
         let style = self.camera.style();
+        let picture = Picture::new(squares, style, &limits)?;
         if let Some(folder) = self.frames.as_mut().filter(|folder| !folder.is_input(generation)) {
             let mut file = OutputFile::create(&folder.destination(generation))?;
             render::write_png(&picture, style, &pattern, &limits, &mut file)?;

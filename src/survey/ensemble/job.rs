@@ -116,7 +116,6 @@ impl Job {
     }
 
     /// The number of soups in a batch, for each group. A batch covers about 2^17 cells of grid.
-    /// Stored shards depend on these numbers, so they must not change.
     pub fn batch_lengths(&self) -> Result<Vec<u64>> {
         let length = |(group, _): (Group, _)| {
             ((1 << 17) / group.width.saturating_mul(group.height)).clamp(1, 512)

@@ -171,10 +171,15 @@ struct Prepared {
 }
 
 impl PreparedJob for Prepared {
+    type Task = BatchSpec;
     type Batch = Batch;
 
     fn job(&self) -> super::job::Job {
         super::job::Job::Ensemble(self.setup.job.clone())
+    }
+
+    fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = BatchSpec>> {
+        self.job().batch_specs(shard, done)
     }
 
     fn run(&self, (group, seeds): &BatchSpec, limits: &Limits) -> Result<Batch> {

@@ -9,21 +9,31 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::inputs::{GivenSoup, Inputs};
 use super::job::Setup;
 use crate::analysis::{Ending, SoupAnalyzer};
 use crate::error::Result;
+use crate::format::Input;
+use crate::limits::Limits;
+use crate::model::cells::CellStates;
+use crate::model::pattern::Pattern;
+use crate::warning::Warning;
+use crate::{HashSet, workers};
 
 /// The number of example soups that are kept for each kind of object.
 pub(super) const SAMPLE_SOUPS: usize = 10;
 /// The number of soups that are listed for each kind of record: lifespan and final population.
 pub(super) const RECORD_SOUPS: usize = 100;
+/// The number of contenders at which a total finds their exact lifespans, so as to drop most of
+/// them. It is reached only if many soups have about the same lifespan, as enumerated ones do.
+const MOST_CONTENDERS: usize = 1024;
 
 /// The results of some consecutive soups, or the total of several batches. It is stored as a line
 /// of a shard file, so its field names are fixed.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(in crate::survey) struct Batch {
-    /// The numbers of the soups. A total leaves this empty.
-    seeds: Range<u64>,
+    /// The numbers of the soups.
+    pub(super) seeds: Range<u64>,
     /// The objects found, by apgcode. The empty string counts the objects that have no code.
     pub(super) census: BTreeMap<String, Tally>,
     /// The settled soups that may turn out to hold a record.
@@ -31,12 +41,19 @@ pub(in crate::survey) struct Batch {
     /// The number of each soup that did not settle, with `true` if it grows for ever and `false` if
     /// it is undecided.
     pub(super) unsettled: Vec<(u64, bool)>,
+    /// In a search of inputs, the soups whose numbers are in the fields above.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) given: BTreeMap<u64, GivenSoup>,
+    /// The warnings from reading the inputs, each with its input's label.
+    #[serde(skip)]
+    pub(super) warnings: Vec<(String, Warning)>,
 }
 
-/// The finds of one kind of object, as `(count, soups)`: how many there were, and the numbers of
-/// the first [`SAMPLE_SOUPS`] soups that left one.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tally(pub u64, pub Vec<u64>);
+/// The finds of one kind of object, as `(count, samples, soups)`: how many there were, the numbers of
+/// the first [`SAMPLE_SOUPS`] soups that left one, and how many soups did. Shards of version 1 lack
+/// the last.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Tally(pub u64, pub Vec<u64>, #[serde(default)] pub Option<u64>);
 
 /// A soup that may hold a record, as `(number, (least, most), population)`. Its lifespan is known
 /// only to be from `least` to `most`. The population is the greatest in its final period.
@@ -50,50 +67,142 @@ impl crate::survey::job::Batch for Batch {
 }
 
 impl Tally {
-    /// Adds `count` objects that were found in `soups`, which must come in increasing order.
-    fn add(&mut self, count: u64, soups: impl IntoIterator<Item = u64>) {
+    /// Adds the finds of later soups.
+    fn add(&mut self, count: u64, samples: &[u64], soups: Option<u64>) {
         self.0 += count;
-        for soup in soups {
-            if self.1.len() < SAMPLE_SOUPS && self.1.last() != Some(&soup) {
-                self.1.push(soup);
-            }
-        }
+        self.1.extend(samples.iter().take(SAMPLE_SOUPS.saturating_sub(self.1.len())));
+        self.2 = self.2.zip(soups).map(|(earlier, later)| earlier + later);
     }
 }
 
 impl Batch {
-    /// Runs the soups whose numbers are `seeds`.
-    pub(super) fn run(
-        setup: &Setup,
+    /// Generates and runs the soups whose numbers are `seeds`.
+    pub(super) fn of_generated(
         seeds: Range<u64>,
+        setup: &Setup,
         analyzer: &mut SoupAnalyzer,
+        limits: &Limits,
     ) -> Result<Self> {
         let mut batch = Self { seeds: seeds.clone(), ..Self::default() };
         for number in seeds {
-            let count = |code: &str, count| match batch.census.get_mut(code) {
-                Some(tally) => tally.add(count, [number]),
-                None => drop(batch.census.insert(code.to_owned(), Tally(count, vec![number]))),
-            };
-            match analyzer.analyze(&setup.symmetry.soup(&setup.id(number)), count)? {
-                Ending::Settles { lifespan, population } => {
-                    batch.contenders.push(Contender(number, lifespan.into_inner(), population));
-                }
-                ending => batch.unsettled.push((number, matches!(ending, Ending::Grows))),
-            }
+            batch.run_soup(number, &setup.generate(number, limits)?.into(), analyzer)?;
         }
         batch.prune_contenders();
         Ok(batch)
     }
 
-    /// Adds the census and the contenders of `next`, the batch after those added so far. Its
-    /// unsettled soups are returned instead of kept, because there may be any number of them.
-    pub(super) fn absorb(&mut self, next: Self) -> Vec<(u64, bool)> {
-        for (code, Tally(count, soups)) in next.census {
-            self.census.entry(code).or_default().add(count, soups);
+    /// Reads and runs `soups`, which are the patterns of `inputs` whose numbers are `seeds`.
+    pub(super) fn of_given(
+        seeds: Range<u64>,
+        soups: &[Input],
+        inputs: &Inputs,
+        analyzer: &mut SoupAnalyzer,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let mut batch = Self { seeds: seeds.clone(), ..Self::default() };
+        for (number, input) in seeds.zip(soups) {
+            let (pattern, warnings) = inputs.read(input, limits)?;
+            batch.warnings.extend(warnings.into_iter().map(|warning| (input.label(), warning)));
+            let mut run = || {
+                batch.run_soup(number, &*pattern.cells.flat(limits)?, analyzer)?;
+                GivenSoup::new(input, &pattern, inputs.is_pipe, limits)
+            };
+            let given = run().map_err(|error| error.in_file(input.label()))?;
+            batch.given.insert(number, given);
         }
+        batch.prune_contenders();
+        batch.prune_given();
+        Ok(batch)
+    }
+
+    /// Runs the soup with this `number`, and adds what becomes of it.
+    fn run_soup(
+        &mut self,
+        number: u64,
+        soup: &CellStates,
+        analyzer: &mut SoupAnalyzer,
+    ) -> Result<()> {
+        // The analyzer may report a code more than once, and the soup must count only once for it.
+        let mut seen: Vec<String> = Vec::new();
+        let count = |code: &str, count| {
+            let is_first = !seen.iter().any(|known| known == code);
+            seen.extend(is_first.then(|| code.to_owned()));
+            let samples = &[number][..is_first.into()];
+            match self.census.get_mut(code) {
+                Some(tally) => tally.add(count, samples, Some(is_first.into())),
+                None => drop(self.census.insert(code.into(), Tally(count, vec![number], Some(1)))),
+            }
+        };
+        match analyzer.analyze(soup, count)? {
+            Ending::Settles { lifespan, population } => {
+                self.contenders.push(Contender(number, lifespan.into_inner(), population));
+            }
+            ending => self.unsettled.push((number, matches!(ending, Ending::Grows))),
+        }
+        Ok(())
+    }
+
+    /// What the results call the soup with this `number`.
+    pub(super) fn name_of(&self, number: u64, setup: &Setup) -> String {
+        self.given.get(&number).map_or_else(|| setup.id(number), |soup| soup.name.clone())
+    }
+
+    /// The soup with this `number`, under the search's rule.
+    pub(super) fn soup(&self, number: u64, setup: &Setup, limits: &Limits) -> Result<Pattern> {
+        let soup = match self.given.get(&number) {
+            Some(given) => given.pattern(limits)?,
+            None => Pattern::new(setup.generate(number, limits)?),
+        };
+        Ok(soup.with_rule(setup.rule.clone()))
+    }
+
+    /// Adds the census and the contenders of `next`, the batch after those added so far. Its
+    /// unsettled soups are left to the caller, because there may be any number of them.
+    pub(super) fn absorb(&mut self, next: Self, setup: &Setup, limits: &Limits) -> Result<()> {
+        for (code, Tally(count, samples, soups)) in next.census {
+            let tally = self.census.entry(code).or_insert(Tally(0, Vec::new(), Some(0)));
+            tally.add(count, &samples, soups);
+        }
+        self.seeds.end = next.seeds.end;
         self.contenders.extend(next.contenders);
+        self.given.extend(next.given);
         self.prune_contenders();
-        next.unsettled
+        if self.contenders.len() > MOST_CONTENDERS {
+            self.find_exact_lifespans(setup, limits)?;
+            self.prune_given();
+        } else if self.given.len() > 2 * (SAMPLE_SOUPS * self.census.len() + MOST_CONTENDERS) {
+            self.prune_given();
+        }
+        Ok(())
+    }
+
+    /// Runs again each contender whose lifespan is not known exactly.
+    pub(super) fn find_exact_lifespans(&mut self, setup: &Setup, limits: &Limits) -> Result<()> {
+        let exact = |&Contender(number, (least, most), _): &Contender, limits: &Limits| {
+            if least == most {
+                return Ok(least);
+            }
+            let fate = setup.analyzer(limits).fate(&self.soup(number, setup, limits)?)?;
+            Ok(fate.lifespan().unwrap_or(most))
+        };
+        let mut contenders = Vec::new();
+        let soups = self.contenders.iter().copied();
+        workers::in_order(soups, RECORD_SOUPS, limits, exact, |soup, lifespan| {
+            lifespan.map(|exact| contenders.push(Contender(soup.0, (exact, exact), soup.2)))
+        })?;
+        self.contenders = contenders;
+        self.prune_contenders();
+        Ok(())
+    }
+
+    /// Drops the given soups that no result names.
+    fn prune_given(&mut self) {
+        let samples = self.census.values().flat_map(|tally| tally.1.iter().copied());
+        let named: HashSet<u64> = samples
+            .chain(self.contenders.iter().map(|soup| soup.0))
+            .chain(self.unsettled.iter().map(|soup| soup.0))
+            .collect();
+        self.given.retain(|number, _| named.contains(number));
     }
 
     /// Drops each contender that at least [`RECORD_SOUPS`] others surely beat in lifespan, and as

@@ -1,16 +1,20 @@
 //! Writing a search's results to its folder: `census.csv`, `notable.csv` and `report.html`.
 
-use std::io::{self, BufWriter, Seek, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 
 use super::batch::Batch;
-use super::haul::{Find, Haul, Notable};
+use super::haul::{self, Find, Haul, Notable};
 use super::job::{Job, Setup};
-use super::report;
+use super::report::Report;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::report::field;
+use crate::report::{field, write_row};
 use crate::survey::folder::{CENSUS, Folder, NOTABLE, REPORT};
+use crate::survey::journal;
 use crate::survey::merge::Shards;
+use crate::survey::shard::Shard;
+use crate::text::table_field;
 
 /// Combines all the `shards` of `job` into the search's result files in `folder`.
 pub(in crate::survey) fn tabulate(
@@ -20,54 +24,110 @@ pub(in crate::survey) fn tabulate(
     limits: &Limits,
 ) -> Result<()> {
     let setup = Setup::new(job)?;
-    let mut total = Batch::default();
-    // The unsettled soups come last in `notable.csv`. There may be too many to hold in memory, so
-    // their rows wait in a temporary file.
-    let mut unsettled = BufWriter::new(tempfile::tempfile_in(folder.path())?);
-    let mut undecided = 0;
-    shards.try_for_each(|batch: Batch| {
-        for soup in total.absorb(batch) {
-            undecided += u64::from(!soup.1);
-            write_notable(&Notable::unsettled(soup, &setup), &mut unsettled)?;
-        }
-        Ok(())
-    })?;
-    let haul = Haul::new(total, &setup, limits)?;
+    let mut tabulator = Tabulator::new(&setup, folder)?;
+    shards.try_for_each(|batch| tabulator.add(batch, limits))?;
+    tabulator.write(Extent::Whole, folder, limits)
+}
 
-    let mut census = folder.create(CENSUS)?;
-    writeln!(census, "apgcode,name,count,samples")?;
-    for Find { species, samples } in &haul.census {
-        let (code, name) = (field(species.apgcode.as_ref()), field(species.name));
-        writeln!(census, "{code},{name},{},{}", species.count, samples.join(" "))?;
+/// Writes a report of the soups so far in the journal of an interrupted search, if it has any. The
+/// tables are not written, because a script may take them for a sign that the search has finished.
+pub(super) fn report_on_journal(setup: &Setup, folder: &Folder, limits: &Limits) -> Result<()> {
+    let mut tabulator = Tabulator::new(setup, folder)?;
+    for batch in journal::batches_so_far(&folder.shard(Shard::WHOLE), limits)?.into_iter().flatten()
+    {
+        tabulator.add(batch?, limits)?;
     }
-    let mut notable = folder.create(NOTABLE)?;
-    writeln!(notable, "id,reason,lifespan,population")?;
-    haul.notable.iter().try_for_each(|soup| write_notable(soup, &mut notable))?;
-    let mut unsettled = unsettled.into_inner().map_err(|error| error.into_error())?;
-    unsettled.rewind()?;
-    io::copy(&mut unsettled, &mut notable)?;
-    let mut page = folder.create(REPORT)?;
-    report::write(&haul, undecided, &setup, limits, &mut page)?;
-    [census, notable, page].into_iter().try_for_each(|file| file.commit_to_disk())
+    tabulator.write(Extent::PartialReport, folder, limits)
+}
+
+/// How much of a search has been run, and so which of its files to write.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Whole,
+    /// The search was stopped and cannot be resumed, so all its files are written as they stand.
+    Partial,
+    /// The search was stopped and can be resumed, so only its report is written.
+    PartialReport,
+}
+
+/// Adds up a search's batches, which must come in order, and writes its files.
+pub(super) struct Tabulator<'a> {
+    setup: &'a Setup,
+    total: Batch,
+    /// The rows for the unsettled soups, which come last in `notable.csv`. There may be too many to
+    /// hold in memory, so they wait in a temporary file.
+    unsettled: csv::Writer<File>,
+    undecided: u64,
+}
+
+impl<'a> Tabulator<'a> {
+    pub fn new(setup: &'a Setup, folder: &Folder) -> Result<Self> {
+        let unsettled = csv::Writer::from_writer(tempfile::tempfile_in(folder.path())?);
+        Ok(Self { setup, total: Batch::default(), unsettled, undecided: 0 })
+    }
+
+    /// The number of soups that have been added.
+    pub fn soups(&self) -> u64 {
+        self.total.seeds.end
+    }
+
+    pub fn add(&mut self, batch: Batch, limits: &Limits) -> Result<()> {
+        self.undecided += batch.unsettled.iter().filter(|(_, grows)| !grows).count() as u64;
+        haul::unsettled(&batch, self.setup)
+            .try_for_each(|soup| write_notable(&soup, &mut self.unsettled))?;
+        self.total.absorb(batch, self.setup, limits)
+    }
+
+    /// Writes the files that `extent` calls for, or none if no soup has been added.
+    pub fn write(mut self, extent: Extent, folder: &Folder, limits: &Limits) -> Result<()> {
+        if self.soups() == 0 {
+            return Ok(());
+        }
+        let Self { setup, undecided, .. } = self;
+        let haul = Haul::new(&mut self.total, setup, limits)?;
+        let mut page = folder.create(REPORT)?;
+        let is_partial = extent != Extent::Whole;
+        Report { haul: &haul, total: &self.total, undecided, is_partial, setup, limits }
+            .write(&mut page)?;
+        if extent == Extent::PartialReport {
+            return page.commit_to_disk();
+        }
+
+        let mut census = folder.create(CENSUS)?;
+        let mut table = csv::Writer::from_writer(&mut census);
+        write_row(["apgcode", "name", "count", "samples", "soups"], &mut table)?;
+        for find @ Find { species, soups, .. } in &haul.census {
+            let (code, name) = (field(species.apgcode.as_ref()), field(species.name));
+            let samples = table_field(&find.sample_list());
+            write_row([code, name, species.count.to_string(), samples, field(*soups)], &mut table)?;
+        }
+        table.flush()?;
+        drop(table);
+
+        let mut notable = folder.create(NOTABLE)?;
+        let mut table = csv::Writer::from_writer(&mut notable);
+        write_row(["id", "reason", "lifespan", "population"], &mut table)?;
+        haul.notable.iter().try_for_each(|soup| write_notable(soup, &mut table))?;
+        table.flush()?;
+        drop(table);
+        let mut unsettled = self.unsettled.into_inner().map_err(|error| error.into_error())?;
+        unsettled.rewind()?;
+        io::copy(&mut unsettled, &mut notable)?;
+        [census, notable, page].into_iter().try_for_each(|file| file.commit_to_disk())
+    }
 }
 
 /// Writes `soup` as a row of `notable.csv`.
-fn write_notable(soup: &Notable, output: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        output,
-        "{},{},{},{}",
-        soup.id,
-        soup.reason,
-        field(soup.lifespan),
-        field(soup.population)
-    )
+fn write_notable(soup: &Notable, table: &mut csv::Writer<impl Write>) -> Result<()> {
+    let (id, reason) = (table_field(&soup.id), soup.reason.to_string());
+    write_row([id, reason, field(soup.lifespan), field(soup.population)], table)
 }
 
 /// Whether every result file exists and has its proper ending. A crash can leave one cut short.
 pub(super) fn are_complete(folder: &Folder) -> bool {
     let ends_in = |name: &str, end: &[u8]| {
         let mut last = vec![0; end.len()];
-        let mut file = std::fs::File::open(folder.path().join(name))?;
+        let mut file = File::open(folder.path().join(name))?;
         file.seek(io::SeekFrom::End(-(end.len() as i64)))?;
         io::Read::read_exact(&mut file, &mut last).map(|()| last == end)
     };

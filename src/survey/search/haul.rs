@@ -8,7 +8,6 @@ use super::job::Setup;
 use crate::analysis::Species;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::workers;
 
 /// What a [`Search`](super::Search) found.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,8 +26,23 @@ pub struct Haul {
 pub struct Find {
     /// The kind of object, and how many of it were found.
     pub species: Species,
-    /// The ids of the first soups that left this object, up to ten of them.
+    /// The [ids](Notable::id) of the first soups that left this object, up to ten of them.
     pub samples: Vec<String>,
+    /// The number of soups that left one or more. It is `None` only in a search's files, if it
+    /// was partly run by a release that did not count them.
+    pub soups: Option<u64>,
+}
+
+impl Find {
+    /// The samples as one text, with spaces between them. One that has a space of its own is quoted
+    /// as it would be for a shell.
+    pub fn sample_list(&self) -> String {
+        let quoted = self.samples.iter().map(|id| match id.contains(char::is_whitespace) {
+            true => shell_words::quote(id),
+            false => id.into(),
+        });
+        Vec::from_iter(quoted).join(" ")
+    }
 }
 
 /// A soup that stands out: it is among the longest-lived or most populous, or it did not settle.
@@ -36,6 +50,7 @@ pub struct Find {
 #[non_exhaustive]
 pub struct Notable {
     /// The soup's id, from which [`Pattern::hashsoup`](crate::Pattern::hashsoup) recreates it.
+    /// For a random soup it is the seed, and for a given one the name of an [`Input`](crate::Input).
     pub id: String,
     /// Why the soup is listed.
     pub reason: Reason,
@@ -65,57 +80,42 @@ impl fmt::Display for Reason {
     }
 }
 
-impl Notable {
-    /// The entry for the soup with this `number`, which either `grows` for ever or is undecided.
-    pub(super) fn unsettled((number, grows): (u64, bool), setup: &Setup) -> Self {
-        let reason = if grows { Reason::Grows } else { Reason::Undecided };
-        Self { id: setup.id(number), reason, lifespan: None, population: None }
-    }
+/// An entry for each soup of `batch` that grows for ever or is undecided.
+pub(super) fn unsettled(batch: &Batch, setup: &Setup) -> impl Iterator<Item = Notable> {
+    batch.unsettled.iter().map(|&(number, grows)| Notable {
+        id: batch.name_of(number, setup),
+        reason: if grows { Reason::Grows } else { Reason::Undecided },
+        lifespan: None,
+        population: None,
+    })
 }
 
 impl Haul {
     /// Builds the haul from `total`, the sum of all the batches. The caller adds the unsettled
-    /// soups. A soup that may hold a record is run again if its exact lifespan is not yet known.
-    pub(super) fn new(total: Batch, setup: &Setup, limits: &Limits) -> Result<Self> {
-        let find = |(code, Tally(count, soups)): (String, Tally)| Find {
-            species: Species::new(&code, count, &setup.rule),
-            samples: soups.into_iter().map(|number| setup.id(number)).collect(),
+    /// soups.
+    pub(super) fn new(total: &mut Batch, setup: &Setup, limits: &Limits) -> Result<Self> {
+        total.find_exact_lifespans(setup, limits)?;
+        let find = |(code, Tally(count, samples, soups)): (&String, &Tally)| Find {
+            species: Species::new(code, *count, &setup.rule),
+            samples: samples.iter().map(|&number| total.name_of(number, setup)).collect(),
+            soups: *soups,
         };
-        let mut census: Vec<Find> = total.census.into_iter().map(find).collect();
+        let mut census: Vec<Find> = total.census.iter().map(find).collect();
         census.sort_by_key(|find| Reverse(find.species.count));
 
-        let lifespan =
-            |&Contender(number, (least, most), _): &Contender, limits: &Limits| match least == most
-            {
-                true => Ok(least),
-                false => {
-                    Ok(setup.analyzer(limits).fate(&setup.soup(number))?.lifespan().unwrap_or(most))
-                }
-            };
-        let mut soups = Vec::new();
-        workers::in_order(
-            total.contenders.into_iter(),
-            RECORD_SOUPS,
-            limits,
-            lifespan,
-            |soup, lifespan| lifespan.map(|lifespan| soups.push((soup.0, lifespan, soup.2))),
-        )?;
-        let mut notable = Vec::new();
+        let (mut soups, mut notable) = (total.contenders.clone(), Vec::new());
         for reason in [Reason::Lifespan, Reason::Population] {
-            soups.sort_by_key(|&(number, lifespan, population)| {
-                (
-                    Reverse(if reason == Reason::Lifespan { lifespan.into() } else { population }),
-                    number,
-                )
+            soups.sort_by_key(|&Contender(number, (lifespan, _), population)| {
+                let record = if reason == Reason::Lifespan { lifespan.into() } else { population };
+                (Reverse(record), number)
             });
-            notable.extend(soups.iter().take(RECORD_SOUPS).map(
-                |&(number, lifespan, population)| Notable {
-                    id: setup.id(number),
-                    reason,
-                    lifespan: Some(lifespan),
-                    population: Some(population),
-                },
-            ));
+            let entry = |&Contender(number, (lifespan, _), population): &Contender| Notable {
+                id: total.name_of(number, setup),
+                reason,
+                lifespan: Some(lifespan),
+                population: Some(population),
+            };
+            notable.extend(soups.iter().take(RECORD_SOUPS).map(entry));
         }
         Ok(Self { census, notable })
     }

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Analyzer, Ending, RanOut, SoupAnalyzer};
 use crate::error::{Error, Limit, Remedy, Result};
 use crate::limits::Limits;
+use crate::model::cells::CellSet;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
-use crate::model::soup::SoupSymmetry;
+use crate::model::soup::{Density, Soup, SoupSymmetry};
 use crate::text::excerpt;
 
 /// The most soups that are tried before a search. The rule is refused if a majority are undecided.
@@ -32,30 +33,82 @@ pub(in crate::survey) struct Job {
     pub generations: u64,
     /// The limit on work for each soup.
     pub max_work: u64,
+    /// If this is set, the soups are random ones and not Catagolue's. Their numbers are their seeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub random: Option<StoredRandom>,
+    /// If this is set, the soups are the patterns in these inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<StoredInputs>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::survey) struct StoredRandom {
+    /// The width and height of each soup.
+    pub size: (u64, u64),
+    pub density: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::survey) struct StoredInputs {
+    /// The inputs as the caller named them.
+    pub names: Vec<String>,
+    /// A hash of all their patterns, or `None` if they came through a pipe.
+    pub digest: Option<String>,
 }
 
 impl Job {
+    pub fn set_rule(&mut self, rule: &Rule) {
+        (self.rule, self.table) = (rule.to_string(), rule.table().map(str::to_owned));
+    }
+
+    /// Whether this job is `other` with more soups.
+    pub fn extends(&self, other: &Self) -> bool {
+        self.inputs.is_none()
+            && self.soups > other.soups
+            && *other == Self { soups: other.soups, ..self.clone() }
+    }
+
     /// The number of soups in a batch. It is small enough that a small job is still shared among
-    /// threads, and that little is lost if the process is killed. Stored shards depend on this
-    /// number, so it must not change.
+    /// threads, and that little is lost if the process is killed. A batch of inputs waits in memory
+    /// to be run, so it is kept smaller.
     pub fn batch_length(&self) -> u64 {
-        (self.soups / 256).clamp(16, 1 << 14)
+        (self.soups / 256).clamp(16, if self.inputs.is_some() { 256 } else { 1 << 14 })
     }
 }
 
-/// A validated [`Job`], with its rule and symmetry parsed.
+/// Where the soups of a search come from.
+#[derive(Clone, Copy)]
+pub(super) enum Soups {
+    /// Catagolue's, which are made from a hash of their ids.
+    Hashed(SoupSymmetry),
+    /// Random ones of this width, height and density.
+    Random((u64, u64), Density),
+    /// The patterns of some inputs.
+    Given,
+}
+
+/// A validated [`Job`], with its rule and its kind of soups parsed.
 pub(super) struct Setup {
     pub job: Job,
     pub rule: Rule,
-    pub symmetry: SoupSymmetry,
+    pub soups: Soups,
 }
 
 impl Setup {
     pub fn new(job: &Job) -> Result<Self> {
+        let symmetry: SoupSymmetry = job.symmetry.parse()?;
+        let soups = match (&job.random, &job.inputs) {
+            (None, None) => Soups::Hashed(symmetry),
+            _ if symmetry != SoupSymmetry::default() => {
+                return Err(Error::usage("only Catagolue's soups can be given a symmetry"));
+            }
+            (Some(random), _) => Soups::Random(random.size, random.density.parse()?),
+            (None, Some(_)) => Soups::Given,
+        };
         let setup = Self {
             job: job.clone(),
             rule: job.table.as_ref().unwrap_or(&job.rule).parse()?,
-            symmetry: job.symmetry.parse()?,
+            soups,
         };
         // Ids are listed in a CSV field with spaces between them, and are pasted into shell
         // commands, so they must need no quoting.
@@ -77,17 +130,23 @@ impl Setup {
                 job.rule
             )));
         }
-        setup.symmetry.check(&setup.rule).map(|()| setup)
+        symmetry.check(&setup.rule).map(|()| setup)
     }
 
-    /// The id of the soup with this number, which is hashed to make its cells.
+    /// The id of the generated soup with this number.
     pub fn id(&self, number: u64) -> String {
         format!("{}{number}", self.job.root)
     }
 
-    /// The soup with this number, under the job's rule.
-    pub fn soup(&self, number: u64) -> Pattern {
-        Pattern::hashsoup(&self.id(number), self.symmetry).with_rule(self.rule.clone())
+    /// The cells of the generated soup with this number.
+    pub fn generate(&self, number: u64, limits: &Limits) -> Result<CellSet> {
+        match self.soups {
+            Soups::Hashed(symmetry) => Ok(symmetry.soup(&self.id(number))),
+            Soups::Random((width, height), density) => {
+                Soup::new(density, number).cells(width, height, limits)
+            }
+            Soups::Given => Err(Error::input(format!("the shard lacks its soup {number}"))),
+        }
     }
 
     /// An analyzer with the job's cap and limit on work, and otherwise with `limits`.
@@ -110,7 +169,7 @@ impl Setup {
         let mut analyzer = self.soup_analyzer(brief.clone())?;
         let (mut decided, mut undecided) = (0, 0);
         while decided.max(undecided) <= TRIAL_SOUPS / 2 {
-            let soup = self.symmetry.soup(&self.id(decided + undecided));
+            let soup = self.generate(decided + undecided, limits)?.into();
             match analyzer.analyze(&soup, |_, _| ())? {
                 Ending::Undecided => undecided += 1,
                 _ => decided += 1,
@@ -123,7 +182,8 @@ impl Setup {
         let tried = decided + undecided;
         let share = format!("{undecided} of the first {tried} were undecided");
         // The last soup tried was an undecided one, so it shows which limit is in the way.
-        Err(match brief.analyze(&self.soup(tried - 1))?.ran_out() {
+        let last = Pattern::new(self.generate(tried - 1, limits)?).with_rule(self.rule.clone());
+        Err(match brief.analyze(&last)?.ran_out() {
             Some(RanOut::Generations(_)) => Error::too_large(format!(
                 "most soups do not settle within {generations} generations under {rule}: {share}"
             ))

@@ -3,16 +3,19 @@
 //! The soups are run in batches, whose results become a [`Haul`] in memory or files in a folder.
 
 mod batch;
+mod extension;
 mod files;
 mod haul;
+mod inputs;
 mod job;
 mod portrait;
+mod prepared;
 mod report;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 pub(super) use batch::Batch;
 pub(super) use files::tabulate;
@@ -20,24 +23,30 @@ pub use haul::{Find, Haul, Notable, Reason};
 pub(super) use job::Job;
 
 use super::folder::Folder;
-use super::job::BatchSpec;
-use super::runner::{Portion, PreparedJob, Receipt, Runner};
+use super::runner::{Portion, Receipt, Runner};
 use super::shard::Shard;
-use crate::analysis::{DEFAULT_CAP, SoupAnalyzer, Species};
-use crate::error::Result;
+use crate::analysis::{DEFAULT_CAP, Species};
+use crate::error::{Error, Result};
+use crate::format::Reader;
 use crate::limits::Limits;
 use crate::model::rule::Rule;
-use crate::model::soup::SoupSymmetry;
-use job::Setup;
+use crate::model::soup::{Density, SoupSymmetry};
+use crate::warning::Warning;
+use inputs::{Inputs, Request};
+use job::{Setup, StoredRandom};
+use prepared::Prepared;
 
-/// A soup search, which runs Catagolue's soups on the plane and counts the objects that they leave.
+/// A soup search, which runs soups on the plane and counts the objects that they leave.
 ///
-/// Each soup is the [`hashsoup`](crate::Pattern::hashsoup) of an id, which is a *root* string
-/// followed by the soup's number: 0, 1, 2 and so on. Each soup's census is the one that an
-/// [`Analyzer`](crate::analysis::Analyzer) gives. The search fails at the start if most of the
-/// first few soups neither settle nor grow steadily under the rule.
+/// The soups are [Catagolue's](Self::new), [random ones](Self::of_random) of any size, or the
+/// patterns in [some inputs](Self::of_inputs). Each soup's census is the one that an
+/// [`Analyzer`](crate::analysis::Analyzer) gives. A search that generates its soups fails at the
+/// start if most of the first few neither settle nor grow steadily under the rule.
 pub struct Search<'a> {
     job: Job,
+    /// The rule, if the caller set one.
+    rule: Option<Rule>,
+    inputs: Option<Request>,
     limits: Limits,
     /// Whether to delete another job's files from the folder.
     replace: bool,
@@ -50,15 +59,21 @@ pub struct Search<'a> {
 pub struct SearchProgress {
     /// The number of soups that have been run.
     pub done: u64,
-    /// The number of soups in the search, or in the shard that is being run.
+    /// The number of soups in the search, or in the shard that is being run. It is `u64::MAX` for
+    /// soups that come through a pipe.
     pub total: u64,
     /// The object found least often since the search was started or resumed, if any has been found.
     pub rarest: Option<Species>,
+    /// The warnings from reading inputs since the last report, each with its input's label.
+    pub warnings: Vec<(String, Warning)>,
 }
 
 impl<'a> Search<'a> {
-    /// Creates a search of `soups` asymmetric soups under Conway's Life. `root` begins each soup's
-    /// id. It may have up to 100 letters, digits, `_`, `.` and `-`, and may not start with `-`.
+    /// Creates a search of so many of Catagolue's asymmetric `soups`, under Conway's Life.
+    ///
+    /// Each is the [`hashsoup`](crate::Pattern::hashsoup) of an id, which is `root` followed by 0,
+    /// 1, 2 and so on. A root may have up to 100 letters, digits, `_`, `.` and `-`, and may not
+    /// start with `-`.
     pub fn new(root: &str, soups: u64) -> Self {
         let limits = Limits::default();
         let job = Job {
@@ -69,18 +84,71 @@ impl<'a> Search<'a> {
             soups,
             generations: DEFAULT_CAP,
             max_work: limits.max_work(),
+            random: None,
+            inputs: None,
         };
-        Self { job, limits, replace: false, progress: Box::new(drop) }
+        Self { job, rule: None, inputs: None, limits, replace: false, progress: Box::new(drop) }
     }
 
-    /// Sets the rule, which must have two states and a 3x3 neighbourhood, and must not have B0.
+    /// Creates a search of so many random [soups](crate::Soup) of one size and density, whose seeds
+    /// are 0, 1, 2 and so on.
+    pub fn of_random(width: u64, height: u64, density: Density, soups: u64) -> Self {
+        let mut search = Self::new("", soups);
+        search.job.random =
+            Some(StoredRandom { size: (width, height), density: density.to_string() });
+        search
+    }
+
+    /// Creates a search whose soups are [each](crate::Input::each) pattern in the files, folders and
+    /// other inputs that `sources` name. Unless a [rule](Self::rule) is set, it is the first
+    /// pattern's, and no other may state a different one.
+    ///
+    /// A search of a pipe, such as `-`, cannot be divided or resumed, and names each soup by its RLE.
+    pub fn of_inputs(sources: &[impl AsRef<OsStr>], reader: &Reader) -> Self {
+        let sources = sources.iter().map(|source| source.as_ref().to_owned()).collect();
+        Self { inputs: Some(Request { sources, reader: reader.clone() }), ..Self::new("", 0) }
+    }
+
+    /// The search that is in `folder`, finished or not, or `None` if the folder has none. It runs
+    /// under `limits`, but keeps its own limit on work.
+    ///
+    /// With a larger number of `soups` it is extended, unless it is a search of inputs. Those are
+    /// read again by the names that they were given, so a search of a pipe is an error.
+    pub fn stored_in(
+        folder: impl AsRef<Path>,
+        soups: Option<u64>,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        let Some(job) = stored_jobs(folder.as_ref(), limits).max_by_key(|job| job.soups) else {
+            return Ok(None);
+        };
+        let search = match (&job.inputs, soups) {
+            (None, _) => Self::new("", 0),
+            (Some(_), Some(_)) => return Ok(None),
+            (Some(inputs), None) if inputs.digest.is_some() => {
+                Self::of_inputs(&inputs.names, &Reader::new())
+            }
+            (Some(_), None) => {
+                let message = "this search read its soups from a pipe, so it cannot be run again";
+                return Err(Error::usage(message).in_file(folder.as_ref().display()));
+            }
+        };
+        Ok(Some(Self {
+            rule: Some(Setup::new(&job)?.rule),
+            limits: limits.clone().with_max_work(job.max_work),
+            job: Job { soups: soups.unwrap_or(job.soups), ..job },
+            ..search
+        }))
+    }
+
+    /// Sets the rule, which must not have B0.
     #[must_use]
     pub fn rule(mut self, rule: Rule) -> Self {
-        (self.job.rule, self.job.table) = (rule.to_string(), rule.table().map(str::to_owned));
-        self
+        self.job.set_rule(&rule);
+        Self { rule: Some(rule), ..self }
     }
 
-    /// Sets the symmetry of the soups. The rule must have that symmetry too.
+    /// Sets the symmetry of Catagolue's soups. The rule must have that symmetry too.
     #[must_use]
     pub fn symmetry(mut self, symmetry: SoupSymmetry) -> Self {
         self.job.symmetry = symmetry.to_string();
@@ -116,44 +184,53 @@ impl<'a> Search<'a> {
     }
 
     /// The root of the search in `folder`, finished or not, if that differs from this one in
-    /// nothing but its root. A caller that draws roots at random can use it to resume a search.
+    /// nothing but its root, or in having fewer soups. A caller that draws roots at random can use
+    /// it to resume or extend a search.
     pub fn root_in(&self, folder: impl AsRef<Path>) -> Option<String> {
-        Folder::new(folder.as_ref(), &self.limits).jobs().find_map(|stored| {
-            let super::job::Job::Search(stored) = stored else { return None };
-            (stored == Job { root: stored.root.clone(), ..self.job.clone() }).then_some(stored.root)
+        stored_jobs(folder.as_ref(), &self.limits).find_map(|stored| {
+            let own = Job { root: stored.root.clone(), ..self.job.clone() };
+            (own == stored || own.extends(&stored)).then_some(stored.root)
         })
     }
 
     /// Runs the whole search and returns what it found, without writing any file.
     pub fn haul(self) -> Result<Haul> {
-        let limits = self.limits.clone();
-        self.with_runner(|mut runner| {
-            let setup = &runner.work.setup;
-            let mut total = Batch::default();
-            let mut unsettled = Vec::new();
+        self.with_runner(None, |mut runner| {
+            let (setup, limits) = (&runner.work.setup, runner.limits);
+            let (mut total, mut unsettled) = (Batch::default(), Vec::new());
             runner.run_batches(Shard::WHOLE, 0, |batch| {
-                unsettled.extend(
-                    total.absorb(batch).into_iter().map(|soup| Notable::unsettled(soup, setup)),
-                );
-                limits.check_copies("the list of soups", size_of_val(&unsettled[..]) as u128, 4)
+                unsettled.extend(haul::unsettled(&batch, setup));
+                limits.check_copies("the list of soups", size_of_val(&unsettled[..]) as u128, 4)?;
+                total.absorb(batch, setup, limits)
             })?;
-            let mut haul = Haul::new(total, setup, &limits)?;
+            let mut haul = Haul::new(&mut total, setup, limits)?;
             haul.notable.extend(unsettled);
             Ok(haul)
         })
     }
 
-    /// Runs `portion` of the search, and writes the results to `folder`. If the folder holds
-    /// unfinished work of the same job, that work is resumed.
+    /// Runs `portion` of the search, and writes the results to `folder`.
+    ///
+    /// If the folder holds unfinished work of the same job, that work is resumed. If it holds the
+    /// same job with fewer soups, a whole search goes on from there. A whole search that is
+    /// cancelled still writes its report so far, marked as partial.
     pub fn run_in(self, folder: impl AsRef<Path>, portion: Portion) -> Result<Receipt> {
-        let replace = self.replace;
-        self.with_runner(|runner| runner.run_in(folder.as_ref(), portion, replace))
+        let (folder, replace) = (folder.as_ref(), self.replace);
+        self.with_runner(Some(folder), |runner| prepared::run_in(runner, folder, portion, replace))
     }
 
     /// Validates the search, and calls `run` with a runner that reports progress to the caller.
-    fn with_runner<T>(mut self, run: impl FnOnce(Runner<'_, Prepared>) -> Result<T>) -> Result<T> {
-        let work = Prepared { setup: Setup::new(&self.job)?, idle: Mutex::default() };
-        work.setup.check_rule_on_trial_soups(&self.limits)?;
+    /// `folder` is where the results will go, and so is no place to take inputs from.
+    fn with_runner<T>(
+        mut self,
+        folder: Option<&Path>,
+        run: impl FnOnce(Runner<'_, Prepared>) -> Result<T>,
+    ) -> Result<T> {
+        let open = |request| {
+            Inputs::open(request, self.rule.as_ref(), folder, &mut self.job, &self.limits)
+        };
+        let inputs = self.inputs.as_ref().map(open).transpose()?;
+        let work = Prepared::new(Setup::new(&self.job)?, inputs, &self.limits)?;
         let mut counts: BTreeMap<String, u64> = BTreeMap::new();
         let progress = &mut |done, total, batch: Option<&Batch>| {
             for (code, tally) in batch.iter().flat_map(|batch| &batch.census) {
@@ -164,40 +241,19 @@ impl<'a> Search<'a> {
                 .iter()
                 .min_by_key(|&(code, count)| (count, code.starts_with("xs"), !code.len()));
             let rarest = rarest.map(|(code, &count)| Species::new(code, count, &work.setup.rule));
-            (self.progress)(SearchProgress { done, total, rarest });
+            let warnings = batch.map(|batch| batch.warnings.clone()).unwrap_or_default();
+            (self.progress)(SearchProgress { done, total, rarest, warnings });
         };
         run(Runner { work: &work, limits: &self.limits, progress })
     }
 }
 
-/// A validated search, in the form that the [`Runner`] needs.
-struct Prepared {
-    setup: Setup,
-    /// The analyzers that no thread is using, kept so that later batches benefit from their caches.
-    /// Each comes with its memory limit in bytes, and is reused only under the same limit.
-    idle: Mutex<Vec<(u64, SoupAnalyzer)>>,
-}
-
-impl PreparedJob for Prepared {
-    type Batch = Batch;
-
-    fn job(&self) -> super::job::Job {
-        super::job::Job::Search(self.setup.job.clone())
-    }
-
-    fn run(&self, (_, seeds): &BatchSpec, limits: &Limits) -> Result<Batch> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = idle().pop().filter(|&(memory, _)| memory == limits.spare_memory());
-        let fresh = || self.setup.soup_analyzer(self.setup.analyzer(limits));
-        let mut analyzer = kept.map_or_else(fresh, |(_, analyzer)| Ok(analyzer))?;
-        let batch = Batch::run(&self.setup, seeds.clone(), &mut analyzer)?;
-        idle().push((limits.spare_memory(), analyzer));
-        Ok(batch)
-    }
-
-    fn has_complete_results(&self, folder: &Folder, _: &Limits) -> bool {
-        files::are_complete(folder)
-    }
+/// The searches that the shards and the manifest in `folder` name.
+fn stored_jobs(folder: &Path, limits: &Limits) -> impl Iterator<Item = Job> + use<> {
+    Folder::new(folder, limits).jobs().filter_map(|job| match job {
+        super::job::Job::Search(job) => Some(job),
+        super::job::Job::Ensemble(_) => None,
+    })
 }
 
 impl fmt::Debug for Search<'_> {

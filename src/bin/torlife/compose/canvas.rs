@@ -11,6 +11,7 @@ use crate::world::WorldOptions;
 const COPIES_OF_CREDIT: u128 = 8;
 
 /// The pieces so far, combined.
+#[derive(Clone)]
 pub struct Canvas {
     /// The cells, the rule and the credits. The cells all lie within `grid`, but the pattern is
     /// kept on the plane, where adding a piece does not go through all the earlier cells.

@@ -2,16 +2,17 @@
 //!
 //! Each [`Piece`] is an input with `key=value` words that say how to advance, turn, place and
 //! repeat it. The pieces are combined in order on a [`Canvas`], which starts empty and has the
-//! rule and the grid of the first piece.
+//! rule and the grid of the first piece. If any has a range of values, every combination is built.
 
 mod canvas;
+mod combinations;
 mod list;
 mod piece;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use torlife::Result;
+use torlife::{Error, Result};
 
 use crate::convert::MetadataOptions;
 use crate::options::LimitOptions;
@@ -19,6 +20,7 @@ use crate::saving::SaveOptions;
 use crate::world::WorldOptions;
 use crate::{Context, usage};
 use canvas::Canvas;
+use combinations::Combinations;
 use piece::Piece;
 
 const PIECE_HELP: &str = "\
@@ -30,8 +32,12 @@ The key=value words of a piece, in the order that they are applied:
   mode=or|xor|and|not|copy how to combine it with the earlier pieces [default: or]; 'not' erases
                            its cells from them, and 'copy' overwrites its whole bounding box
 
-Example:
-  torlife compose gosper-gun 'eater at=60,46' -o stopped.rle";
+N in advance=, and X and Y in at=, may each be a range A..B, which leaves out B. The output is then
+every combination, one after another, each named by its pieces. There may be up to 1e9.
+
+Examples:
+  torlife compose gosper-gun 'eater at=60,46' -o stopped.rle
+  torlife compose glider 'block at=4..12,8' | torlife analyze --each - --csv -";
 
 #[derive(clap::Args)]
 #[command(after_help = PIECE_HELP)]
@@ -65,21 +71,27 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 
     let counter = context.console.counter("pieces");
     let (mut canvas, mut number) = (None, 0u64);
+    let mut combinations = Combinations::default();
     let mut add = |piece: Piece| -> Result<()> {
         number += 1;
         let (pattern, source) = world.load_unplaced(piece.input.as_ref(), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
-        let label = || format!("piece {number}, {}", source.label);
-        let (combined, overlap) = canvas
-            .take()
-            .map_or_else(|| Canvas::new(world, &pattern), Ok)
-            .and_then(|canvas| canvas.with_piece(&piece, pattern, world, &limits))
-            .map_err(|error| error.in_file(label()))?;
+        let label = format!("piece {number}, {}", source.label);
+        let in_piece = |error: Error| error.in_file(&label);
+        let so_far = canvas.take().map_or_else(|| Canvas::new(world, &pattern), Ok);
+        let so_far = so_far.map_err(in_piece)?;
+        counter.inc(1);
+        if piece.has_ranges() || !combinations.is_empty() {
+            canvas = Some(so_far);
+            return combinations.push(piece, pattern, label, &limits);
+        }
+        combinations.name_fixed(&piece);
+        let (combined, overlap) =
+            so_far.with_piece(&piece, pattern, world, &limits).map_err(in_piece)?;
         if overlap > 0 {
-            context.console.note(format!("warning: {}: {overlap} live cells overlap", label()));
+            context.console.note(format!("warning: {label}: {overlap} live cells overlap"));
         }
         canvas = Some(combined);
-        counter.inc(1);
         Ok(())
     };
     // The soup is laid down first, then the lines of `--pieces`, and then the arguments.
@@ -92,7 +104,20 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     last_pieces.into_iter().try_for_each(add)?;
     drop(counter);
 
-    let whole = canvas.ok_or_else(|| usage("there are no pieces"))?.finish()?;
-    let whole = arguments.metadata.apply(world.arrange(whole, &limits, context)?);
-    saving.save(&whole, &limits, context)
+    let canvas = canvas.ok_or_else(|| usage("there are no pieces"))?;
+    let finish = |canvas: Canvas, name: &str| -> Result<_> {
+        let whole = world.arrange(canvas.finish()?.with_name(name), &limits, context)?;
+        Ok(arguments.metadata.apply(whole))
+    };
+    if combinations.is_empty() {
+        return saving.save(&finish(canvas, "")?, &limits, context);
+    }
+    let mut collection = saving.writer(&limits)?.collection(saving.destination())?;
+    let mut has_warned = false;
+    combinations.for_each(canvas, world, &limits, context, |canvas, name| {
+        let loss = collection.add(&finish(canvas, name)?)?.filter(|_| !has_warned);
+        has_warned |= loss.inspect(|loss| context.console.warn(loss)).is_some();
+        Ok(())
+    })?;
+    collection.finish()
 }

@@ -2,6 +2,7 @@
 //! `glider rotate=90 at=10,5`. This module parses the words and applies all of them but `mode=`.
 
 use std::ffi::{OsStr, OsString};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use torlife::{Cell, Input, Limits, Pattern, Result};
@@ -31,7 +32,7 @@ pub enum Mode {
 }
 
 /// A pattern to load, and what to do to it before it is combined with the others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Piece {
     /// The pattern to load, or `None` for the soup of `--soup` or `--hashsoup`.
     pub input: Option<Input>,
@@ -43,6 +44,11 @@ pub struct Piece {
     /// The offset from one copy to the next. `None` leaves [`GAP`] cells between them.
     step: Option<Cell>,
     pub mode: Mode,
+    /// The values that `advance=` and the two numbers of `at=` go through, in that order, for those
+    /// that were given as ranges. The fields above have the first of each.
+    ranges: [Option<RangeInclusive<i128>>; 3],
+    /// The input and each of its words, as they were typed.
+    words: Vec<String>,
 }
 
 impl Piece {
@@ -71,6 +77,7 @@ impl Piece {
             };
             set.map_err(|why| usage(format!("'{word}' in the piece '{}': {why}", text.display())))?;
             keys.push(key);
+            piece.words.insert(0, word.into());
             name = rest.trim_end().as_ref();
         }
         if piece.step.is_some() && piece.repeat.is_none() {
@@ -79,20 +86,76 @@ impl Piece {
                 text.display()
             )));
         }
-        Ok(Self {
-            input: Some(Input::new(existing_path(name).map_or(name.to_owned(), OsString::from))),
-            ..piece
-        })
+        piece.words.insert(0, name.to_string_lossy().into());
+        // The Nth pattern of a file is looked for where the file is.
+        let numbered_path = || {
+            let (file, number) = name.to_str()?.rsplit_once('#')?;
+            let mut path = existing_path(file.as_ref())?.into_os_string();
+            path.push(format!("#{number}"));
+            Some(path)
+        };
+        let path = existing_path(name).map(OsString::from).or_else(numbered_path);
+        Ok(Self { input: Some(Input::new(path.as_deref().unwrap_or(name))), ..piece })
+    }
+
+    /// Whether `advance=` or `at=` has a range.
+    pub fn has_ranges(&self) -> bool {
+        self.ranges.iter().any(Option::is_some)
+    }
+
+    /// The number of combinations of the values in the piece's ranges.
+    pub fn count(&self) -> u128 {
+        self.ranges.iter().flatten().map(length).fold(1, u128::saturating_mul)
+    }
+
+    /// The piece without ranges that is combination number `index`. The y of `at=` changes fastest,
+    /// and `advance=` most slowly.
+    pub fn combination(&self, mut index: u128) -> Self {
+        let mut values = [None; 3];
+        for (value, range) in values.iter_mut().zip(&self.ranges).rev() {
+            let Some(range) = range else { continue };
+            *value = Some(range.start() + (index % length(range)) as i128);
+            index /= length(range);
+        }
+        let [advance, x, y] = values;
+        let mut piece = Self { ranges: Default::default(), ..self.clone() };
+        piece.advance = advance.map_or(self.advance, |advance| advance as u64);
+        if let Some(at) = &mut piece.arrangement.at {
+            *at = Cell::new(x.map_or(at.x, |x| x as i64), y.map_or(at.y, |y| y as i64));
+        }
+        piece
+    }
+
+    /// The piece as an argument that a shell would pass to `compose`, or `None` for a soup.
+    pub fn argument(&self) -> Option<String> {
+        let (input, words) = self.words.split_first()?;
+        let words = words.iter().map(|word| match (word.split_once('='), self.arrangement.at) {
+            (Some(("advance", _)), _) => format!("advance={}", self.advance),
+            (Some(("at", _)), Some(Cell { x, y })) => format!("at={x},{y}"),
+            _ => word.clone(),
+        });
+        let text = Vec::from_iter([input.clone()].into_iter().chain(words)).join(" ");
+        Some(shell_words::quote(&text).into_owned())
     }
 
     /// Parses and stores one `key=value` word.
     fn set(&mut self, key: &str, value: &str) -> Parsed<()> {
         match key {
-            "advance" => self.advance = values::generations(value)?,
+            "advance" => {
+                (self.advance, self.ranges[0]) = number_or_range(value, values::generations)?
+            }
             "crop" => self.arrangement.crop = Some(values::rect(value)?),
             "rotate" => self.arrangement.rotate = Some(values::rotation(value)?),
             "flip" => self.arrangement.flip = Some(values::flip(value)?),
-            "at" => self.arrangement.at = Some(values::cell(value)?),
+            "at" => {
+                let expected = "expected X,Y, such as -5,3 or 0..10,3";
+                let coordinate = |text: &str| values::coordinate(text).ok_or(expected.into());
+                let (x, y) = value.split_once(',').ok_or(expected)?;
+                let mut at = Cell::default();
+                (at.x, self.ranges[1]) = number_or_range(x, coordinate)?;
+                (at.y, self.ranges[2]) = number_or_range(y, coordinate)?;
+                self.arrangement.at = Some(at);
+            }
             "repeat" if value.contains(['x', 'X', '×']) => {
                 self.repeat = Some(values::size(value)?)
             }
@@ -132,4 +195,23 @@ impl Piece {
         let cells = pattern.population().saturating_mul(u128::from(columns) * u128::from(rows));
         Ok((pattern.repeated((columns, rows), (step.x, step.y), limits)?, cells))
     }
+}
+
+/// Parses one number with `parse`, or a range `A..B` that leaves out `B`. Returns the first number,
+/// and the range if there is one.
+fn number_or_range<T: Copy + Into<i128>>(
+    text: &str,
+    parse: impl Fn(&str) -> Parsed<T>,
+) -> Parsed<(T, Option<RangeInclusive<i128>>)> {
+    let Some((first, end)) = text.split_once("..") else { return Ok((parse(text)?, None)) };
+    let (first, end) = (parse(first)?, parse(end)?);
+    let range = first.into()..=end.into() - 1;
+    match range.is_empty() {
+        true => Err(format!("the range {text} is empty, since a range leaves out its end")),
+        false => Ok((first, Some(range))),
+    }
+}
+
+fn length(range: &RangeInclusive<i128>) -> u128 {
+    range.end().abs_diff(*range.start()) + 1
 }

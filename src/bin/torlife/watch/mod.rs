@@ -9,11 +9,10 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use torlife::render::Theme;
-use torlife::render::View;
+use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
-use crate::options::{EngineOptions, INPUT_HELP, ThemeName};
+use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP, ThemeName};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
 use screen::Screen;
@@ -62,6 +61,9 @@ pub struct Arguments {
     #[arg(long)]
     theme: Option<ThemeName>,
 
+    #[arg(long, value_name = "C0,C1,...", help = COLORS_HELP)]
+    colors: Option<Colors>,
+
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
@@ -92,17 +94,16 @@ struct Player {
 impl Arguments {
     /// The red, green and blue of each state of `pattern`.
     fn colours(&self, pattern: &Pattern) -> Result<Vec<[u8; 3]>> {
-        let rule = pattern.rule()?;
-        let theme = self.theme.map_or(Theme::Dark, Theme::from);
-        let of_theme =
-            || (0..rule.states()).map(|state| theme.of_state(state as u8, rule.states())).collect();
-        Ok(rule.colours().filter(|_| self.theme.is_none()).unwrap_or_else(of_theme))
+        let default = pattern.rule()?.colors().is_none().then_some(Theme::Dark);
+        let style =
+            self.theme.map(Theme::from).or(default).into_iter().fold(Style::new(), Style::theme);
+        Ok(style.colors(self.colors.clone().unwrap_or_default()).colors_of(pattern))
     }
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     arguments.world.warn_of_idle_options(arguments.input.is_some(), context);
-    context.warn_unless(!screen::is_colour_off(), &["theme"], "while NO_COLOR is set");
+    context.warn_unless(!screen::is_colour_off(), &["theme", "colors"], "while NO_COLOR is set");
     if !io::stdout().is_terminal() {
         return Err(usage(
             "watch needs a terminal, and standard output is not one; 'torlife run --gif' draws to a file",

@@ -1,0 +1,129 @@
+//! Reads patterns for Python: one for the constructor of `Pattern`, or many for `read_each`.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use torlife::{Input, Limits, Reader, Warning};
+
+use crate::arguments::{self, Torus};
+use crate::errors::{Result, warn};
+use crate::jobs::{self, locked};
+use crate::pattern::Pattern;
+use crate::world::World;
+
+/// How to read a source, and the rule and the grid to give its patterns.
+pub struct Reading {
+    pub reader: Reader,
+    /// The rule is kept as text, since a table can be looked for only once the input is known.
+    pub rule: Option<String>,
+    pub world: World,
+}
+
+impl Reading {
+    /// Takes the keywords that `Pattern` and `read_each` share.
+    pub fn new(
+        rule: Option<&str>,
+        torus: Option<Torus>,
+        format: Option<&str>,
+        keep_states: bool,
+        rule_dir: Option<PathBuf>,
+    ) -> Result<Self> {
+        let (rule, world) = World::with_rule_apart(rule, torus)?;
+        let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
+        let reader =
+            format.map(arguments::format).transpose()?.into_iter().fold(reader, Reader::format);
+        Ok(Self { reader: reader.keep_states(keep_states), rule: rule.map(str::to_owned), world })
+    }
+
+    /// Reads the one pattern that the argument `source` names.
+    pub fn read_source(&self, source: &Bound<'_, PyAny>) -> Result<Pattern> {
+        let (py, input) = (source.py(), input(source)?);
+        if !source.is_instance_of::<PyString>() && Path::new(input.source()).is_dir() {
+            // Opening a folder raises the system's own error.
+            self.reader.open(input.source())?;
+        }
+        let (pattern, warnings) = jobs::run(py, None, |limits, _| self.read(&input, &limits))?;
+        warn(py, warnings).map(|()| pattern)
+    }
+
+    fn read(&self, input: &Input, limits: &Limits) -> torlife::Result<(Pattern, Vec<Warning>)> {
+        let reader = self.reader.clone().limits(limits.clone());
+        let (_, pattern, warnings) = match &self.rule {
+            Some(rule) => input.identify_under(rule, &reader),
+            None => input.identify(&reader),
+        }?;
+        Ok((Pattern(self.world.clone().apply(pattern, limits)?), warnings))
+    }
+}
+
+/// The input that the argument `source` names. A path object never means a built-in pattern or the
+/// text of one, so it raises `OSError` unless it leads to a file.
+pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
+    let path = arguments::source(source)?;
+    if source.is_instance_of::<PyString>() {
+        return Ok(Input::new(path));
+    }
+    let file =
+        path.to_str().and_then(|name| name.rsplit_once('#')).map(|(file, _)| Path::new(file));
+    if !path.ancestors().chain(file).any(Path::is_file) {
+        path.metadata().map_err(|error| torlife::Error::from(error).in_file(path.display()))?;
+    }
+    Ok(Input::new(if path == Path::new("-") { Path::new(".").join(path) } else { path }))
+}
+
+/// Returns an iterator over every pattern in `source`, which may hold many: RLEs or plaintexts one
+/// after another, as in a forum post; apgcodes or the ships of an .sss list, one on each line; or
+/// an N x H x W array in an .npy file.
+///
+/// `source` is the path of a file, a folder or a zip archive, or the text itself. The patterns are
+/// read as they are asked for, so any number of them takes little memory. A damaged one raises
+/// ValueError, after which the iterator can go on. The keywords are as for `Pattern`.
+#[pyfunction]
+#[pyo3(signature = (source, *, rule=None, torus=None, format=None, keep_states=false, rule_dir=None))]
+pub fn read_each(
+    source: &Bound<'_, PyAny>,
+    rule: Option<&str>,
+    torus: Option<Torus>,
+    format: Option<&str>,
+    keep_states: bool,
+    rule_dir: Option<PathBuf>,
+) -> Result<PatternIterator> {
+    let (py, input) = (source.py(), input(source)?);
+    let reading = Reading::new(rule, torus, format, keep_states, rule_dir)?;
+    let files = jobs::run(py, None, |limits, _| Ok(Input::list(&[input.source()], None, &limits)))?;
+    let cancel = Arc::<AtomicBool>::default();
+    let limits = jobs::limits().with_cancel_flag(cancel.clone());
+    let reader = reading.reader.clone().limits(limits.clone());
+    let inputs = Box::new(files.into_iter().flat_map(move |file| file.each(&reader)));
+    Ok(PatternIterator { inputs: Mutex::new(inputs), reading, limits, cancel })
+}
+
+/// An iterator over the patterns of a collection. Once Ctrl-C has interrupted it, it cannot go on.
+#[pyclass(module = "torlife", frozen)]
+pub struct PatternIterator {
+    inputs: Mutex<Box<dyn Iterator<Item = Input> + Send>>,
+    reading: Reading,
+    limits: Limits,
+    cancel: Arc<AtomicBool>,
+}
+
+#[pymethods]
+impl PatternIterator {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python<'_>) -> Result<Option<Pattern>> {
+        let next = || {
+            let input = locked(&self.inputs).next();
+            input.map(|input| self.reading.read(&input, &self.limits)).transpose()
+        };
+        let Some((pattern, warnings)) = jobs::watch(py, &self.cancel, next, |_| Ok(()))? else {
+            return Ok(None);
+        };
+        warn(py, warnings).map(|()| Some(pattern))
+    }
+}

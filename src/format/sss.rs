@@ -1,0 +1,35 @@
+//! The `.sss` lists of the Smallest Spaceships Supporting Specific Speeds project. Each line is one
+//! ship: its population, rule, dx, dy, period and RLE, as in `5, B3/S23, 1, 1, 4, bo$2bo$3o!`.
+
+use super::draft::Draft;
+use super::rle;
+use super::text::{Line, Text};
+use crate::error::Result;
+
+/// The rule and the RLE in `line`, or `None` if the line does not describe a ship. The fields are
+/// taken from both ends, because a rule may have commas of its own.
+pub(super) fn fields(line: &str) -> Option<(&str, &str)> {
+    let (population, rest) = line.strip_suffix('!').and(line.split_once(','))?;
+    let fields = Vec::from_iter(rest.rsplitn(5, ',').map(str::trim));
+    let [cells, period, dy, dx, rule] = fields[..] else { return None };
+    let is_number = |field: &&str| field.trim().parse::<i64>().is_ok();
+    [population, dx, dy, period].iter().all(is_number).then_some((rule, cells))
+}
+
+/// Whether the first line of `text` that is not empty or a comment describes a ship.
+pub(super) fn recognises(text: Text<'_>) -> bool {
+    text.first_data().and_then(fields).is_some()
+}
+
+/// Reads the first ship in `text` into the draft.
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut lines = text.filter(Line::is_data);
+    let Some((rule, cells)) = lines.next().and_then(|line| fields(line.text)) else {
+        return rle::read(text, draft);
+    };
+    if lines.next().is_some() {
+        draft.warn_of_second_pattern();
+    }
+    draft.offer_rule(rule).map_err(|error| text.locate(rule, error))?;
+    rle::read(text.starting_at(cells).up_to(&cells[cells.len()..]), draft)
+}

@@ -1,0 +1,45 @@
+//! Drawing how two patterns differ.
+
+use std::io::Write;
+
+use super::camera::Camera;
+use super::picture::Picture;
+use super::style::{Style, View};
+use super::{png, svg};
+use crate::error::Result;
+use crate::format::Format;
+use crate::limits::Limits;
+use crate::model::geometry::Rect;
+use crate::model::pattern::{LiveCells, Pattern};
+
+/// The colours for comparing two patterns: grey for the cells in both, orange for those only in the
+/// first, and blue for those only in the second. The last two follow Okabe and Ito's palette, which
+/// colour-blind readers can tell apart.
+const COLOURS: [[u8; 3]; 3] = [[150, 150, 150], [230, 120, 0], [0, 114, 178]];
+
+/// Writes a PNG or an SVG that compares two patterns. `kinds` holds the cells in both, those only in
+/// the first, and those only in the second. `differing` supplies the rule, the grid and the
+/// generation. The picture is not of any one pattern, so it cannot be read back.
+pub(crate) fn write(
+    differing: &Pattern,
+    kinds: &[LiveCells; 3],
+    (format, style): (Format, &Style),
+    limits: &Limits,
+    output: impl Write,
+) -> Result<()> {
+    let bounds = kinds.iter().filter_map(LiveCells::bounds).reduce(Rect::union);
+    let view =
+        if matches!(style.view, View::Fit | View::Follow) { View::Action } else { style.view };
+    let mut style = style.clone().view(view);
+    style.state_colours = style.colors_of(&Pattern::default());
+    // The layers' colours come after all those that have a meaning of their own.
+    let mut palette = style.palette(format == Format::Svg);
+    let layers = kinds.iter().zip(palette.len() as u8..);
+    let mut camera = Camera::new(&style.for_format(format), differing, bounds, limits)?;
+    let squares = camera.draw_layers(differing, layers, limits)?;
+    palette.extend(COLOURS);
+    match format {
+        Format::Svg => svg::write(&squares, &palette, &style, None, limits, output),
+        _ => png::encode(&Picture::new(squares, &style, limits)?, &palette, None, limits, output),
+    }
+}

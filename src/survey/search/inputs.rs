@@ -1,0 +1,157 @@
+//! The soups of a search that come from files or a pipe, and are not generated.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::job::{Job, StoredInputs};
+use crate::batch;
+use crate::error::{Error, Remedy, Result};
+use crate::format::{self, Input, Reader};
+use crate::limits::Limits;
+use crate::model::pattern::Pattern;
+use crate::model::rule::Rule;
+use crate::warning::Warning;
+
+/// Each pattern of some inputs, in order.
+type Patterns = Box<dyn Iterator<Item = Input> + Send>;
+
+/// A search's inputs, as its caller named them.
+pub(super) struct Request {
+    pub sources: Vec<OsString>,
+    pub reader: Reader,
+}
+
+/// A search's inputs, ready to be read.
+pub(super) struct Inputs {
+    files: Vec<Input>,
+    reader: Reader,
+    rule: Rule,
+    /// Whether the caller gave the rule. If not, it is the first pattern's, and no other pattern may
+    /// state a different one.
+    is_rule_given: bool,
+    /// Whether any input can be read only once.
+    pub is_pipe: bool,
+    /// The patterns of a pipe, which has been opened already to find its rule.
+    opened: Mutex<Option<Patterns>>,
+}
+
+impl Inputs {
+    /// Lists the inputs, leaving out those in the folder `except`, and fills in what they determine
+    /// of `job`. Files are read through once, so that a bad one is found before any soup is run.
+    pub fn open(
+        Request { sources, reader }: &Request,
+        given_rule: Option<&Rule>,
+        except: Option<&Path>,
+        job: &mut Job,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (files, reader) =
+            (Input::list(sources, except, limits), reader.clone().limits(limits.clone()));
+        let mut patterns = each(&files, &reader).peekable();
+        let first = patterns.peek().ok_or_else(|| Error::input("there are no files to read"))?;
+        let own_rule =
+            || first.read(&reader)?.0.rule().map_err(|error| error.in_file(first.label()));
+        let rule = given_rule.cloned().map_or_else(own_rule, Ok)?;
+        job.set_rule(&rule);
+        let inputs = Self {
+            is_pipe: files.iter().any(Input::may_block),
+            reader: reader.for_rule(Some(&rule)),
+            is_rule_given: given_rule.is_some(),
+            opened: Mutex::new(Some(Box::new(patterns))),
+            files,
+            rule,
+        };
+        let names = sources.iter().map(|source| source.to_string_lossy().into_owned()).collect();
+        let (soups, digest) = match inputs.is_pipe {
+            true => (u64::MAX, None),
+            false => {
+                inputs.count_and_digest(limits).map(|(soups, digest)| (soups, Some(digest)))?
+            }
+        };
+        (job.soups, job.inputs) = (soups, Some(StoredInputs { names, digest }));
+        Ok(inputs)
+    }
+
+    /// The number of patterns, and a hash of their names and cells that changes if any of them does.
+    fn count_and_digest(&self, limits: &Limits) -> Result<(u64, String)> {
+        let (mut count, mut hash) = (0, Sha256::new());
+        let read = |input: &Input, limits: &Limits| {
+            GivenSoup::new(input, &self.read(input, limits)?.0, false, limits)
+        };
+        batch::stream(self.patterns(), limits, read, |_, soup| {
+            let GivenSoup { name, rle } = soup?;
+            hash.update(format!("{name}\0{rle}\0"));
+            count += 1;
+            Ok(())
+        })?;
+        Ok((count, hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()))
+    }
+
+    /// Each pattern, from the first on.
+    pub fn patterns(&self) -> Patterns {
+        let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).take();
+        opened.unwrap_or_else(|| each(&self.files, &self.reader))
+    }
+
+    /// Reads one of the patterns, and checks that it belongs in the search.
+    pub fn read(&self, input: &Input, limits: &Limits) -> Result<(Pattern, Vec<Warning>)> {
+        let (pattern, warnings) = input.read(&self.reader.clone().limits(limits.clone()))?;
+        let check = |pattern: Pattern| {
+            if !pattern.rule_line.is_plane() {
+                return Err(Error::input(
+                    "this pattern has a grid, and a search runs on the plane",
+                ));
+            }
+            if !self.is_rule_given && !pattern.is_rule_assumed && pattern.rule()? != self.rule {
+                let message = format!("its rule is not the first pattern's, {}", self.rule);
+                return Err(Error::input(message).with_remedy(Remedy::StateRule));
+            }
+            let pattern = pattern.with_rule(self.rule.clone());
+            pattern.check_states().map(|()| (pattern, warnings))
+        };
+        check(pattern).map_err(|error| error.in_file(input.label()))
+    }
+}
+
+fn each(files: &[Input], reader: &Reader) -> Patterns {
+    let (files, reader) = (files.to_vec(), reader.clone());
+    Box::new(files.into_iter().flat_map(move |file| file.each(&reader)))
+}
+
+/// A soup that cannot be made again from its number. A batch stores those that its results name, so
+/// that shards can be merged without the inputs.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct GivenSoup {
+    /// What the results call the soup. It is an input that gives the soup again.
+    pub name: String,
+    /// The soup's cells and their position. It states Life, whatever the search's rule is.
+    rle: String,
+}
+
+impl GivenSoup {
+    /// Records `pattern`, which was read from `input`. One that `is_from_pipe`, or from literal
+    /// text, is named by its RLE.
+    pub fn new(
+        input: &Input,
+        pattern: &Pattern,
+        is_from_pipe: bool,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let cells = Pattern { cells: pattern.cells.clone(), ..Pattern::default() };
+        let (rle, name) = (format::rle_text(&cells, limits)?, input.source().to_string_lossy());
+        let name = match is_from_pipe || name.contains('\n') || name.starts_with("<text>#") {
+            true => rle.lines().filter(|line| !line.contains('=')).collect(),
+            false => name.into_owned(),
+        };
+        Ok(Self { name, rle })
+    }
+
+    /// The soup's cells, under no particular rule.
+    pub fn pattern(&self, limits: &Limits) -> Result<Pattern> {
+        Ok(Reader::new().limits(limits.clone()).states(256).read(self.rle.as_bytes())?.0)
+    }
+}
