@@ -120,6 +120,8 @@ pub enum Remedy {
         /// Slurm's) that runs it. This is empty if tasks have the same numbers as their shards.
         tasks: Vec<u64>,
     },
+    /// Take fewer frames, or a smaller view of each.
+    SampleLess,
     /// Read the picture again with the cell size set to this many pixels.
     StateCellSize(u32),
     /// Specify the pattern's rule explicitly.

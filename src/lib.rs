@@ -27,6 +27,8 @@
 //! | Choose a rule or a grid | [`Rule`], [`Topology`] |
 //! | Save in any format, as a PNG or as an apgcode | [`Pattern::save`], [`Writer`] |
 //! | Step, and edit between steps | [`Simulation`] |
+//! | Update cells asynchronously, or add noise | [`Chance`] |
+//! | Step a batch of arrays, or take a run as arrays | [`Boards`], [`SimulationBuilder::trajectory`] |
 //! | Run with a CSV, snapshots, frames or a GIF | [`run`] |
 //! | Watch or stop a run from your own code | [`run::Observer`] |
 //! | Find a period, a speed, a lifespan or a census | [`analysis`] |
@@ -85,13 +87,14 @@ pub use file::Destination;
 pub use format::{Format, Input, Reader};
 pub use limits::Limits;
 pub use model::cells::CellSet;
+pub use model::chance::Chance;
 pub use model::geometry::{Cell, Rect, Transform};
 pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
 pub use model::soup::{Density, Soup, SoupSymmetry};
 pub use model::topology::Topology;
 pub use report::{Report, Table};
-pub use simulation::{Engine, Schedule, Simulation, SimulationBuilder};
+pub use simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
 pub use text::printable;
 pub use warning::{Warning, WarningKind};
 pub use writer::{Collection, Writer};

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString};
-use torlife::{Density, Engine, Format};
+use torlife::{Chance, Density, Engine, Format, Rect};
 
-use crate::errors::{Result, invalid};
+use crate::errors::{Failure, Result, invalid, warn_that};
+
+/// An argument of any type that may be left out.
+pub type Optional<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
 /// Extracts an integer, or a whole float such as `1e6`, as a `T`. `range` describes the range of
 /// `T` for the error message.
@@ -62,6 +65,21 @@ impl FromPyObject<'_, '_> for Size {
     }
 }
 
+/// An argument that is a rectangle of cells, given as (x, y, width, height).
+#[derive(Clone, Copy)]
+pub struct Window(pub Rect);
+
+impl FromPyObject<'_, '_> for Window {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let [x, y, width, height]: [Bound<'_, PyAny>; 4] = value.extract()?;
+        let (Coordinate(x), Coordinate(y)) = (x.extract()?, y.extract()?);
+        let (Count(width), Count(height)) = (width.extract()?, height.extract()?);
+        Ok(Self(Rect::new(x, y, width, height).map_err(Failure::from)?))
+    }
+}
+
 /// The argument `torus`.
 #[derive(Clone, Copy)]
 pub enum Torus {
@@ -93,6 +111,43 @@ impl FromPyObject<'_, '_> for Torus {
 /// so that Python and the command give the same soup.
 pub fn density(value: &Bound<'_, PyAny>) -> Result<Density> {
     Ok(value.str()?.to_cow()?.parse()?)
+}
+
+/// Parses the `value` of the argument `name` as a probability, in the way that a [`density`] is.
+pub fn probability(name: &str, value: &Bound<'_, PyAny>) -> Result<Density> {
+    density(value).map_err(|_| invalid(format!("{name} is a probability from 0 to 1, not {value}")))
+}
+
+/// Converts the argument `seed`. One is drawn from it if it is a numpy generator, and from the
+/// system if it is left out. A drawn seed is below 2^53, so that a float holds it exactly.
+pub fn seed(py: Python<'_>, seed: Optional<'_, '_>) -> Result<u64> {
+    let seed = match seed {
+        None => py.import("secrets")?.call_method1("randbits", (53,))?,
+        Some(source) if source.hasattr("integers")? => {
+            source.call_method1("integers", (1u64 << 53,))?
+        }
+        Some(seed) => seed.clone(),
+    };
+    Ok(seed.extract::<Count>()?.0)
+}
+
+/// Converts the arguments `alpha`, `noise` and `seed`.
+pub fn chance(
+    py: Python<'_>,
+    alpha: Optional<'_, '_>,
+    noise: Optional<'_, '_>,
+    seed: Optional<'_, '_>,
+) -> Result<Chance> {
+    if alpha.or(noise).is_none() {
+        if seed.is_some() {
+            warn_that(py, "seed= has no effect without alpha= or noise=".into())?;
+        }
+        return Ok(Chance::default());
+    }
+    let alpha = alpha.map(|alpha| probability("alpha", alpha)).transpose()?;
+    let noise = noise.map(|noise| probability("noise", noise)).transpose()?;
+    let chance = alpha.into_iter().fold(Chance::new(self::seed(py, seed)?), Chance::alpha);
+    Ok(noise.into_iter().fold(chance, Chance::noise))
 }
 
 /// Looks up `name` in `choices`, ignoring case. If it is not there, the error lists the valid names

@@ -1,16 +1,18 @@
 //! Converts numpy arrays to cells, and cells to numpy arrays. Differences of dtype, memory order
 //! and strides are left to numpy to convert.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
-    PyUntypedArrayMethods,
+    IntoPyArray, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
+    PyUntypedArray, PyUntypedArrayMethods,
 };
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyList, PyMapping, PySequence};
 use torlife::{Cell, CellSet, Pattern, Rect, Rule, Topology};
 
+use crate::arguments::Count;
 use crate::errors::{LimitError, Result, invalid};
 use crate::jobs::{self, limits};
 
@@ -36,9 +38,10 @@ pub fn cells(value: &Bound<'_, PyAny>) -> Result<CellSet> {
     let py = value.py();
     // numpy takes a set or a generator for a single object, so those are listed first. A mapping
     // is left for numpy to refuse, because listing it would drop its values, which may be states.
+    // A pattern is an iterable of pairs, though its array is a board.
     let is_for_numpy = value.cast::<PySequence>().is_ok()
         || value.cast::<PyMapping>().is_ok()
-        || value.hasattr("__array__")?;
+        || value.hasattr("__array__")? && !value.is_instance_of::<crate::pattern::Pattern>();
     let mut rows = value.clone();
     if !is_for_numpy && let Ok(pairs) = value.try_iter() {
         let list = PyList::empty(py);
@@ -51,20 +54,34 @@ pub fn cells(value: &Bound<'_, PyAny>) -> Result<CellSet> {
     if rows.len()? == 0 { Ok(CellSet::new()) } else { InputArray::new(&rows)?.to_cells() }
 }
 
-/// A two-dimensional array of booleans, integers or floats that was passed in from Python.
+/// An array of booleans, integers or floats that was passed in from Python.
 pub struct InputArray<'py>(Bound<'py, PyUntypedArray>);
 
 impl<'py> InputArray<'py> {
-    /// Converts `value` with `numpy.asarray`, and checks its dimensions and its dtype.
+    /// Converts `value` with `numpy.asarray`, and checks its dtype and that it has two dimensions.
     pub fn new(value: &Bound<'py, PyAny>) -> Result<Self> {
+        Self::with_dimensions(value, 2..=2, "two dimensions")
+    }
+
+    /// As [`Self::new`], for an array that may also be a batch of boards.
+    pub fn of_boards(value: &Bound<'py, PyAny>) -> Result<Self> {
+        Self::with_dimensions(value, 2..=usize::MAX, "two dimensions or more")
+    }
+
+    /// `expected` describes the `allowed` numbers of dimensions for the error message.
+    fn with_dimensions(
+        value: &Bound<'py, PyAny>,
+        allowed: RangeInclusive<usize>,
+        expected: &str,
+    ) -> Result<Self> {
         load_numpy(value.py())?;
-        let array = value.py().import("numpy")?.call_method1("asarray", (value,))?;
+        let convert = || value.py().import("numpy")?.call_method1("asarray", (value,));
+        let array =
+            if value.is_exact_instance_of::<PyUntypedArray>() { value.clone() } else { convert()? };
         let array = array.cast_into::<PyUntypedArray>().map_err(PyErr::from)?;
-        if array.ndim() != 2 {
+        if !allowed.contains(&array.ndim()) {
             let shape = array.getattr("shape")?;
-            return Err(invalid(format!(
-                "expected an array of two dimensions, not of shape {shape}"
-            )));
+            return Err(invalid(format!("expected an array of {expected}, not of shape {shape}")));
         }
         if !b"biuf".contains(&array.dtype().kind()) {
             return Err(invalid(format!(
@@ -75,9 +92,73 @@ impl<'py> InputArray<'py> {
         Ok(Self(array))
     }
 
-    /// Returns the array's width and height, which is its numpy shape reversed.
+    /// Returns a board's width and height, which are the array's last two axes reversed.
     pub fn size(&self) -> (u64, u64) {
-        (self.0.shape()[1] as u64, self.0.shape()[0] as u64)
+        let side = |from_end: usize| self.0.shape()[self.0.ndim() - from_end] as u64;
+        (side(1), side(2))
+    }
+
+    /// Converts the argument `counts` to a number for each board of this batch, or one for them all.
+    pub fn count_for_each_board(&self, counts: &Bound<'py, PyAny>) -> Result<Vec<u64>> {
+        if counts.len().is_err() {
+            return Ok(vec![counts.extract::<Count>()?.0]);
+        }
+        let (py, batch) = (self.0.py(), &self.0.shape()[..self.0.ndim() - 2]);
+        let spread =
+            py.import("numpy")?.call_method1("broadcast_to", (counts, batch)).map_err(|_| {
+                invalid(format!(
+                    "generations must be one number, or one for each of {batch:?} boards"
+                ))
+            })?;
+        let counts = Self::with_dimensions(&spread, 0..=usize::MAX, "")?;
+        Ok(counts.cast_exactly::<u64>("generations")?.to_vec().map_err(PyErr::from)?)
+    }
+
+    /// Returns the array as C-contiguous bytes, each of which is the state of a cell.
+    pub fn states(&self) -> Result<Bound<'py, PyArrayDyn<u8>>> {
+        // Adding 2^23 or 2^52 moves a small whole number to the lowest bits of a float, which the
+        // compiler can do for many at once. It cannot with `as`, which must handle any float.
+        let quickly = (self.narrowed(|value: f32| (value + 8_388_608.0).to_bits() as u8))
+            .or_else(|| {
+                self.narrowed(|value: f64| (value + 4_503_599_627_370_496.0).to_bits() as u8)
+            })
+            .or_else(|| self.narrowed(|value: i64| value as u8))
+            .or_else(|| self.narrowed(|value: i32| value as u8));
+        if let Some(states) = quickly {
+            return Ok(vector(self.0.py(), states)?.to_dyn().clone());
+        }
+        if self.0.dtype().kind() == b'b' {
+            let bytes =
+                Self::of_boards(&self.0.call_method1("view", ("u1",))?)?.cast_exactly::<u8>("")?;
+            // Any byte but 0 is true, and Pillow's arrays of booleans hold 255.
+            if bytes
+                .readonly()
+                .as_slice()
+                .is_ok_and(|bytes| bytes.iter().fold(0, |any, byte| any | byte) <= 1)
+            {
+                return Ok(bytes);
+            }
+        }
+        self.cast_exactly("states from 0 to 255")
+    }
+
+    /// Returns what `narrow` makes of each element, in one pass and with the GIL released. `None`
+    /// unless the array is a C-contiguous one of `T`, and no value changes.
+    fn narrowed<T>(&self, narrow: impl Fn(T) -> u8 + Sync) -> Option<Vec<u8>>
+    where
+        T: numpy::Element + From<u8> + PartialEq + Copy,
+    {
+        let array =
+            self.0.cast::<PyArrayDyn<T>>().ok().filter(|array| array.is_c_contiguous())?.readonly();
+        let values = array.as_slice().ok()?;
+        self.0.py().detach(|| {
+            let (mut states, mut is_exact) = (vec![0; values.len()], true);
+            for (state, &value) in states.iter_mut().zip(values) {
+                *state = narrow(value);
+                is_exact &= T::from(*state) == value;
+            }
+            is_exact.then_some(states)
+        })
     }
 
     /// Returns the rectangle of cells that the array covers on `grid`. It starts at (0, 0) on the
@@ -98,7 +179,7 @@ impl<'py> InputArray<'py> {
     /// Returns `blank`, an empty pattern that supplies the rule and the grid, with the array's
     /// values as the states of the cells in `window`.
     pub fn to_pattern(&self, blank: Pattern, window: Rect) -> Result<Pattern> {
-        let states = self.cast_exactly::<u8>("states from 0 to 255")?.readonly();
+        let states = self.states()?.readonly();
         Ok(blank.with_matrix(window, states.as_slice().map_err(PyErr::from)?, &limits())?)
     }
 
@@ -116,8 +197,15 @@ impl<'py> InputArray<'py> {
 
     /// Converts the array to a C-contiguous one of the integer type `T`, and fails if that would
     /// change any value. `expected` describes the valid values for the error message.
-    fn cast_exactly<T: numpy::Element>(&self, expected: &str) -> Result<Bound<'py, PyArray2<T>>> {
+    fn cast_exactly<T: numpy::Element>(&self, expected: &str) -> Result<Bound<'py, PyArrayDyn<T>>> {
         let (array, py) = (&self.0, self.0.py());
+        if let Some(same) = array
+            .cast::<PyArrayDyn<T>>()
+            .ok()
+            .filter(|same| same.is_c_contiguous() && same.is_aligned())
+        {
+            return Ok(same.clone());
+        }
         let (numpy, wanted) = (py.import("numpy")?, numpy::dtype::<T>(py));
         if !numpy.call_method1("can_cast", (array.dtype(), &wanted))?.is_truthy()?
             && !array.is_empty()
@@ -158,8 +246,9 @@ impl<'py> InputArray<'py> {
     /// Returns a new array with this one's shape and dtype that holds `states`, given row by row.
     pub fn new_like(&self, states: Vec<u8>) -> Result<Bound<'py, PyAny>> {
         let (py, dtype) = (self.0.py(), self.0.dtype());
-        let array = matrix(py, states, self.0.shape()[1])?;
+        let array = vector(py, states)?.reshape(self.0.shape())?;
         Ok(match dtype.kind() {
+            b'u' if dtype.itemsize() == 1 => array.into_any(),
             b'b' => array.call_method1("view", (dtype,))?,
             _ => {
                 array.call_method("astype", (dtype,), Some(&[("copy", false)].into_py_dict(py)?))?

@@ -4,6 +4,7 @@
 use std::error::Error as _;
 use std::ffi::CString;
 
+use pyo3::PyTypeInfo;
 use pyo3::exceptions::{PyException, PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use torlife::{Error, ErrorKind, Limit, Remedy, Warning};
@@ -72,8 +73,13 @@ pub fn warn(py: Python<'_>, warnings: impl IntoIterator<Item = Warning>) -> Resu
 
 /// Issues a `UserWarning` with this `message`, and fails as [`warn`] does.
 pub fn warn_that(py: Python<'_>, message: String) -> Result<()> {
+    warn_as::<PyUserWarning>(py, message)
+}
+
+/// Issues a warning of the class `Category`, and fails as [`warn`] does.
+pub fn warn_as<Category: PyTypeInfo>(py: Python<'_>, message: String) -> Result<()> {
     let message = CString::new(message).unwrap_or_default();
-    Ok(PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)?)
+    Ok(PyErr::warn(py, &py.get_type::<Category>(), &message, 1)?)
 }
 
 fn with_advice(message: &impl std::fmt::Display, advice: Option<String>) -> String {
@@ -97,6 +103,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         }
         Remedy::ReadEach => "torlife.read_each reads them all",
         Remedy::Replace => "use another folder, or force=True to replace what is there",
+        Remedy::SampleLess => "take less with a larger every= or a smaller view=",
         Remedy::StateCellSize(pixels) => return Some(format!("try cell_size={pixels}")),
         Remedy::StateRule => "rule= picks another",
         Remedy::UseAutoEngine => "use engine='auto'",

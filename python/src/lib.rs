@@ -6,12 +6,13 @@
 
 mod arguments;
 mod arrays;
-mod curve;
+mod boards;
 mod errors;
 mod jobs;
 mod pattern;
 mod reading;
 mod results;
+mod runs;
 mod simulation;
 mod soups;
 mod stepping;
@@ -21,6 +22,8 @@ mod world;
 #[pyo3::pymodule]
 mod _torlife {
     #[pymodule_export]
+    use crate::boards::step;
+    #[pymodule_export]
     use crate::errors::LimitError;
     #[pymodule_export]
     use crate::jobs::set_limits;
@@ -29,7 +32,7 @@ mod _torlife {
     #[pymodule_export]
     use crate::reading::read_each;
     #[pymodule_export]
-    use crate::simulation::{Simulation, step};
+    use crate::simulation::Simulation;
     #[pymodule_export]
     use crate::soups::{ensemble, hashsoup, search, soup};
 

@@ -3,26 +3,25 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use numpy::{PyArray1, PyArray2};
+use numpy::{PyArray1, PyArray2, PyArray3};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::analysis::{Analyzer, DEFAULT_CAP};
 use torlife::compare::Needle;
-use torlife::run::{DEFAULT_GENERATIONS, Outputs, Run};
+use torlife::run::{DEFAULT_GENERATIONS, Outputs};
 use torlife::{
     Cell, CellSet, Destination, Engine, Format, Limits, Reader, Rect, Topology, Transform, Writer,
 };
 
-use crate::arguments::{self, Coordinate, Count, Torus, choice};
+use crate::arguments::{self, Coordinate, Count, Optional, Torus, Window, choice};
 use crate::arrays::{self, InputArray};
-use crate::curve::curve;
 use crate::errors::{Result, invalid, warn, warn_that};
 use crate::jobs::{self, Progress};
 use crate::reading::Reading;
-use crate::results;
 use crate::stepping::SharedSimulation;
 use crate::style::{for_notebook, style};
 use crate::world::{World, find_rule};
+use crate::{results, runs};
 
 /// A set of cells with their rule, grid and generation. A pattern is immutable: methods such as
 /// `advance` and `shift` return a new one.
@@ -117,10 +116,10 @@ impl Pattern {
 }
 
 #[pymethods]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 impl Pattern {
     #[new]
     #[pyo3(signature = (source=None, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
@@ -241,48 +240,130 @@ impl Pattern {
         self.0.comments().collect()
     }
 
-    /// Returns the cells' states as an array of `uint8`, indexed `[y, x]`. The array covers the
-    /// whole of a finite grid, or else `bounds`.
-    fn to_numpy<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray2<u8>>> {
-        let Some(frame) = self.frame() else { return arrays::matrix(py, Vec::new(), 0) };
+    /// Thirty-two hexadecimal digits that stand for the rule and the cells. They are the same for any
+    /// position and grid, for any orientation that the rule allows, and in every release.
+    #[getter]
+    fn digest(&self, py: Python<'_>) -> Result<String> {
+        self.compute(py, |pattern, limits| pattern.digest(limits))
+    }
+
+    /// Returns the cells' states as an array of `uint8`, indexed `[y, x]`.
+    ///
+    /// The array covers `view`, which is (x, y, width, height), or else the whole of a finite grid.
+    /// On the plane it covers `bounds`, so it moves and grows with the cells unless it has a `view`.
+    #[pyo3(signature = (*, view=None))]
+    fn to_numpy<'py>(
+        &self,
+        py: Python<'py>,
+        view: Option<Window>,
+    ) -> Result<Bound<'py, PyArray2<u8>>> {
+        let Some(frame) = view.map(|view| view.0).or(self.frame()) else {
+            return arrays::matrix(py, Vec::new(), 0);
+        };
         let states = self.compute(py, move |pattern, limits| pattern.matrix(frame, limits))?;
         arrays::matrix(py, states, frame.width() as usize)
     }
 
     /// Returns an array of shape (n, 2) with the x and y of each cell that is not dead, sorted by y
-    /// and then by x.
-    fn coordinates<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray2<i64>>> {
-        let numbers = self.compute(py, |pattern, limits| {
-            Ok(pattern.cells(limits)?.iter().flat_map(|cell| [cell.x, cell.y]).collect())
+    /// and then by x. With `states=True`, a third column has each cell's state.
+    #[pyo3(signature = (*, states=false))]
+    fn coordinates<'py>(&self, py: Python<'py>, states: bool) -> Result<Bound<'py, PyArray2<i64>>> {
+        let numbers = self.compute(py, move |pattern, limits| {
+            let state = |cell| states.then(|| pattern.state(cell).into());
+            let row = |cell: Cell| [cell.x, cell.y].into_iter().chain(state(cell));
+            Ok(pattern.cells(limits)?.iter().flat_map(row).collect())
         })?;
-        arrays::matrix(py, numbers, 2)
+        arrays::matrix(py, numbers, 2 + usize::from(states))
     }
 
-    /// Returns the pattern as it will be after `generations`.
-    #[pyo3(signature = (generations=Count(1), *, progress=None), text_signature = "($self, generations=1, *, progress=None)")]
+    /// Returns the pattern as it will be after `generations`. `alpha`, `noise` and `seed` are as for
+    /// `Simulation`.
+    #[pyo3(signature = (generations=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations=1, *, alpha=None, noise=None, seed=None, progress=None)"
+    )]
     fn advance(
         &self,
         py: Python<'_>,
         generations: Count,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
     ) -> Result<Self> {
-        let simulation = SharedSimulation::start(py, &self.0, Engine::Auto)?;
+        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let simulation = SharedSimulation::start(py, &self.0, Engine::Auto, chance)?;
         simulation.advance(py, generations.0, progress)?;
         simulation.pattern(py).map(Self)
     }
 
     /// Runs the pattern for `generations`, and returns its populations as an array of `int64`.
     ///
-    /// The population is sampled at the start, once in `every` generations, and at the end.
-    #[pyo3(signature = (generations, every=Count(1), *, progress=None), text_signature = "($self, generations, every=1, *, progress=None)")]
+    /// The population is sampled at the start, once in `every` generations, and at the end. `alpha`,
+    /// `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations, every=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations, every=1, *, alpha=None, noise=None, seed=None, progress=None)"
+    )]
     fn curve<'py>(
         &self,
         py: Python<'py>,
         generations: Count,
         every: Count,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
     ) -> Result<Bound<'py, PyArray1<i64>>> {
-        curve(py, &self.0, generations.0, every.0, progress)
+        let chance = arguments::chance(py, alpha, noise, seed)?;
+        runs::curve(py, &self.0, generations.0, every.0, chance, progress)
+    }
+
+    /// Runs the pattern for `generations`, and returns its states as an array of `uint8`, indexed
+    /// `[frame, y, x]`.
+    ///
+    /// There is a frame at the start, once in `every` generations, and at the end. All show the same
+    /// cells: `view`, which is (x, y, width, height), or else the whole of a finite grid, or else
+    /// the box that holds every frame. `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations, every=Count(1), *, view=None, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations, every=1, *, view=None, alpha=None, noise=None, seed=None, progress=None)"
+    )]
+    fn trajectory<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        every: Count,
+        view: Option<Window>,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Bound<'py, PyArray3<u8>>> {
+        let (view, chance) = (view.map(|view| view.0), arguments::chance(py, alpha, noise, seed)?);
+        runs::trajectory(py, &self.0, (generations.0, every.0), view, chance, progress)
+    }
+
+    /// Runs the pattern until it has settled, and returns `(ash, lifespan, period)`.
+    ///
+    /// `ash` is the pattern at its lifespan. If it has not settled within `generations`, `ash` is the
+    /// pattern after those, and the other two are None. No census is taken, so this is much faster
+    /// than `analyze`. With an `alpha` and a `seed`, as for `Simulation`, a pattern has settled only
+    /// once no cell can change.
+    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, alpha=None, seed=None))]
+    #[pyo3(text_signature = "($self, generations=1000000, *, alpha=None, seed=None)")]
+    fn settle(
+        &self,
+        py: Python<'_>,
+        generations: Count,
+        alpha: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+    ) -> Result<(Self, Option<u64>, Option<u64>)> {
+        let builder =
+            torlife::Simulation::builder().chance(arguments::chance(py, alpha, None, seed)?);
+        let settled =
+            jobs::run(py, None, |limits, _| builder.limits(limits).settle(&self.0, generations.0))?;
+        Ok((Self(settled.ash), settled.lifespan, settled.period))
     }
 
     /// Classifies the pattern and finds its period, lifespan and census. Returns an `Analysis`.
@@ -393,7 +474,8 @@ impl Pattern {
         warn(py, jobs::run(py, None, |limits, _| writer.limits(limits).save(&self.0, destination))?)
     }
 
-    /// Runs the pattern for `generations`, and saves an animated GIF of the run to `path`.
+    /// Runs the pattern for `generations`, and saves an animated GIF of the run to `path`. With no
+    /// `path` it returns a `Gif` instead, which a notebook plays.
     ///
     /// A frame is drawn once in `every` generations, and `fps` frames are shown each second.
     /// `frames` names a folder in which to save each frame as a PNG too, and `force=True` replaces
@@ -401,35 +483,54 @@ impl Pattern {
     /// spaceship or a gun, and `generations` is then the longest period allowed.
     ///
     /// The style keywords are those of `save`, and `trail=True`, which tints the cells that were
-    /// alive earlier.
-    #[pyo3(signature = (path, generations=Count(DEFAULT_GENERATIONS), *, every=Count(1), fps=10.0, frames=None, force=false, r#loop=false, progress=None, **style))]
+    /// alive earlier. `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (path=None, generations=Count(DEFAULT_GENERATIONS), *, every=Count(1), fps=10.0, frames=None, force=false, r#loop=false, alpha=None, noise=None, seed=None, progress=None, **style))]
     #[pyo3(
-        text_signature = "($self, path, generations=200, *, every=1, fps=10.0, frames=None, force=False, loop=False, progress=None, **style)"
+        text_signature = "($self, path=None, generations=200, *, every=1, fps=10.0, frames=None, force=False, loop=False, alpha=None, noise=None, seed=None, progress=None, **style)"
     )]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    fn gif(
+    fn gif<'py>(
         &self,
-        py: Python<'_>,
-        path: PathBuf,
+        py: Python<'py>,
+        path: Option<PathBuf>,
         generations: Count,
         every: Count,
         fps: f64,
         frames: Option<PathBuf>,
         force: bool,
         r#loop: bool,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
         style: Option<&Bound<'_, PyDict>>,
-    ) -> Result<()> {
-        let outputs = Outputs::new().gif(path).frame_every(every.0).frames_per_second(fps);
-        let outputs = frames.into_iter().fold(outputs.force(force), Outputs::frames);
-        let outputs = outputs.style(self::style(style)?);
-        let outcome = jobs::run(py, progress, |limits, counter| {
-            let run = Run::new(self.0.clone()).outputs(outputs).limits(limits);
-            let run =
-                if r#loop { run.one_period(generations.0) } else { run.generations(generations.0) };
-            run.on_progress(|_, done, total| counter.set(done, total)).execute()
-        })?;
-        warn(py, outcome.warnings().iter().cloned())
+    ) -> Result<Option<Bound<'py, PyAny>>> {
+        let outputs = Outputs::new().frame_every(every.0).frames_per_second(fps).force(force);
+        let outputs = frames.into_iter().fold(outputs.style(self::style(style)?), Outputs::frames);
+        let (chance, Count(length)) = (arguments::chance(py, alpha, noise, seed)?, generations);
+        runs::gif(
+            py,
+            &self.0,
+            (path, outputs),
+            |run| {
+                if r#loop { run.one_period(length) } else { run.generations(length) }.chance(chance)
+            },
+            progress,
+        )
+    }
+
+    /// Lets `numpy.asarray` take the pattern, as `to_numpy` gives it.
+    #[pyo3(signature = (dtype=None, copy=None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Optional<'_, 'py>,
+        copy: Option<bool>,
+    ) -> Result<Bound<'py, PyAny>> {
+        if copy == Some(false) {
+            return Err(invalid("a pattern holds no array, so it cannot give one without a copy"));
+        }
+        let array = self.to_numpy(py, None)?.into_any();
+        Ok(dtype.map_or(Ok(array.clone()), |dtype| array.call_method1("astype", (dtype,)))?)
     }
 
     fn __or__(&self, py: Python<'_>, other: &Self) -> Result<Self> {
@@ -515,7 +616,7 @@ impl Pattern {
     }
 
     /// Returns the PNG with which a Jupyter notebook displays the pattern.
-    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+    pub fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
         self.to_bytes(py, Writer::new(Format::Png).style(for_notebook(self.frame())))
     }
 }

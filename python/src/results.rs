@@ -2,7 +2,7 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 use torlife::Report;
 use torlife::analysis::Analysis;
 use torlife::compare::Match;
@@ -67,6 +67,18 @@ impl<'a, 'py, Row> Table<'a, 'py, Row> {
             .reals("density", |row| group(row).density.to_string().parse().ok())
     }
 
+    /// Adds the columns `rule`, `alpha` and `noise`, which identify a group further. `rules` has the
+    /// name of each of the ensemble's rules.
+    fn with_rule_and_chance(
+        self,
+        rules: &[Bound<'py, PyString>],
+        group: fn(&Row) -> Group,
+    ) -> Result<Self> {
+        self.list("rule", |row| &rules[group(row).rule])?
+            .reals("alpha", |row| group(row).alpha.to_string().parse().ok())?
+            .reals("noise", |row| group(row).noise.to_string().parse().ok())
+    }
+
     fn with_column(self, name: &str, column: impl IntoPyObject<'py>) -> Result<Self> {
         self.columns.set_item(name, column)?;
         Ok(self)
@@ -108,17 +120,21 @@ impl<'a, 'py, Row> Table<'a, 'py, Row> {
 
 /// Builds a Python `Tables`, the result of `ensemble`.
 pub fn tables<'py>(py: Python<'py>, tables: &Tables) -> Result<Bound<'py, PyAny>> {
+    let rules =
+        Vec::from_iter(tables.rules.iter().map(|rule| PyString::new(py, &rule.to_string())));
     let runs = Table::with_group_columns(py, &tables.runs, |run| run.group)?
         .counts("seed", |run| run.seed)?
         .list("status", |run| if run.lifespan.is_some() { "stable" } else { "capped" })?
         .optional_counts("lifespan", |run| run.lifespan)?
         .optional_counts("period", |run| run.period)?
-        .counts("population", |run| run.population)?;
+        .counts("population", |run| run.population)?
+        .with_rule_and_chance(&rules, |run| run.group)?;
     let curves = Table::with_group_columns(py, &tables.curves, |point| point.group)?
         .counts("generation", |point| point.generation)?
         .counts("runs", |point| point.runs)?
         .reals("mean_population", |point| Some(point.mean_population))?
-        .reals("sem", |point| point.sem)?;
+        .reals("sem", |point| point.sem)?
+        .with_rule_and_chance(&rules, |point| point.group)?;
     let summary = Table::with_group_columns(py, &tables.summary, |row| row.group)?
         .counts("runs", |row| row.runs)?
         .counts("capped", |row| row.capped)?
@@ -126,11 +142,15 @@ pub fn tables<'py>(py: Python<'py>, tables: &Tables) -> Result<Bound<'py, PyAny>
         .reals("lifespan_median", |row| row.lifespan_median)?
         .reals("lifespan_sd", |row| row.lifespan_sd)?
         .reals("final_density", |row| row.final_density)?
-        .reals("final_density_sem", |row| row.final_density_sem)?;
+        .reals("final_density_sem", |row| row.final_density_sem)?
+        .with_rule_and_chance(&rules, |row| row.group)?
+        .reals("end_density", |row| Some(row.end_density))?
+        .reals("end_density_sem", |row| row.end_density_sem)?;
     let census = Table::with_group_columns(py, &tables.census, |row| row.group)?
         .list("apgcode", |row| row.species.apgcode.as_deref())?
         .list("name", |row| row.species.name)?
-        .counts("count", |row| row.species.count)?;
+        .counts("count", |row| row.species.count)?
+        .with_rule_and_chance(&rules, |row| row.group)?;
     Ok(class(py, "Tables")?.call1((
         runs.columns,
         curves.columns,

@@ -1,18 +1,15 @@
-//! The Python class `Simulation`, which keeps its engine between calls, and the function `step`,
-//! which advances a numpy array.
+//! The Python class `Simulation`, which keeps its engine between calls.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
-use torlife::{Engine, Topology};
+use pyo3::types::PyDict;
+use torlife::Engine;
 
-use crate::arguments::{Count, ENGINES, choice};
-use crate::arrays::InputArray;
-use crate::errors::{Result, invalid};
-use crate::jobs::{self, Progress};
+use crate::arguments::{self, Count, ENGINES, Optional, choice};
+use crate::errors::{Result, warn_that};
+use crate::jobs::Progress;
 use crate::pattern::Pattern;
 use crate::stepping::SharedSimulation;
-use crate::world::World;
 
 /// A running simulation of a pattern, which is advanced in place.
 ///
@@ -20,22 +17,50 @@ use crate::world::World;
 /// `Pattern.advance`. `engine` is "auto", "cells", "tiles" or "hashlife", and affects the speed but
 /// never the cells.
 ///
-/// It can be copied and pickled, and read from a progress callback or another thread while it
+/// In each generation, each cell takes the rule's answer with the probability `alpha`, and otherwise
+/// keeps its state. It is then flipped with the probability `noise`, which needs a finite grid and a
+/// rule with two states. Every draw depends only on the `seed`, the generation and the cell. The
+/// seed is an integer, or a `numpy.random.Generator` to draw one from; without it, one is drawn at
+/// random.
+///
+/// A notebook draws it. It can be copied and pickled, and read from a progress callback or another thread while it
 /// advances.
 #[pyclass(module = "torlife", frozen)]
 pub struct Simulation {
     inner: SharedSimulation,
-    /// The engine that was asked for, kept for restarting when `pattern` is assigned.
-    engine: Engine,
+    /// The keywords that start this simulation again from a pattern.
+    keywords: Py<PyDict>,
 }
 
 #[pymethods]
 impl Simulation {
     #[new]
-    #[pyo3(signature = (pattern, *, engine="auto"))]
-    fn new(py: Python<'_>, pattern: &Pattern, engine: &str) -> Result<Self> {
-        let engine = choice("engine", engine, ENGINES)?;
-        Ok(Self { inner: SharedSimulation::start(py, &pattern.0, engine)?, engine })
+    #[pyo3(signature = (pattern, *, engine="auto", alpha=None, noise=None, seed=None))]
+    fn new(
+        py: Python<'_>,
+        pattern: &Pattern,
+        engine: &str,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+    ) -> Result<Self> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("engine", engine)?;
+        for (name, value) in [("alpha", alpha), ("noise", noise)] {
+            if let Some(value) = value {
+                keywords.set_item(name, value.str()?)?;
+            }
+        }
+        let (engine, chance) =
+            (choice("engine", engine, ENGINES)?, arguments::chance(py, alpha, noise, seed)?);
+        if alpha.or(noise).is_some() {
+            keywords.set_item("seed", chance.seed())?;
+        }
+        if chance.is_random() && engine == Engine::HashLife {
+            warn_that(py, "engine='hashlife' has no effect with alpha= or noise=".into())?;
+        }
+        let inner = SharedSimulation::start(py, &pattern.0, engine, chance)?;
+        Ok(Self { inner, keywords: keywords.unbind() })
     }
 
     /// Advances the simulation by `generations`. After an error or Ctrl-C it may have gone only
@@ -77,13 +102,23 @@ impl Simulation {
 
     #[setter]
     fn set_pattern(&self, py: Python<'_>, pattern: &Pattern) -> Result<()> {
-        self.inner.restart(py, &pattern.0, self.engine)
+        self.inner.restart(py, &pattern.0)
     }
 
-    /// Pickles or copies the simulation as its current pattern and the name of its engine.
+    /// The seed of the draws for `alpha` and `noise`, or None if neither was given.
+    #[getter]
+    fn seed<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.keywords.bind(py).get_item("seed")
+    }
+
+    /// Returns the PNG with which a Jupyter notebook displays the current cells.
+    fn _repr_png_(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        self.pattern(py)?._repr_png_(py)
+    }
+
+    /// Pickles or copies the simulation as its current pattern and the keywords that started it.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        let engine = ENGINES.iter().find(|(_, engine)| *engine == self.engine);
-        let keywords = engine.map(|(name, _)| ("engine", name)).into_py_dict(py)?;
+        let keywords = self.keywords.bind(py).copy()?;
         let construct = py.import("copyreg")?.getattr("__newobj_ex__")?;
         let arguments = (py.get_type::<Self>(), (self.pattern(py)?,), keywords);
         Ok((construct, arguments).into_bound_py_any(py)?)
@@ -93,42 +128,4 @@ impl Simulation {
         let (generation, population) = (self.generation(py), self.population(py));
         format!("<Simulation: generation {generation}, population {population}>")
     }
-}
-
-/// Advances the array `grid` by `generations`, and returns a new array of the same shape and dtype.
-///
-/// `grid` has two dimensions, and holds 0 for dead, 1 for alive, and any further states of the
-/// `rule`, which defaults to B3/S23. The edges wrap round as on a torus. With `wrap=False`, all
-/// cells beyond the edges are always dead.
-#[pyfunction]
-#[pyo3(signature = (grid, generations=Count(1), *, rule=None, wrap=true, progress=None))]
-#[pyo3(text_signature = "(grid, generations=1, *, rule=None, wrap=True, progress=None)")]
-pub fn step<'py>(
-    grid: &Bound<'py, PyAny>,
-    generations: Count,
-    rule: Option<&str>,
-    wrap: bool,
-    progress: Progress<'_, '_>,
-) -> Result<Bound<'py, PyAny>> {
-    let (py, grid, world) = (grid.py(), InputArray::new(grid)?, World::new(grid.py(), rule, None)?);
-    let (width, height) = grid.size();
-    if width == 0 || height == 0 {
-        return Err(invalid("the array has no cells"));
-    }
-    let array_topology: Topology =
-        format!("{}{width},{height}", if wrap { 'T' } else { 'P' }).parse()?;
-    let topology = world.grid.unwrap_or(array_topology);
-    if topology.width().zip(topology.height()) != Some((width, height)) {
-        return Err(invalid(format!(
-            "the rule's grid :{topology} is not the array's, {width}x{height}"
-        )));
-    }
-    let (rule, window) = (world.rule.unwrap_or_default(), grid.window(&topology)?);
-    grid.check_holds_states(&rule)?;
-    let blank = torlife::Pattern::default().with_rule(rule).with_topology(topology)?;
-    let simulation = SharedSimulation::start(py, &grid.to_pattern(blank, window)?, Engine::Auto)?;
-    simulation.advance(py, generations.0, progress)?;
-    let last = simulation.pattern(py)?;
-    drop(simulation);
-    grid.new_like(jobs::compute(py, last.population(), move |limits| last.matrix(window, limits))?)
 }

@@ -4,14 +4,15 @@
 use std::ffi::OsString;
 use std::ops::Range;
 
+use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::{PyRange, PyString, PyTuple};
 use torlife::analysis::DEFAULT_CAP;
 use torlife::survey::{Ensemble, Search, SearchProgress};
-use torlife::{ErrorKind, Reader, Schedule, Soup, Topology};
+use torlife::{ErrorKind, Reader, Rule, Schedule, Soup, Topology};
 
-use crate::arguments::{self, Count, Size, Torus};
-use crate::errors::{Result, invalid, warn};
+use crate::arguments::{self, Count, Optional, Size, Torus};
+use crate::errors::{Result, invalid, warn, warn_as};
 use crate::jobs::{self, Progress};
 use crate::pattern::Pattern;
 use crate::world::{World, find_rule};
@@ -30,13 +31,12 @@ pub fn soup(
     density: &Bound<'_, PyAny>,
     torus: Option<Torus>,
     size: Option<Size>,
-    seed: Option<Count>,
+    seed: Optional<'_, '_>,
     rule: Option<&str>,
 ) -> Result<Pattern> {
     let (py, density, mut world) =
         (density.py(), arguments::density(density)?, World::new(density.py(), rule, torus)?);
-    let drawn = || py.import("secrets")?.call_method1("randbits", (53,))?.extract();
-    let Count(seed) = seed.map_or_else(drawn, Ok)?;
+    let seed = arguments::seed(py, seed)?;
     let (width, height) = size
         .map_or(Soup::size_on(&world.grid.clone().unwrap_or_default()), |size| (size.0, size.1));
     if world.fit_torus {
@@ -68,57 +68,62 @@ pub fn hashsoup(
     Ok(Pattern(World::new(py, rule, torus)?.applied_to(py, soup)?))
 }
 
-/// Runs a random soup for each combination of torus, density and seed, and returns `Tables`.
+/// Runs a random soup for each combination of the settings and each seed, and returns `Tables`.
 ///
-/// Each soup runs until it is stable, or for at most `generations`. `torus` and `density` are each
-/// one value or a list; a tuple of two numbers is one torus, (width, height). `seeds` is a range. A
-/// soup fills its torus unless `size` is given.
+/// Each soup runs until it is stable, or for at most `generations`. `torus`, `density`, `rule`,
+/// `alpha` and `noise` are each one value or a list. A tuple of two numbers is one torus, (width,
+/// height), and a rule "MIN..MAX" stands for every Life-like rule between two. `alpha` and `noise`
+/// are as for `Simulation`. `seeds` is a range. A soup fills its torus unless `size` is given.
 ///
 /// The population curves are sampled `log_samples` times for each power of ten of generations, or
 /// once in `every` generations if that is given. `census=True` also counts the objects that the
 /// soups leave.
 #[pyfunction]
-#[pyo3(signature = (*, torus=None, density, seeds, rule=None, size=None, generations=Count(DEFAULT_CAP), log_samples=20, every=None, census=false, progress=None))]
+#[pyo3(signature = (*, torus=None, density, seeds, rule=None, size=None, generations=Count(DEFAULT_CAP), log_samples=20, every=None, census=false, alpha=None, noise=None, progress=None))]
 #[pyo3(
-    text_signature = "(*, torus=None, density, seeds, rule=None, size=None, generations=1000000, log_samples=20, every=None, census=False, progress=None)"
+    text_signature = "(*, torus=None, density, seeds, rule=None, size=None, generations=1000000, log_samples=20, every=None, census=False, alpha=None, noise=None, progress=None)"
 )]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn ensemble<'py>(
     torus: Option<&Bound<'py, PyAny>>,
     density: &Bound<'py, PyAny>,
     seeds: &Bound<'py, PyAny>,
-    rule: Option<&str>,
+    rule: Optional<'_, 'py>,
     size: Option<Size>,
     generations: Count,
     log_samples: u32,
     every: Option<Count>,
     census: bool,
+    alpha: Optional<'_, 'py>,
+    noise: Optional<'_, 'py>,
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
-    let (py, world, seeds) =
-        (density.py(), World::new(density.py(), rule, None)?, seed_range(seeds)?);
-    let grids: Vec<Topology> = match torus {
-        None => vec![world.grid.ok_or_else(|| invalid("give a torus, or a rule with a grid"))?],
-        Some(torus) => {
-            let tori = if torus.is_instance_of::<PyTuple>() && torus.len()? == 2 {
-                vec![torus.clone()]
-            } else {
-                one_or_many(torus)?
-            };
-            let grid = |size: &Bound<'_, PyAny>| {
-                World::with_rule_apart(rule, Some(Torus::Sized(size.extract()?)))
-                    .map(|parts| parts.1)
-            };
-            tori.iter()
-                .map(|size| Ok(grid(size)?.grid.unwrap_or_default()))
-                .collect::<Result<_>>()?
+    let (py, seeds) = (density.py(), seed_range(seeds)?);
+    let lines: Vec<String> = match rule {
+        Some(rule) => {
+            one_or_many(rule)?.iter().map(|rule| rule.extract()).collect::<PyResult<_>>()?
         }
+        None => vec![String::new()],
     };
+    let range = |line: &String| {
+        let name = World::with_rule_apart(Some(line), None)?.0.unwrap_or("Life");
+        let one = || find_rule(py, name, Reader::new()).map(|rule| rule.clone()..=rule);
+        Rule::parse_range(name).map_or_else(one, Ok)
+    };
+    let (rules, grids) =
+        (lines.iter().map(range).collect::<Result<Vec<_>>>()?, grids(torus, &lines)?);
     let densities =
         one_or_many(density)?.iter().map(arguments::density).collect::<Result<Vec<_>>>()?;
+    let probabilities = |name, values: Optional<'_, 'py>| -> Result<Vec<_>> {
+        let values = values.map(one_or_many).transpose()?.unwrap_or_default();
+        values.iter().map(|value| arguments::probability(name, value)).collect()
+    };
+    let (alphas, noises) = (probabilities("alpha", alpha)?, probabilities("noise", noise)?);
     let tables = jobs::run(py, progress, |limits, counter| {
         let ensemble = Ensemble::new(grids, densities, seeds)
-            .rule(world.rule.unwrap_or_default())
+            .rules(rules)
+            .alpha(alphas)
+            .noise(noises)
             .cap(generations.0)
             .samples(
                 every.map_or(Schedule::LogSamples(log_samples), |every| Schedule::Every(every.0)),
@@ -130,7 +135,40 @@ pub fn ensemble<'py>(
             .fold(ensemble, |ensemble, Size(width, height)| ensemble.size(width, height))
             .tables()
     })?;
+    if let capped @ 1.. = tables.summary.iter().map(|row| row.capped).sum() {
+        let message = format!(
+            "{capped} of {} runs reached the cap, and are left out of the lifespans and \
+             final_density; end_density includes them, and generations= sets the cap",
+            tables.runs.len()
+        );
+        // The results are right, so this is of the class in which numpy warns about statistics.
+        warn_as::<PyRuntimeWarning>(py, message)?;
+    }
     results::tables(py, &tables)
+}
+
+/// The grids of an ensemble, from its argument `torus` and from the suffixes of its rules' `lines`,
+/// which must all agree.
+fn grids(torus: Optional<'_, '_>, lines: &[String]) -> Result<Vec<Topology>> {
+    let tori = match torus {
+        Some(torus) if torus.is_instance_of::<PyTuple>() && torus.len()? == 2 => {
+            vec![Some(torus.clone())]
+        }
+        Some(torus) => one_or_many(torus)?.into_iter().map(Some).collect(),
+        None => vec![None],
+    };
+    let grid = |torus: &Option<Bound<'_, PyAny>>| {
+        let torus = torus.as_ref().map(|size| size.extract().map(Torus::Sized)).transpose()?;
+        let named = lines.iter().map(|line| Ok(World::with_rule_apart(Some(line), torus)?.1.grid));
+        let mut named = Vec::from_iter(named.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        named.dedup();
+        match <[Topology; 1]>::try_from(named) {
+            Ok([grid]) => Ok(grid),
+            Err(named) if named.is_empty() => Err(invalid("give a torus, or a rule with a grid")),
+            Err(_) => Err(invalid("the rules have different grid suffixes")),
+        }
+    };
+    tori.iter().map(grid).collect()
 }
 
 /// Runs soups on the plane, counts the objects that they leave, and returns a `Haul`.

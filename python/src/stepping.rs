@@ -1,12 +1,12 @@
-//! Starts and advances the library's simulation on behalf of Python. `Pattern.advance`,
-//! `Simulation` and `step` all go through here.
+//! Starts and advances the library's simulation on behalf of Python. `Pattern.advance` and
+//! `Simulation` both go through here.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use torlife::{Engine, Pattern, Simulation};
+use torlife::{Chance, Engine, Pattern, Simulation, SimulationBuilder};
 
 use crate::errors::Result;
 use crate::jobs::{self, POLL_INTERVAL, Progress, locked};
@@ -25,19 +25,32 @@ pub struct SharedSimulation {
     next_in_line: Mutex<()>,
     /// The flag that cancels the simulation's work in hand.
     cancel: Arc<AtomicBool>,
+    /// The engine and the chance, kept for restarting.
+    builder: SimulationBuilder,
+    /// The area of the grid if the run is left to chance, when noise may fill even an empty one.
+    noisy_area: u128,
 }
 
 impl SharedSimulation {
     /// Starts a simulation of `pattern` under the current limits.
-    pub fn start(py: Python<'_>, pattern: &Pattern, engine: Engine) -> Result<Self> {
+    pub fn start(
+        py: Python<'_>,
+        pattern: &Pattern,
+        engine: Engine,
+        chance: Chance,
+    ) -> Result<Self> {
+        let builder = Simulation::builder().engine(engine).chance(chance);
+        let grid =
+            pattern.topology().ok().and_then(|grid| grid.bounds()).filter(|_| chance.is_random());
+        let noisy_area = grid.map_or(0, |grid| grid.width() * grid.height());
         let cancel = Arc::default();
-        let simulation = Mutex::new(start(py, pattern, engine, &cancel)?);
-        Ok(Self { simulation, next_in_line: Mutex::default(), cancel })
+        let simulation = Mutex::new(start(py, pattern, &builder, &cancel)?);
+        Ok(Self { simulation, next_in_line: Mutex::default(), cancel, builder, noisy_area })
     }
 
     /// Replaces the simulation by a new one of `pattern`. After an error nothing has changed.
-    pub fn restart(&self, py: Python<'_>, pattern: &Pattern, engine: Engine) -> Result<()> {
-        let new = start(py, pattern, engine, &self.cancel)?;
+    pub fn restart(&self, py: Python<'_>, pattern: &Pattern) -> Result<()> {
+        let new = start(py, pattern, &self.builder, &self.cancel)?;
         py.detach(|| self.in_turn(|simulation| *simulation = new));
         Ok(())
     }
@@ -78,7 +91,10 @@ impl SharedSimulation {
         while done < generations {
             let left = generations - done;
             let slice = || self.in_turn(|simulation| advance_for_a_while(simulation, left));
-            let cells = self.read(py, Simulation::population).saturating_mul(left.into());
+            let cells = self
+                .read(py, Simulation::population)
+                .max(self.noisy_area)
+                .saturating_mul(left.into());
             done += if left <= QUICK_GENERATIONS && jobs::is_quick(cells) {
                 py.detach(slice)?
             } else {
@@ -97,13 +113,13 @@ impl SharedSimulation {
 fn start(
     py: Python<'_>,
     pattern: &Pattern,
-    engine: Engine,
+    builder: &SimulationBuilder,
     cancel: &Arc<AtomicBool>,
 ) -> Result<Simulation> {
-    let (pattern, cancel) = (pattern.clone(), cancel.clone());
+    let (pattern, builder, cancel) = (pattern.clone(), builder.clone(), cancel.clone());
     jobs::compute(py, pattern.population(), move |limits| {
         let limits = limits.clone().with_cancel_flag(cancel);
-        Simulation::builder().engine(engine).limits(limits).start(&pattern)
+        builder.limits(limits).start(&pattern)
     })
 }
 

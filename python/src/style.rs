@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyString};
 use torlife::Rect;
 use torlife::render::{Style, Theme, View};
 
-use crate::arguments::{Coordinate, Count, Size, choice};
+use crate::arguments::{Count, Size, Window, choice};
 use crate::errors::Result;
 
 /// The size in pixels to aim for along the longer side of a picture in a notebook.
@@ -68,6 +68,5 @@ fn view(value: &Bound<'_, PyAny>) -> Result<View> {
         ];
         return choice("view", &name.to_cow()?, views);
     }
-    let (Coordinate(x), Coordinate(y), Count(width), Count(height)) = value.extract()?;
-    Ok(View::Rect(Rect::new(x, y, width, height)?))
+    Ok(View::Rect(value.extract::<Window>()?.0))
 }

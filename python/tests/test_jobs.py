@@ -41,6 +41,7 @@ def test_a_seed_gives_the_commands_soup():
     assert drawn == torlife.soup(0.3, torus=20, seed=int(drawn.comments[0].split()[-1]))
 
 
+@pytest.mark.filterwarnings("ignore:.*reached the cap")
 def test_an_ensembles_rows_replay():
     tables = torlife.ensemble(
         torus=[12, (20, 9)], density=np.array([0.3, 0.4]), seeds=range(3, 9), generations=90
@@ -153,6 +154,11 @@ def test_the_examples_and_the_manual_run(tmp_path):
     assert last == torlife.soup(0.15, torus=100, seed=1).advance(200)
     run(PROJECT / "python/examples/animate.py", "soup.gif")
     assert Image.open(tmp_path / "soup.gif").n_frames == 100
+    run(PROJECT / "python/examples/avalanches.py")
+    run(PROJECT / "python/examples/training_set.py")
+    pairs = np.load(tmp_path / "training.npz")
+    earlier = torlife.Pattern.from_numpy(pairs["start"][-1], torus=True)
+    assert np.array_equal(earlier.advance(pairs["deltas"][-1]), pairs["stop"][-1])
 
     blocks = (PROJECT / "docs/python.md").read_text().split("```python\n")[1:]
     run("-c", "\n".join(block.split("```")[0] for block in blocks))

@@ -60,7 +60,6 @@ def test_other_rules(rule, definition, wrap):
     ("grid", "options", "cause"),
     [
         (np.zeros(5), {}, r"shape \(5,\)"),
-        (np.zeros((2, 2, 3)), {}, "two dimensions"),
         (np.zeros((0, 4)), {}, "no cells"),
         ([[0, 2]], {}, "state 2"),
         ([[0, -1]], {}, "-1"),

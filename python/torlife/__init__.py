@@ -14,7 +14,7 @@ a limit (see `set_limits`) raises LimitError. Anything assumed in reading a file
 one, is reported as a UserWarning.
 """
 
-from ._results import Analysis, Haul, Match, Tables
+from ._results import Analysis, Gif, Haul, Match, Tables
 from ._torlife import (
     LimitError,
     Pattern,
@@ -31,6 +31,7 @@ from ._torlife import (
 
 __all__ = [
     "Analysis",
+    "Gif",
     "Haul",
     "LimitError",
     "Match",

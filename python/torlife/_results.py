@@ -1,9 +1,10 @@
-"""The results of `Pattern.analyze`, `Pattern.find`, `ensemble` and `search`.
+"""The results of `Pattern.analyze`, `Pattern.find`, `Pattern.gif`, `ensemble` and `search`.
 
 Attributes and columns have the same names as in the JSON and CSV of the `torlife` command.
 """
 
-from dataclasses import dataclass
+from base64 import b64encode
+from dataclasses import dataclass, field
 from typing import Any
 
 Table = dict[str, Any]
@@ -94,12 +95,27 @@ class Match:
     phase: int
 
 
+@dataclass(frozen=True)
+class Gif:
+    """The result of `Pattern.gif` with no path: an animation, which a notebook plays.
+
+    Attributes:
+        data: The bytes of the GIF file.
+    """
+
+    data: bytes = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        source = f"data:image/gif;base64,{b64encode(self.data).decode()}"
+        return f'<img src="{source}" alt="An animation of the pattern">'
+
+
 @dataclass(frozen=True, eq=False)
 class Tables:
     """The result of `ensemble`, as four tables.
 
-    Each table starts with the columns `width`, `height` and `density`, which identify a group of
-    soups that differ only in their seeds.
+    Each table has the columns `width`, `height`, `density`, `rule`, `alpha` and `noise`, which
+    identify a group of soups that differ only in their seeds.
 
     Attributes:
         runs: A row for each soup, with its seed, lifespan, period and final population.

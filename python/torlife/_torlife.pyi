@@ -5,10 +5,10 @@ from os import PathLike
 from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
-from ._results import Analysis, Haul, Match, Tables
+from ._results import Analysis, Gif, Haul, Match, Tables
 
 __all__ = [
     "LimitError",
@@ -33,6 +33,10 @@ _Size: TypeAlias = _Whole | tuple[_Whole, _Whole]
 _Torus: TypeAlias = _Size | bool | Literal["fit"] | None
 # A probability such as 0.15 or "15%".
 _Density: TypeAlias = float | str
+# An integer, or a generator to draw one from.
+_Seed: TypeAlias = _Whole | np.random.Generator | None
+# A rectangle of cells, as (x, y, width, height).
+_Window: TypeAlias = tuple[_Whole, _Whole, _Whole, _Whole]
 _Path: TypeAlias = str | PathLike[str]
 # True for a line on standard error, or a function that is called with (done, total).
 _Progress: TypeAlias = bool | Callable[[int, int], object] | None
@@ -95,12 +99,43 @@ class Pattern:
     def author(self) -> str | None: ...
     @property
     def comments(self) -> list[str]: ...
-    def to_numpy(self) -> NDArray[np.uint8]: ...
-    def coordinates(self) -> NDArray[np.int64]: ...
-    def advance(self, generations: _Whole = 1, *, progress: _Progress = None) -> Pattern: ...
+    @property
+    def digest(self) -> str: ...
+    def to_numpy(self, *, view: _Window | None = None) -> NDArray[np.uint8]: ...
+    def coordinates(self, *, states: bool = False) -> NDArray[np.int64]: ...
+    def advance(
+        self,
+        generations: _Whole = 1,
+        *,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
+        progress: _Progress = None,
+    ) -> Pattern: ...
     def curve(
-        self, generations: _Whole, every: _Whole = 1, *, progress: _Progress = None
+        self,
+        generations: _Whole,
+        every: _Whole = 1,
+        *,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
+        progress: _Progress = None,
     ) -> NDArray[np.int64]: ...
+    def trajectory(
+        self,
+        generations: _Whole,
+        every: _Whole = 1,
+        *,
+        view: _Window | None = None,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
+        progress: _Progress = None,
+    ) -> NDArray[np.uint8]: ...
+    def settle(
+        self, generations: _Whole = 1000000, *, alpha: _Density | None = None, seed: _Seed = None
+    ) -> tuple[Pattern, int | None, int | None]: ...
     def analyze(
         self, generations: _Whole = 1000000, *, objects: bool = False, details: bool = False
     ) -> Analysis: ...
@@ -113,7 +148,7 @@ class Pattern:
     def save(self, path: _Path, *, format: str | None = None, **style: Unpack[_Style]) -> None: ...
     def gif(
         self,
-        path: _Path,
+        path: _Path | None = None,
         generations: _Whole = 200,
         *,
         every: _Whole = 1,
@@ -121,9 +156,15 @@ class Pattern:
         frames: _Path | None = None,
         force: bool = False,
         loop: bool = False,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
         progress: _Progress = None,
         **style: Unpack[_Style],
-    ) -> None: ...
+    ) -> Gif | None: ...
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[Any]: ...
     def __or__(self, other: Pattern, /) -> Pattern: ...
     def __and__(self, other: Pattern, /) -> Pattern: ...
     def __sub__(self, other: Pattern, /) -> Pattern: ...
@@ -146,7 +187,13 @@ class Pattern:
 @final
 class Simulation:
     def __new__(
-        cls, pattern: Pattern, *, engine: Literal["auto", "cells", "tiles", "hashlife"] = "auto"
+        cls,
+        pattern: Pattern,
+        *,
+        engine: Literal["auto", "cells", "tiles", "hashlife"] = "auto",
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
     ) -> Simulation: ...
     pattern: Pattern
     @property
@@ -155,24 +202,35 @@ class Simulation:
     def population(self) -> int: ...
     @property
     def alive(self) -> int: ...
+    @property
+    def seed(self) -> int | None: ...
+    def _repr_png_(self) -> bytes: ...
     def advance(self, generations: _Whole = 1, *, progress: _Progress = None) -> None: ...
 
 @overload
 def step(
     grid: NDArray[_Scalar],
-    generations: _Whole = 1,
+    generations: _Whole | ArrayLike = 1,
     *,
     rule: str | None = None,
     wrap: bool = True,
+    alpha: _Density | None = None,
+    noise: _Density | None = None,
+    seed: _Seed = None,
+    generation: _Whole = 0,
     progress: _Progress = None,
 ) -> NDArray[_Scalar]: ...
 @overload
 def step(
     grid: ArrayLike,
-    generations: _Whole = 1,
+    generations: _Whole | ArrayLike = 1,
     *,
     rule: str | None = None,
     wrap: bool = True,
+    alpha: _Density | None = None,
+    noise: _Density | None = None,
+    seed: _Seed = None,
+    generation: _Whole = 0,
     progress: _Progress = None,
 ) -> NDArray[Any]: ...
 def soup(
@@ -180,7 +238,7 @@ def soup(
     *,
     torus: _Torus = None,
     size: _Size | None = None,
-    seed: _Whole | None = None,
+    seed: _Seed = None,
     rule: str | None = None,
 ) -> Pattern: ...
 def hashsoup(
@@ -191,12 +249,14 @@ def ensemble(
     torus: _Size | Iterable[_Size] | None = None,
     density: _Density | Iterable[_Density],
     seeds: range,
-    rule: str | None = None,
+    rule: str | Iterable[str] | None = None,
     size: _Size | None = None,
     generations: _Whole = 1000000,
     log_samples: int = 20,
     every: _Whole | None = None,
     census: bool = False,
+    alpha: _Density | Iterable[_Density] | None = None,
+    noise: _Density | Iterable[_Density] | None = None,
     progress: _Progress = None,
 ) -> Tables: ...
 def read_each(

@@ -191,6 +191,44 @@ impl Analyzer {
     }
 }
 
+/// Where a pattern comes to rest. It comes from [`SimulationBuilder::settle`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settled {
+    /// The pattern at its lifespan, or at the cap if it has not settled by then.
+    pub ash: Pattern,
+    /// The number of generations until it has settled, or `None` if it has not.
+    pub lifespan: Option<u64>,
+    /// The period of the ash, or `None` if it has not settled.
+    pub period: Option<u64>,
+}
+
+impl SimulationBuilder {
+    /// Runs `pattern` until it has settled, provided that its lifespan and one final period are
+    /// within `cap` generations. It takes no census, and so is much faster than an analysis.
+    ///
+    /// A run that is left to [chance](Self::chance) has settled only once no cell can change.
+    pub fn settle(&self, pattern: &Pattern, cap: u64) -> Result<Settled> {
+        let (lifespan, period) = self.lifespan_and_period(pattern, cap)?.unzip();
+        let mut simulation = self.start(pattern)?;
+        simulation.advance(lifespan.unwrap_or(cap))?;
+        Ok(Settled { ash: simulation.pattern()?, lifespan, period })
+    }
+
+    /// The lifespan and the final period of `pattern`, if together they are within `cap`.
+    pub(crate) fn lifespan_and_period(
+        &self,
+        pattern: &Pattern,
+        cap: u64,
+    ) -> Result<Option<(u64, u64)>> {
+        if self.chance.has_noise() {
+            return Ok(None);
+        }
+        let fate = Analyzer { cap, simulations: self.clone(), ..Analyzer::new() }.fate(pattern)?;
+        Ok(fate.lifespan().zip(fate.period()))
+    }
+}
+
 impl Pattern {
     /// Finds what the pattern is and what it becomes, with the default cap and limits. Use an
     /// [`Analyzer`] to change those.

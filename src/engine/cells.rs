@@ -18,6 +18,7 @@ use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
 use crate::error::Result;
 use crate::model::cells::CellStates;
+use crate::model::chance::Lottery;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 
@@ -28,6 +29,31 @@ pub(crate) fn next_generation(now: &CellStates, world: &World) -> Result<CellSta
         match world.rule.definition().next_state(now.state(cell), sum) {
             0 => {}
             state => next.set(cell, state),
+        }
+    }
+    Ok(next)
+}
+
+/// The generation after `now` when it is left to chance, given `by_rule`, the rule's own answer. A
+/// cell takes that answer only if it is `updated`, and then changes again if it is `flipped`.
+fn with_chance(
+    now: &CellStates,
+    by_rule: &CellStates,
+    [updated, flipped]: [Lottery; 2],
+    world: &World,
+) -> Result<CellStates> {
+    let World { grid, limits, draws, .. } = world;
+    let origin = grid.origin();
+    let is_chosen =
+        |lottery: Lottery, cell: Cell| lottery.chooses(cell.x - origin.x, cell.y - origin.y);
+    let mut next = now.clone();
+    for cell in now.differences(by_rule).unordered().filter(|&cell| is_chosen(updated, cell)) {
+        next.set(cell, by_rule.state(cell));
+    }
+    if draws.is_some_and(|draws| draws.has_noise()) {
+        limits.check_copies("the cells engine", grid.extent().area(), 4)?;
+        for cell in grid.extent().cells().filter(|&cell| is_chosen(flipped, cell)) {
+            next.set(cell, 1 - next.state(cell));
         }
     }
     Ok(next)
@@ -75,11 +101,15 @@ pub(crate) struct Cells {
     cells: Arc<CellStates>,
     changes: Option<Changes>,
     work: u64,
+    /// The number of generations computed since this engine was created.
+    steps: u64,
+    is_frozen: bool,
 }
 
 impl Cells {
     pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
-        Ok(Self { world: world.clone(), cells: cells.flat(&world.limits)?, changes: None, work: 0 })
+        let cells = cells.flat(&world.limits)?;
+        Ok(Self { world: world.clone(), cells, changes: None, work: 0, steps: 0, is_frozen: false })
     }
 }
 
@@ -89,7 +119,12 @@ impl Stepper for Cells {
         let World { rule, limits, .. } = &*self.world;
         // The next generation may reach into four times as many blocks, and both are copied below.
         limits.check_copies("the cells engine", self.cells.bytes(), 12)?;
-        let next = next_generation(&self.cells, &self.world)?;
+        let mut next = next_generation(&self.cells, &self.world)?;
+        if let Some(draws) = self.world.draws {
+            self.is_frozen = draws.is_idle() || next == *self.cells && !draws.has_noise();
+            next = with_chance(&self.cells, &next, draws.after(self.steps), &self.world)?;
+        }
+        self.steps += 1;
         let (alive, was_alive) = (next.alive(rule.alive()), self.cells.alive(rule.alive()));
         let births = alive.count_outside(&was_alive).into();
         self.changes = Some(Changes::new(births, was_alive.population(), alive.population()));
@@ -125,6 +160,10 @@ impl Stepper for Cells {
 
     fn equals(&self, other: &CellStates) -> bool {
         *self.cells == *other
+    }
+
+    fn is_frozen(&self) -> bool {
+        self.is_frozen
     }
 
     fn work(&self) -> u64 {

@@ -3,6 +3,7 @@
 //! An engine decides *where* to compute: which parts of the grid can change, and what can be
 //! remembered. *How* a rule is computed there is the job of a [`kernel`].
 
+mod board;
 mod cells;
 mod circuit;
 mod hashlife;
@@ -15,6 +16,7 @@ mod world;
 
 use std::sync::Arc;
 
+pub(crate) use board::Board;
 pub(crate) use cells::Cells;
 #[cfg(test)]
 pub(crate) use cells::next_generation;
@@ -38,7 +40,7 @@ pub(crate) fn stepwise(
     world: &Arc<World>,
     limits: &Limits,
 ) -> Result<Box<dyn Stepper>> {
-    Ok(match (&world.kernel, world.two_state_circuit()) {
+    Ok(match (&world.kernel, world.two_state_circuit().filter(|_| world.draws.is_none())) {
         (_, Some(circuit)) => Box::new(Tiles::new(cells, circuit, world, limits)?),
         (Some(kernel), None) => {
             let for_side = |side| kernel.for_patches(side, cells.plane_count(), &world.limits);

@@ -67,10 +67,10 @@ struct Rows {
 
 impl SmallTorus {
     /// Loads `cells`. Returns `None` unless the grid is an unshifted torus of at most 64x256 cells,
-    /// and the rule has two states and a range of 1.
+    /// the rule has two states and a range of 1, and nothing is left to chance.
     pub fn new(cells: &CellSet, world: &Arc<World>) -> Option<Self> {
         let (width, height) = world.grid.plain_torus()?;
-        let circuit = world.two_state_circuit()?.clone();
+        let circuit = world.two_state_circuit().filter(|_| world.draws.is_none())?.clone();
         if width > 64 || height > MOST_ROWS {
             return None;
         }

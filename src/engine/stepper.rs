@@ -101,6 +101,12 @@ pub(crate) trait Stepper: Send + Sync {
     /// A clone, behind the same kind of pointer.
     fn duplicate(&self) -> Box<dyn Stepper>;
 
+    /// In a run that is left to chance, whether the latest generation showed that no cell can ever
+    /// change again. An advance ends with the first generation that does.
+    fn is_frozen(&self) -> bool {
+        false
+    }
+
     /// Whether one long advance is far cheaper than many short ones.
     fn leaps(&self) -> bool {
         false

@@ -6,6 +6,7 @@ use super::circuit::AnyCircuit;
 use super::kernel::Kernel;
 use crate::limits::Limits;
 use crate::model::cells::CellStates;
+use crate::model::chance::Draws;
 use crate::model::geometry::{Cell, Step};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
@@ -16,6 +17,9 @@ pub(crate) struct World {
     pub rule: Rule,
     pub grid: Topology,
     pub limits: Limits,
+    /// The draws of chance, if any of the run is left to it. An engine that is given some counts
+    /// its steps from the draws' first generation.
+    pub draws: Option<Draws>,
     /// The instruction set that kernels use.
     pub simd: Level,
     /// The rule made ready for the fast engines, or `None` if they cannot run it.
@@ -26,12 +30,24 @@ impl World {
     /// The limit on cells is lifted, since whether an engine lists its cells is its own affair.
     pub fn new(rule: Rule, grid: Topology, limits: &Limits) -> Self {
         let kernel = Kernel::of(&rule);
-        Self { rule, grid, limits: limits.without_cell_cap(), simd: Level::new(), kernel }
+        Self {
+            rule,
+            grid,
+            limits: limits.without_cell_cap(),
+            draws: None,
+            simd: Level::new(),
+            kernel,
+        }
     }
 
     /// The same world with the unbounded plane as its grid.
     pub fn on_plane(&self) -> Self {
         Self { grid: Topology::plane(), ..self.clone() }
+    }
+
+    /// Whether a cell can come alive with no other near it, as it can under B0 or with noise.
+    pub fn fills_empty_space(&self) -> bool {
+        self.rule.has_b0() || self.draws.is_some_and(|draws| draws.has_noise())
     }
 
     /// What a cell in `state` adds to the sum of the cell `seer`, from which it is `step` away.

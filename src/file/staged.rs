@@ -2,7 +2,7 @@
 //! temporary name in the same folder, and renamed at the end.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -81,6 +81,16 @@ impl OutputFile {
     /// they are complete.
     pub fn cancel_with(&mut self, limits: &Limits) {
         self.writer.get_mut().limits = Some(limits.clone());
+    }
+
+    /// Overwrites the first `bytes` of what has been written, which must then be committed. Returns
+    /// `false` if that cannot be done, since the output is compressed or is no regular file.
+    pub fn replace_start(&mut self, bytes: &[u8]) -> Result<bool> {
+        self.writer.flush()?;
+        let is_plain = matches!(self.writer.get_ref().encoder, Encoder::Plain(_));
+        let Some((file, ..)) = self.staged.as_mut().filter(|_| is_plain) else { return Ok(false) };
+        file.rewind()?;
+        Ok(file.write_all(bytes).map(|()| true)?)
     }
 
     /// Finishes the output, and gives a staged file its real name. Syncing to disk is slow, so it

@@ -50,7 +50,7 @@ use metadata::Attribute;
 pub(crate) use plaintext::write as write_plaintext;
 pub use reader::Reader;
 pub(crate) use rle::write as write_rle;
-pub(crate) use table::npy::write_npy;
+pub(crate) use table::npy::{header_of_bytes as npy_header, write_npy};
 pub(crate) use table::{Punctuation, write_coordinates, write_matrix};
 
 use crate::error::{Error, Remedy, Result};

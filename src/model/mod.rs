@@ -1,6 +1,7 @@
 //! What Life is made of: cells, rules, grids, and the patterns that hold them. Nothing here steps.
 
 pub(crate) mod cells;
+pub(crate) mod chance;
 pub(crate) mod geometry;
 pub(crate) mod pattern;
 pub(crate) mod quadtree;

@@ -36,6 +36,7 @@ pub use recorders::Column;
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
 use crate::simulation::{Engine, SimulationBuilder};
 use plan::{Length, Plan};
@@ -100,6 +101,13 @@ impl<'a> Run<'a> {
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { simulations: self.simulations.engine(engine), ..self }
+    }
+
+    /// Leaves each generation partly to chance. The run is then stable only once no cell can change,
+    /// and has no period.
+    #[must_use]
+    pub fn chance(self, chance: Chance) -> Self {
+        Self { simulations: self.simulations.chance(chance), ..self }
     }
 
     /// Sets the limits on memory, cells, work and threads.

@@ -39,7 +39,7 @@ pub(super) type Progress<'a> = dyn FnMut(Stage, u64, u64) + 'a;
 pub(super) struct Plan {
     /// The pattern to start from. For a looping gun, this is a later generation than the caller's.
     pub pattern: Pattern,
-    simulations: SimulationBuilder,
+    pub simulations: SimulationBuilder,
     /// The number of generations to advance.
     pub generations: u64,
     /// Why the run will end, if nothing cuts it short.
@@ -107,26 +107,32 @@ impl Plan {
     /// sets `stop`, `displacement` and `gun_cap` where they apply.
     fn find_length(&mut self, length: Length, progress: &mut Progress<'_>) -> Result<()> {
         let analyzer = self.analyzer();
-        let mut fate_within = |cap| {
+        if let Length::UntilStable { cap } | Length::OnePeriod { cap } = length {
             progress(Stage::Analyzing, 0, cap);
-            analyzer.clone().cap(cap).fate(&self.pattern)
-        };
+        }
         self.generations = match length {
             Length::Generations(generations) => generations,
-            Length::UntilStable { cap } => match fate_within(cap)?.lifespan() {
-                Some(lifespan) => {
-                    self.stop = Stop::Stable;
-                    lifespan
+            Length::UntilStable { cap } => {
+                match self.simulations.lifespan_and_period(&self.pattern, cap)? {
+                    Some((lifespan, _)) => {
+                        self.stop = Stop::Stable;
+                        lifespan
+                    }
+                    None => {
+                        let message =
+                            format!("not stable within {cap} generations, so the run ends there");
+                        self.warnings.push(Warning::new(WarningKind::NotStable, message));
+                        cap
+                    }
                 }
-                None => {
-                    let message =
-                        format!("not stable within {cap} generations, so the run ends there");
-                    self.warnings.push(Warning::new(WarningKind::NotStable, message));
-                    cap
-                }
-            },
+            }
+            Length::OnePeriod { .. } if self.simulations.chance.is_random() => {
+                return Err(Error::usage(
+                    "a run that is left to chance has no period, so it cannot loop",
+                ));
+            }
             Length::OnePeriod { cap } => {
-                let mut fate = fate_within(cap)?;
+                let mut fate = analyzer.clone().cap(cap).fate(&self.pattern)?;
                 if fate.kind() == Kind::Grows {
                     fate = analyzer.clone().cap(cap).analyze(&self.pattern)?;
                     self.gun_cap = Some(cap);

@@ -1,5 +1,6 @@
 //! Setting up simulations: one for a user, or many short ones for an analysis.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Engine, Simulation};
@@ -7,13 +8,17 @@ use crate::engine::{SmallTorus, World};
 use crate::error::{Error, Remedy, Result};
 use crate::limits::{Budget, Limits};
 use crate::model::cells::CellStates;
+use crate::model::chance::{Chance, Draws};
 use crate::model::pattern::{LiveCells, Oversize, Pattern};
+use crate::model::rule::Rule;
+use crate::model::topology::Topology;
 
 /// Sets up a [`Simulation`]. It comes from [`Simulation::builder`].
 #[derive(Clone, Debug, Default)]
 pub struct SimulationBuilder {
     pub(crate) engine: Engine,
     pub(crate) limits: Limits,
+    pub(crate) chance: Chance,
 }
 
 impl SimulationBuilder {
@@ -36,6 +41,12 @@ impl SimulationBuilder {
         Self { limits: limits.or_threads_of(&self.limits), ..self }
     }
 
+    /// Leaves each generation partly to chance.
+    #[must_use]
+    pub fn chance(self, chance: Chance) -> Self {
+        Self { chance, ..self }
+    }
+
     /// Starts a simulation of `pattern`, under its own rule and on its own grid.
     pub fn start(&self, pattern: &Pattern) -> Result<Simulation> {
         let (simulator, cells) = self.simulator(pattern)?;
@@ -56,6 +67,7 @@ impl SimulationBuilder {
                 "a rule with a range above 1 or on triangles runs on the plane, on a plain torus or within walls, not on {grid}"
             )));
         }
+        self.check_chance(&rule, &grid)?;
         if rule.has_b0() && grid.is_finite() {
             self.limits.check_cells("a grid that B0 fills", grid.extent().area())?;
         } else if rule.has_b0() {
@@ -68,8 +80,33 @@ impl SimulationBuilder {
         if rule.alternates() && pattern.generation % 2 == 1 {
             cells = cells.all_in_state(2, &self.limits)?;
         }
-        let world = Arc::new(World::new(rule, grid, &self.limits.less(pattern.bytes())));
-        Ok((Simulator { world, engine: self.engine, budget: Budget::default() }, cells))
+        let mut world = World::new(rule, grid, &self.limits.less(pattern.bytes()));
+        world.draws = self.chance.draws_from(pattern.generation);
+        Ok((
+            Simulator { world: world.into(), engine: self.engine, budget: Budget::default() },
+            cells,
+        ))
+    }
+
+    /// Fails if the builder's chance has no meaning under `rule`, or would fill an infinite `grid`.
+    fn check_chance(&self, rule: &Rule, grid: &Topology) -> Result<()> {
+        let needs_finite_grid = |what: &str| {
+            let message =
+                format!("{what} needs a finite grid, since it would fill an infinite one");
+            Err(Error::usage(message).with_remedy(Remedy::UseFiniteGrid))
+        };
+        match self.chance.has_noise() {
+            true if rule.states() > 2 => Err(Error::usage(format!(
+                "noise flips cells between two states, and {rule} has {}",
+                rule.states()
+            ))),
+            true if !grid.is_finite() => needs_finite_grid("noise"),
+            true => self.limits.check_cells("a grid that noise fills", grid.extent().area()),
+            false if self.chance.is_random() && rule.has_b0() && !grid.is_finite() => {
+                needs_finite_grid("an alpha below 1 under a rule with B0")
+            }
+            false => Ok(()),
+        }
     }
 }
 
@@ -108,6 +145,16 @@ impl Simulator {
         let mut simulation = self.start(&cells.into())?;
         simulation.advance(generations)?;
         simulation.owned_cells()
+    }
+
+    /// This simulator with the `draws` of chance, if there are any.
+    pub fn with_draws(&self, draws: Option<Draws>) -> Cow<'_, Self> {
+        if draws.is_none() {
+            return Cow::Borrowed(self);
+        }
+        let mut world = World::clone(&self.world);
+        world.draws = draws;
+        Cow::Owned(Self { world: world.into(), ..self.clone() })
     }
 
     /// A simulator for small objects that are alone on the plane. It always uses tiles, since such

@@ -2,19 +2,23 @@
 //! grid, and keeps cells from passing the end of the range of coordinates.
 
 mod auto;
+mod boards;
 mod builder;
 mod recurrence;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod trajectory;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use boards::Boards;
 pub use builder::SimulationBuilder;
 pub(crate) use builder::Simulator;
 pub(crate) use recurrence::{Landmark, Recurrence, RecurrenceFinder};
 pub use schedule::Schedule;
+pub use trajectory::Trajectory;
 
 use crate::engine::{self, Cells, Changes, Curve, HashLife, Stepper, WorkPlan, World};
 use crate::error::{Error, Result};
@@ -44,7 +48,8 @@ pub enum Engine {
     Tiles,
     /// A memoised quadtree. Best on patterns that repeat themselves. It cannot run a range above 1,
     /// or B0 on a finite grid. On a bounded grid it stops when the pattern could reach an edge, unless
-    /// the grid is a torus whose sides are powers of two.
+    /// the grid is a torus whose sides are powers of two. In a run that is left to
+    /// [`Chance`](crate::Chance), `Tiles` takes its place.
     HashLife,
 }
 
@@ -52,6 +57,7 @@ impl Engine {
     fn start(self, cells: &LiveCells, world: &Arc<World>) -> Result<Box<dyn Stepper>> {
         Ok(match self {
             Self::Cells => Box::new(Cells::new(cells, world)?),
+            _ if world.draws.is_some() => engine::stepwise(cells, world, &world.limits)?,
             Self::Auto if HashLife::suits_rule(world) => Box::new(Auto::new(cells, world)?),
             Self::Auto | Self::Tiles => engine::stepwise(cells, world, &world.limits)?,
             Self::HashLife => Box::new(HashLife::new(cells, world)?),
@@ -96,7 +102,7 @@ pub struct Simulation {
 /// What is known of whether the cells repeat, so that whole cycles can be skipped.
 #[derive(Clone)]
 enum Repetition {
-    /// No cycle is looked for, because the grid is infinite.
+    /// No cycle is looked for, because the grid is infinite or the run is left to chance.
     NotSought,
     /// No cycle has been found yet.
     Sought(RecurrenceFinder),
@@ -118,8 +124,8 @@ impl Simulation {
     fn launch(engine: Box<dyn Stepper>, simulator: &Simulator, generation: u64) -> Self {
         let Simulator { world, budget, .. } = simulator.clone();
         let finder = RecurrenceFinder::new(generation.saturating_add(1024), 1024, u64::MAX);
-        let repetition =
-            if world.grid.is_finite() { Repetition::Sought(finder) } else { Repetition::NotSought };
+        let can_cycle = world.grid.is_finite() && world.draws.is_none();
+        let repetition = if can_cycle { Repetition::Sought(finder) } else { Repetition::NotSought };
         Self { engine, world, budget, origin: None, generation, goal: 0, headroom: 0, repetition }
     }
 

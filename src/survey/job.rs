@@ -1,7 +1,7 @@
 //! A survey's *job*: the arguments that determine its results, and how its soups are cut up.
 //!
 //! A job has one or more *groups*, each with a soup for every seed. An ensemble has a group for
-//! each grid and density, and a search has just one. A *batch* is some consecutive seeds of one
+//! each combination of its lists, and a search has just one. A *batch* is some consecutive seeds of one
 //! group, which are run on one thread and stored as one line of a shard file.
 
 use std::ops::Range;
@@ -43,7 +43,7 @@ impl Job {
     /// The number of groups.
     pub fn groups(&self) -> usize {
         match self {
-            Self::Ensemble(job) => job.grids.len() * job.densities.len(),
+            Self::Ensemble(job) => job.groups(),
             Self::Search(_) => 1,
         }
     }
@@ -60,12 +60,12 @@ impl Job {
         shard: Shard,
         done: u64,
     ) -> Result<impl Iterator<Item = BatchSpec> + use<>> {
-        let lengths = match self {
-            Self::Ensemble(job) => job.batch_lengths()?,
-            Self::Search(job) => vec![job.batch_length()],
+        let lengths: Box<dyn Iterator<Item = u64>> = match self {
+            Self::Ensemble(job) => Box::new(job.batch_lengths()?),
+            Self::Search(job) => Box::new([job.batch_length()].into_iter()),
         };
         let Range { start, end } = shard.seeds_of(&self.seeds());
-        Ok(lengths.into_iter().enumerate().flat_map(move |(group, length)| {
+        Ok(lengths.enumerate().flat_map(move |(group, length)| {
             let own_done = done.saturating_sub(group as u64 * (end - start)).min(end - start);
             let firsts = (start + own_done..end).step_by(length as usize);
             firsts.map(move |first| (group, first..first.saturating_add(length).min(end)))

@@ -16,6 +16,9 @@ use crate::system;
 /// The most shards that an error lists as needing to be run again.
 const MAX_SHARDS_LISTED: usize = 1000;
 
+/// The most shard files that a merge keeps open, which is far within what any system allows.
+const MAX_OPEN_SHARDS: u64 = 16;
+
 /// Combines the shards in `folder` into their job's result files, in the same folder. Returns the
 /// total number of soups.
 ///
@@ -45,16 +48,16 @@ pub(super) struct Shards<'a> {
 }
 
 impl Shards<'_> {
-    /// Calls `visit` for every batch of the job, in order of group (grid and density), then of
-    /// seed.
+    /// Calls `visit` for every batch of the job, in order of group and then of seed.
     pub fn try_for_each<B: Batch>(self, mut visit: impl FnMut(B) -> Result<()>) -> Result<()> {
         let Self { job, paths, limits } = self;
-        // There may be more shards than a process can hold open. So each file is reopened for each
+        // There may be more shards than a process can hold open. So most files are reopened for each
         // group, at the byte offset where the previous group ended.
-        let mut offsets = vec![0; paths.len()];
+        let mut readers = Vec::from_iter(paths.iter().map(|_| (None, 0)));
         for _ in 0..job.groups() {
-            for ((path, offset), index) in paths.iter().zip(&mut offsets).zip(0..) {
-                let mut reader = ShardReader::open(path, *offset, limits)?;
+            for ((path, (kept, offset)), index) in paths.iter().zip(&mut readers).zip(0..) {
+                let mut reader =
+                    kept.take().map_or_else(|| ShardReader::open(path, *offset, limits), Ok)?;
                 if *offset == 0 {
                     reader.header()?;
                 }
@@ -68,6 +71,7 @@ impl Shards<'_> {
                     visit(batch)?;
                 }
                 *offset = reader.offset;
+                *kept = (index < MAX_OPEN_SHARDS).then_some(reader);
             }
         }
         Ok(())

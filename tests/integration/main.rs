@@ -7,6 +7,7 @@ mod analyze;
 mod awkward_files;
 mod building;
 mod census;
+mod chance;
 mod collections;
 mod convert;
 mod details;
@@ -41,6 +42,7 @@ mod states;
 mod stored;
 mod styles;
 mod support;
+mod sweeps;
 mod systems;
 #[cfg(unix)]
 mod terminal;

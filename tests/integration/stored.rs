@@ -75,3 +75,16 @@ fn a_shard_of_a_search_merges_with_a_new_one() {
 fn a_digest_is_the_same_for_ever() {
     assert_eq!(Scratch::new().json("info glider")["digest"], "c749963baff06c0ad47b9a6453f3d3cc");
 }
+
+/// From a Python script that follows the definition in `docs/command-line.md`.
+#[test]
+fn the_draws_of_chance_are_the_same_for_ever() {
+    let scratch = Scratch::new();
+    scratch.write("empty.rle", "#CXRLE Pos=0,0 Gen=5\nx = 0, y = 0, rule = B3/S23:T70,2\n!");
+    let rows = "......O...O..O....O........O...O...O.O..........O.O..O.O....OO...O.O.. \
+                O..O...O........OO......OOO...O.......O......OO.OOO..O.......O........";
+    let flipped = drawn(rows).into_iter().map(|(x, y)| (x - 35, y - 1));
+    assert_eq!(scratch.cells("run empty.rle -g 1 --noise 0.3 --seed 9"), Vec::from_iter(flipped));
+    let spared = scratch.cells("run 10o! --at -5,-3 --rule B/S -g 1 --alpha 0.5 --seed 9");
+    assert_eq!(spared, [-5, -4, -2, -1, 1, 2, 3].map(|x| (x, -3)));
+}

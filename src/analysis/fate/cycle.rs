@@ -44,6 +44,9 @@ impl Cycle {
         cap: u64,
         record: impl FnMut(u64, u128),
     ) -> Result<Option<Self>> {
+        if simulator.world.draws.is_some() {
+            return Self::find_frozen(simulator, start, cap, record);
+        }
         let limits = &simulator.world.limits;
         let mut search =
             CycleSearch { simulator, history: History::within(limits), checkpoint: None };
@@ -74,6 +77,35 @@ impl Cycle {
                 .advance_with(period - 1, |_, population| cycle.add_population(population))?,
         }
         Ok(Some(cycle))
+    }
+
+    /// As [`Self::find`], for a run that is left to chance. A repeat then proves nothing, so the only
+    /// cycle is a generation in which no cell can change.
+    fn find_frozen(
+        simulator: &Simulator,
+        start: &LiveCells,
+        cap: u64,
+        mut record: impl FnMut(u64, u128),
+    ) -> Result<Option<Self>> {
+        let (mut simulation, mut curve) = (simulator.start(start)?, Vec::new());
+        record(0, start.population());
+        while simulation.generation() < cap {
+            let before = simulation.generation();
+            simulation.advance_some(cap - before, Some(&mut curve))?;
+            (before + 1..).zip(curve.drain(..)).for_each(|(at, population)| record(at, population));
+            if simulation.engine().is_frozen() {
+                let population = simulation.population();
+                return Ok(Some(Self {
+                    lifespan: simulation.generation() - 1,
+                    period: 1,
+                    displacement: (0, 0),
+                    cells: simulation.snapshot()?,
+                    populations: vec![population],
+                    population_range: (population, population),
+                }));
+            }
+        }
+        Ok(None)
     }
 
     /// Takes note of the population of the cycle's next generation.

@@ -39,7 +39,7 @@ pub(super) fn find(
     cap: u64,
     depth: Depth,
 ) -> Result<Fate> {
-    if simulator.world.grid.is_plane() {
+    if simulator.world.grid.is_plane() && simulator.world.draws.is_none() {
         plane::fate(simulator, cells, cap, depth)
     } else {
         bounded::fate(simulator, cells, cap, depth)

@@ -97,6 +97,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::RerunShards { indices, count, tasks, .. } => {
             return Some(rerun_advice(indices, *count, tasks));
         }
+        Remedy::SampleLess => "take less with a larger --every or a --view X,Y,W,H",
         Remedy::StateCellSize(pixels) => return Some(format!("try --cell-size {pixels}")),
         Remedy::StateRule => "--rule picks another",
         Remedy::UseAutoEngine => "use --engine auto",

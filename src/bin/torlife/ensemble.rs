@@ -1,15 +1,16 @@
-//! `torlife ensemble`: runs a random soup for each combination of grid, density and seed until it
+//! `torlife ensemble`: runs a random soup for each combination of some settings and seed until it
 //! is stable, and writes tables of the lifespans and population curves.
 
 use std::ops::Range;
 
 use torlife::survey::Ensemble;
-use torlife::{Result, Schedule, Topology};
+use torlife::{Chance, Result, Rule, Schedule, Topology};
 
+use crate::chance::warn_if_engine_is_overruled;
 use crate::options::EngineOptions;
 use crate::rule_dirs::RuleDirs;
 use crate::survey::FolderOptions;
-use crate::values::{self, Densities, RuleOption};
+use crate::values::{self, RuleOption, Series};
 use crate::world::agreed_grid;
 use crate::{Context, usage};
 
@@ -21,19 +22,29 @@ pub struct Arguments {
     torus: Vec<Topology>,
 
     /// The soups' densities, such as 0.2,0.375 or 0.1:0.9:0.1 (0.9 included)
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::densities, required = true)]
-    density: Vec<Densities>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::series, required = true)]
+    density: Vec<Series>,
 
-    /// The seeds for each torus and density, such as 0..500 (500 excluded)
+    /// The seeds for each combination of the other lists, such as 0..500 (500 excluded)
     #[arg(long, value_name = "A..B", value_parser = values::seeds)]
     seeds: Range<u64>,
 
     #[command(flatten)]
     folder: FolderOptions,
 
-    /// The rule, such as B36/S23, or with a grid suffix B3/S23:K64*,48 [default: B3/S23]
-    #[arg(long, value_parser = values::rule)]
-    rule: Option<RuleOption>,
+    /// The rule, such as B36/S23, or with a grid suffix B3/S23:K64*,48. It may be repeated, or be
+    /// MIN..MAX for every Life-like rule between two, such as B3/S23..B38/S238 [default: B3/S23]
+    #[arg(long, value_parser = values::rule_or_range)]
+    rule: Vec<RuleOption>,
+
+    /// The probabilities with which a cell takes the rule's answer in a generation, listed as for
+    /// --density [default: 1]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true, value_parser = values::series)]
+    alpha: Vec<Series>,
+
+    /// The probabilities with which a cell is then flipped, listed as for --density [default: 0]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true, value_parser = values::series)]
+    noise: Vec<Series>,
 
     #[command(flatten)]
     rule_dirs: RuleDirs,
@@ -65,7 +76,12 @@ pub struct Arguments {
 impl Arguments {
     /// Builds the library's [`Ensemble`] from the options.
     fn ensemble<'a>(&self, context: &Context) -> Result<Ensemble<'a>> {
-        let rule = self.rule.as_ref();
+        let rule = self.rule.iter().find(|rule| rule.grid.is_some());
+        if self.rule.iter().any(|other| {
+            other.grid.is_some() && other.grid != rule.and_then(|rule| rule.grid.clone())
+        }) {
+            return Err(usage("the rules have different grid suffixes"));
+        }
         // The final `None` picks up the rule's grid suffix when there is no `--torus`.
         let options = self.torus.iter().cloned().map(Some).chain([None]);
         let grids = options.map(|torus| agreed_grid(torus, rule)).collect::<Result<Vec<_>>>()?;
@@ -73,21 +89,33 @@ impl Arguments {
             return Err(usage("give --torus, or a --rule with a grid suffix"));
         }
         let limits = self.engine_options.limits(context);
-        let rule = self.rule_dirs.find(
-            rule.and_then(|option| option.rule.as_deref()),
-            &limits,
-            context,
-        )?;
+        let range = |text: Option<&str>| match text.and_then(Rule::parse_range) {
+            Some(range) => Ok(range),
+            None => self.rule_dirs.find(text, &limits, context).map(|rule| rule.clone()..=rule),
+        };
+        let texts = self.rule.iter().map(|option| option.rule.as_deref());
+        let rules = texts
+            .chain(self.rule.is_empty().then_some(None))
+            .map(range)
+            .collect::<Result<Vec<_>>>()?;
+        context.record_use(false, "rule-dir", "unless the rule is a table");
         context.warn_of_unused_options();
-        let densities = self.density.iter().flat_map(|list| list.0.clone());
-        let ensemble = Ensemble::new(grids.into_iter().flatten(), densities, self.seeds.clone())
-            .rule(rule)
-            .cap(self.generations)
-            .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
-            .census(self.census)
-            .force(self.folder.force)
-            .engine(self.engine_options.engine())
-            .limits(limits);
+        let all = |lists: &[Series]| Vec::from_iter(lists.iter().flat_map(|list| list.0.clone()));
+        let (alphas, noises) = (all(&self.alpha), all(&self.noise));
+        let is_random = alphas.iter().any(|&alpha| Chance::default().alpha(alpha).is_random())
+            || noises.iter().any(|&noise| Chance::default().noise(noise).is_random());
+        warn_if_engine_is_overruled(self.engine_options.engine(), is_random, context);
+        let ensemble =
+            Ensemble::new(grids.into_iter().flatten(), all(&self.density), self.seeds.clone())
+                .rules(rules)
+                .alpha(alphas)
+                .noise(noises)
+                .cap(self.generations)
+                .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
+                .census(self.census)
+                .force(self.folder.force)
+                .engine(self.engine_options.engine())
+                .limits(limits);
         Ok(match self.size {
             Some((width, height)) => ensemble.size(width, height),
             None => ensemble,

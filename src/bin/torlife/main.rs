@@ -10,6 +10,7 @@ mod advice;
 mod analyze;
 mod arrangement;
 mod batch;
+mod chance;
 mod compose;
 mod console;
 mod convert;

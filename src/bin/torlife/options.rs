@@ -137,7 +137,7 @@ pub struct StyleOptions {
     /// escaping spaceships), fit (each frame's bounding box), follow (move with the pattern), or
     /// X,Y,W,H
     #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
-    view: View,
+    pub view: View,
 
     /// The side of a cell in pixels [default: what makes a picture of about 800 pixels]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

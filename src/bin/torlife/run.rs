@@ -10,10 +10,11 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use torlife::analysis::DEFAULT_CAP;
-use torlife::render::Plot;
+use torlife::render::{Plot, View};
 use torlife::run::{Column, DEFAULT_GENERATIONS, Outcome, Outputs, Run, Stage, Stop};
 use torlife::{Destination, Format, Input, Result, Schedule};
 
+use crate::chance::ChanceOptions;
 use crate::console::Console;
 use crate::options::{AnalysisOptions, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
@@ -76,6 +77,11 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     gif: Option<Destination>,
 
+    /// Write the states of each sampled generation as one numpy array of frames x height x width. It
+    /// shows --view X,Y,W,H, or else a finite grid, or else all that the run reaches
+    #[arg(long, value_name = "FILE.npy", value_parser = values::destination(), help_heading = "Outputs")]
+    trajectory: Option<Destination>,
+
     /// Print the summary as one JSON object
     #[arg(long, help_heading = "Outputs")]
     json: bool,
@@ -92,7 +98,7 @@ pub struct Arguments {
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive, help_heading = "Sampling")]
     every: u64,
 
-    /// Sample every K-th generation for --frames, --gif and --snapshots [default: as --every]
+    /// Sample every K-th generation for --frames, --gif, --trajectory and --snapshots [default: as --every]
     #[arg(long, value_name = "K", value_parser = values::positive, help_heading = "Sampling")]
     frame_every: Option<u64>,
 
@@ -102,6 +108,8 @@ pub struct Arguments {
 
     #[command(flatten)]
     world: WorldOptions,
+    #[command(flatten)]
+    chance: ChanceOptions,
     #[command(flatten)]
     style: StyleOptions,
 
@@ -147,15 +155,20 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let uses_stdout = outputs.uses_stdout();
     arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
     arguments.gif.iter().for_each(|gif| console.warn_unless_named_as(gif, "GIF", &["gif"]));
+    arguments
+        .trajectory
+        .iter()
+        .for_each(|npy| console.warn_unless_named_as(npy, "numpy", &["npy"]));
 
     let limits = arguments.analysis_options.limits(context);
-    let (pattern, source) = arguments.world.load(input.as_ref(), &limits, context)?;
+    let (pattern, mut source) = arguments.world.load(input.as_ref(), &limits, context)?;
     source.check_strict(arguments.strict)?;
     console.warn_about(&source.label, &source.warnings);
     arguments.style.record_use(&pattern, arguments.seamless, context);
     context.warn_of_unused_options();
 
-    let run = Run::new(pattern).label(&source.label).outputs(outputs);
+    let chance = arguments.chance.chance(&arguments.world, &mut source);
+    let run = Run::new(pattern).label(&source.label).outputs(outputs).chance(chance);
     let run = run.engine(arguments.analysis_options.engine()).limits(limits);
     let run = match arguments.generations {
         cap if arguments.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
@@ -189,7 +202,11 @@ impl Arguments {
         };
         let has_frames = self.frames.is_some() || self.gif.is_some();
         let draws_picture = has_frames || format.is_some_and(Format::is_drawn);
+        self.chance.warn_of_idle_options(self.analysis_options.engine(), context);
         self.world.warn_of_idle_options(self.input.is_some(), context);
+        if self.trajectory.is_some() && matches!(self.style.view, View::Rect(_)) {
+            context.record_use(true, "view", "");
+        }
         self.style.warn_of_idle_options(draws_picture, context);
 
         let has_final_picture = format.is_some_and(Format::is_drawn)
@@ -199,13 +216,15 @@ impl Arguments {
 
         let has_curve = self.csv.is_some() || self.plot.is_some();
         // The trail in a final picture is collected at the generations that frames would be.
-        let samples_cells =
-            has_frames || self.snapshots.is_some() || has_final_picture && self.trail;
+        let samples_cells = has_frames
+            || self.snapshots.is_some()
+            || self.trajectory.is_some()
+            || has_final_picture && self.trail;
         context.warn_unless(has_curve, &["log-samples"], "without --csv or --plot");
         context.warn_unless(
             samples_cells,
             &["frame-every"],
-            "without --frames, --gif or --snapshots",
+            "without --frames, --gif, --trajectory or --snapshots",
         );
         let uses_every =
             has_curve && self.log_samples.is_none() || samples_cells && self.frame_every.is_none();
@@ -236,6 +255,7 @@ impl Arguments {
         outputs = self.frames.iter().fold(outputs, Outputs::frames);
         outputs = self.csv.iter().cloned().fold(outputs, Outputs::csv);
         outputs = self.gif.iter().cloned().fold(outputs, Outputs::gif);
+        outputs = self.trajectory.iter().cloned().fold(outputs, Outputs::trajectory);
         let Some(destination) = self.plot.clone() else { return outputs };
         let plot = Plot::new().log_x(self.log_x || self.log_samples.is_some()).log_y(self.log_y);
         outputs.plot(destination, self.title.as_deref().into_iter().fold(plot, Plot::title))
@@ -265,7 +285,7 @@ fn progress_bars(console: &Console, uses_stdout: bool) -> impl FnMut(Stage, u64,
 }
 
 /// Says in one line how a run ended: its generation, population, bounding box and rule, and the
-/// `seed` if it began as a soup.
+/// `seed` if it has one.
 fn summary_line(outcome: &Outcome, seed: Option<u64>) -> Result<String> {
     let stop = match outcome.stop() {
         Stop::Stable => "stable at ",

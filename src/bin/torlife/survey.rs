@@ -86,12 +86,25 @@ pub fn execute_merge(arguments: &MergeArguments, context: &Context) -> Result<()
 
 /// Prints how many runs were tabulated in `folder`, and which of its files to open first.
 fn print_where_results_are(context: &Context, runs: u64, folder: &Path) -> Result<()> {
+    if let Some(capped @ 1..) = capped_runs(folder) {
+        context.console.note(format!(
+            "warning: {capped} of {runs} runs reached the cap, and are left out of the lifespans and \
+             final_density; end_density includes them, and -g sets the cap"
+        ));
+    }
     let names = ["summary.csv", "curves.svg", "report.html"].into_iter();
     let main_files = Vec::from_iter(names.filter(|name| folder.join(name).exists())).join(" and ");
     print_summary(
         context,
         format!("{runs} runs are tabulated in {}: see {main_files}", folder.display()),
     )
+}
+
+/// The number of runs that were not stable within the cap, if `folder` has an ensemble's tables.
+fn capped_runs(folder: &Path) -> Option<u64> {
+    let mut summary = csv::Reader::from_path(folder.join("summary.csv")).ok()?;
+    let column = summary.headers().ok()?.iter().position(|name| name == "capped")?;
+    summary.records().map(|row| row.ok()?.get(column)?.parse::<u64>().ok()).sum()
 }
 
 /// Prints `text` on standard output, unless `--quiet` was given.

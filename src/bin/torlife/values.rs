@@ -223,6 +223,15 @@ pub fn rule(text: &str) -> torlife::Result<RuleOption> {
     })
 }
 
+/// Parses a [`rule`] in which the rule may also be a range, `MIN..MAX`.
+pub fn rule_or_range(text: &str) -> torlife::Result<RuleOption> {
+    let (range, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
+    match Rule::parse_range(range) {
+        Some(_) => Ok(RuleOption { rule: Some(range.into()), ..rule(&format!("Life{suffix}"))? }),
+        None => rule(text),
+    }
+}
+
 /// Checks a rule as far as that can be done without looking for its file.
 pub fn rule_name(text: &str) -> torlife::Result<String> {
     let is_notation = text.trim().is_empty()
@@ -233,28 +242,30 @@ pub fn rule_name(text: &str) -> torlife::Result<String> {
     Ok(text.into())
 }
 
-/// The densities that one item in the list of `--density` stands for.
-#[derive(Clone, Debug)]
-pub struct Densities(pub Vec<Density>);
+pub fn probability(text: &str) -> Parsed<Density> {
+    text.parse().map_err(|_| "expected a probability from 0 to 1, such as 0.15 or 15%".into())
+}
 
-/// Parses one density, or a series `FIRST:LAST:STEP` that includes `LAST`.
-pub fn densities(text: &str) -> Parsed<Densities> {
+/// The probabilities that one item in a list such as that of `--density` stands for.
+#[derive(Clone, Debug)]
+pub struct Series(pub Vec<Density>);
+
+/// Parses one [`probability`], or a series `FIRST:LAST:STEP` that includes `LAST`.
+pub fn series(text: &str) -> Parsed<Series> {
     // Enough for 0:1:0.0001.
     const MAX_COUNT: usize = 10_001;
-    let parts: Vec<Density> = text
-        .split(':')
-        .map(str::parse)
-        .collect::<torlife::Result<_>>()
-        .map_err(|error| error.to_string())?;
+    let parts: Vec<Density> = text.split(':').map(probability).collect::<Parsed<_>>()?;
     let all: Vec<Density> = match parts[..] {
         [one] => vec![one],
         [first, last, step] => first.up_to(last, step).take(MAX_COUNT + 1).collect(),
         _ => Vec::new(),
     };
     let fault = || {
-        format!("expected a density, or FIRST:LAST:STEP that gives from 1 to {MAX_COUNT} of them")
+        format!(
+            "expected a probability, or FIRST:LAST:STEP that gives from 1 to {MAX_COUNT} of them"
+        )
     };
-    (1..=MAX_COUNT).contains(&all.len()).then_some(Densities(all)).ok_or_else(fault)
+    (1..=MAX_COUNT).contains(&all.len()).then_some(Series(all)).ok_or_else(fault)
 }
 
 /// Parses a range of seeds `A..B`, which includes `A` and excludes `B`.

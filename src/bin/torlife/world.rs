@@ -42,9 +42,9 @@ pub struct WorldOptions {
     #[arg(long, value_name = "DENSITY")]
     soup: Option<Density>,
 
-    /// The soup's seed [default: drawn at random, and reported]
+    /// The seed of the soup, and of any --alpha or --noise [default: drawn at random, and reported]
     #[arg(long, requires = "soup", value_parser = values::count)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 
     /// The soup's size [default: the whole grid, or 16 on the plane]
     #[arg(long, value_name = "W[xH]", requires = "soup", value_parser = values::size)]
@@ -102,7 +102,7 @@ pub struct Source {
     pub label: String,
     /// The format that the input was read as. A soup has the default format.
     pub format: Format,
-    /// The seed, if the pattern was made by `--soup`.
+    /// The seed, if the pattern was made by `--soup` or is left to chance.
     pub seed: Option<u64>,
     pub warnings: Vec<Warning>,
 }

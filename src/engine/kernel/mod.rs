@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 pub(super) use ageing::Ageing;
 pub(super) use program::{Block, Input, Lookup, Method, Programs, RUN, pack, unpack};
+pub(super) use three_by_three::{Sides, ThreeByThree};
 
 use super::circuit::AnyCircuit;
 use super::planes::PatchKernel;
@@ -30,7 +31,6 @@ use crate::limits::Limits;
 use crate::model::rule::{Larger, Recipe, Rule};
 use patches::{AgeingPatches, Neighbours};
 use program_patches::ProgramPatches;
-use three_by_three::ThreeByThree;
 use turns::Turns;
 
 /// A rule made ready for the fast engines, from which each gets the form that it needs. There is a

@@ -7,9 +7,20 @@ use fearless_simd::{Level, u64x4};
 use crate::engine::circuit::{AnyCircuit, Circuit, Row, specialise};
 use crate::engine::planes::{LANES, Window};
 
+/// The columns of words to the left and to the right of one that is being stepped.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Sides<'a> {
+    pub left: &'a [u64],
+    pub right: &'a [u64],
+    /// The bit of the last cell in a word of `left`, and in one of the column itself. Each is 63
+    /// unless the grid ends within the word, and then the bits above it must be clear.
+    pub left_end: u32,
+    pub own_end: u32,
+}
+
 /// A rule's circuit, with working space for it.
 #[derive(Clone)]
-pub(super) struct ThreeByThree {
+pub(in crate::engine) struct ThreeByThree {
     circuit: AnyCircuit,
     /// What the circuit keeps of each row of one column of words: the three parts of its digest.
     digests: [Vec<u64>; 3],
@@ -27,12 +38,21 @@ impl ThreeByThree {
         let Self { circuit, digests } = self;
         specialise!(simd, circuit, |simd, circuit| {
             for (number, living) in living.chunks_exact_mut(window.rows).enumerate() {
-                let columns =
-                    [window.column(number), window.column(number + 1), window.column(number + 2)];
-                step_column(simd, circuit, columns, digests, living);
+                let (left, right) = (window.column(number), window.column(number + 2));
+                let sides = Sides { left, right, left_end: 63, own_end: 63 };
+                step_column(simd, circuit, window.column(number + 1), sides, digests, living);
             }
         });
         2 + circuit.cost()
+    }
+
+    /// Sets a bit of `living` for each cell of one column of words that would live. The column `own`
+    /// and its `sides` have a row more above those cells, and a row more below.
+    pub fn step_column(&mut self, simd: Level, own: &[u64], sides: Sides<'_>, living: &mut [u64]) {
+        let Self { circuit, digests } = self;
+        specialise!(simd, circuit, |simd, circuit| step_column(
+            simd, circuit, own, sides, digests, living
+        ));
     }
 }
 
@@ -43,7 +63,8 @@ impl ThreeByThree {
 fn step_column<S: Simd, C: Circuit>(
     simd: S,
     circuit: &mut C,
-    [left, own, right]: [&[u64]; 3],
+    own: &[u64],
+    Sides { left, right, left_end, own_end }: Sides<'_>,
     [first, second, third]: &mut [Vec<u64>; 3],
     living: &mut [u64],
 ) {
@@ -54,8 +75,8 @@ fn step_column<S: Simd, C: Circuit>(
         // The last vector overlaps the one before.
         let top = (LANES * number).min(height - LANES);
         let centre = load(simd, own, top);
-        let west = centre << 1 | load(simd, left, top) >> 63;
-        let east = centre >> 1 | load(simd, right, top) << 63;
+        let west = centre << 1 | load(simd, left, top) >> left_end;
+        let east = centre >> 1 | load(simd, right, top) << own_end;
         for (part, rows) in C::digest(Row { west, centre, east }).into_iter().zip(&mut digests) {
             part.store_slice(&mut rows[top..top + LANES]);
         }

@@ -64,11 +64,7 @@ impl Layout {
             .clamp(if range == 1 && !is_crowded { 128 } else { 256 }, 2048)
             .min(whole_grid)
             .next_power_of_two();
-        let origin = Cell::new(
-            grid.width().map_or(0, |_| extent.min.x),
-            grid.height().map_or(0, |_| extent.min.y),
-        );
-        Self { grid: grid.clone(), origin, range, side: side as usize }
+        Self { grid: grid.clone(), origin: grid.origin(), range, side: side as usize }
     }
 
     /// The top-left cell of a tile.

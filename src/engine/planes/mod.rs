@@ -1,4 +1,5 @@
-//! The sparse engine for rules with more states or a longer range than Life.
+//! The sparse engine for rules with more states or a longer range than Life, and for any run that
+//! is left to chance.
 //!
 //! The grid is cut into square tiles, of which only those with a cell exist. A `tile` holds its
 //! cells' states in bit planes. A cell can change only if a cell within its range has just done so.
@@ -16,6 +17,7 @@
 //! all that knows the rule. No tile is overwritten until the kernel has been through every patch.
 //! Each thread has a `sweeper`, which does all this for its share of the patches.
 
+mod chance;
 mod kernel;
 mod layout;
 mod sweeper;
@@ -74,6 +76,8 @@ pub(crate) struct Planes {
     /// The work of all the generations so far, and of the latest.
     work: u64,
     latest_work: u64,
+    /// The number of generations computed since this engine was created.
+    steps: u64,
 }
 
 impl Planes {
@@ -103,6 +107,7 @@ impl Planes {
             changes: None,
             work: 0,
             latest_work: 0,
+            steps: 0,
         };
         engine.load(&*cells.flat(&limits.share(2))?)?;
         Ok(engine)
@@ -127,7 +132,7 @@ impl Planes {
             tile.recount();
             tile.bounds().into_iter().for_each(|cells| self.layout.wake(key, cells, &mut agenda));
         }
-        if self.world.rule.has_b0() {
+        if self.world.fills_empty_space() {
             self.check_room_for(self.layout.keys().area().try_into().unwrap_or(usize::MAX))?;
             agenda.extend(self.layout.keys().cells().map(|key| (key, self.layout.on_grid(key))));
         }
@@ -160,7 +165,7 @@ impl Planes {
                 outcome => outcome?,
             }
             curve.iter_mut().for_each(|curve| curve.push(self.population.into()));
-            if self.work >= most_work || self.population() == population {
+            if self.work >= most_work || self.population() == population || self.is_frozen() {
                 return Ok(done + 1);
             }
         }
@@ -172,9 +177,9 @@ impl Planes {
         let missing = self.agenda.keys().filter(|&key| !self.tiles.contains_key(key)).count();
         self.check_room_for(self.tiles.len() + missing)?;
         self.deal_patches(threads);
-        let Self { world, layout, tiles, agenda, .. } = self;
+        let Self { world, layout, tiles, agenda, steps, .. } = self;
         let sweepers = &mut self.sweepers[..threads];
-        workers::side_by_side(sweepers.iter_mut(), |own| own.compute(world, layout, tiles));
+        workers::side_by_side(sweepers.iter_mut(), |own| own.compute(world, layout, tiles, *steps));
         for visit in sweepers.iter_mut().flat_map(|sweeper| &mut sweeper.visits) {
             visit.tile = tiles.get_mut(&visit.patch.key).map(std::mem::take);
         }
@@ -183,7 +188,12 @@ impl Planes {
         let mut changes = Changes::default();
         self.latest_work = 1;
         for Sweeper { visits, work, turnover, .. } in sweepers {
-            for Visit { patch: Patch { key, .. }, tile, changed } in visits.drain(..) {
+            for Visit { patch: Patch { key, cells }, tile, changed, is_restless } in
+                visits.drain(..)
+            {
+                if is_restless {
+                    agenda.entry(key).and_modify(|due| *due = due.union(cells)).or_insert(cells);
+                }
                 changed.into_iter().for_each(|cells| layout.wake(key, cells, agenda));
                 match tile {
                     Some(tile) if tile.is_empty() => tiles.remove(&key),
@@ -198,6 +208,7 @@ impl Planes {
             self.latest_work += *work;
         }
         self.work += self.latest_work;
+        self.steps += 1;
         self.changes = Some(changes);
         Ok(())
     }
@@ -207,7 +218,7 @@ impl Planes {
     fn deal_patches(&mut self, threads: usize) {
         let Self { layout, agenda, sweepers, .. } = self;
         let patches = agenda.drain().map(|(key, due)| layout.patch(key, due));
-        let visit = |patch| Visit { patch, tile: None, changed: None };
+        let visit = |patch| Visit { patch, tile: None, changed: None, is_restless: false };
         if threads == 1 {
             return sweepers[0].visits.extend(patches.map(visit));
         }
@@ -282,6 +293,10 @@ impl Stepper for Planes {
 
     fn equals(&self, other: &CellStates) -> bool {
         self.placed_tiles().all(|(corner, tile)| tile.is_within(other, corner))
+    }
+
+    fn is_frozen(&self) -> bool {
+        self.world.draws.is_some() && self.agenda.is_empty()
     }
 
     fn work(&self) -> u64 {

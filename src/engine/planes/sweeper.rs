@@ -3,6 +3,7 @@
 //! A generation has two stages, and the threads meet after each. In the first they only read the
 //! tiles. In the second each has taken the tiles of its own patches out of the map, and writes them.
 
+use super::chance;
 use super::kernel::PatchKernel;
 use super::layout::{Layout, Patch};
 use super::tile::{Tile, Turnover};
@@ -38,6 +39,8 @@ pub(super) struct Visit {
     pub tile: Option<Tile>,
     /// After that stage, the box round the cells that changed.
     pub changed: Option<Rect>,
+    /// Whether chance could change the patch in the next generation, even if nothing else does.
+    pub is_restless: bool,
 }
 
 impl Sweeper {
@@ -52,20 +55,32 @@ impl Sweeper {
         }
     }
 
-    /// The first stage, which has the kernel work out the next generation of each patch.
-    pub fn compute(&mut self, world: &World, layout: &Layout, tiles: &HashMap<Cell, Tile>) {
+    /// The first stage, which has the kernel work out the next generation of each patch. `steps` is
+    /// the number of generations that the engine has computed before.
+    pub fn compute(
+        &mut self,
+        world: &World,
+        layout: &Layout,
+        tiles: &HashMap<Cell, Tile>,
+        steps: u64,
+    ) {
         world.limits.sharing().note_thread();
         let Self { kernel, visits, windows, .. } = self;
         let planes = kernel.planes();
         self.next.resize(visits.iter().map(|visit| planes * visit.patch.words()).sum(), 0);
         self.work = 0;
         let mut rest = &mut self.next[..];
-        for Visit { patch, .. } in &*visits {
+        for Visit { patch, is_restless, .. } in visits {
             let next;
             (next, rest) = rest.split_at_mut(planes * patch.words());
             Window::copy(windows, world.simd, patch, layout, tiles);
-            let work = kernel.step(world.simd, windows, tiles.get(&patch.key), patch, next);
+            let own = tiles.get(&patch.key);
+            let work = kernel.step(world.simd, windows, own, patch, next);
             patch.clear_beyond_grid(next);
+            if let Some(draws) = world.draws {
+                let is_due = chance::apply(draws.after(steps), layout, own, patch, next);
+                *is_restless = draws.has_noise() || is_due && !draws.is_idle();
+            }
             self.work += WORK_PER_VISIT + work * patch.words() as u64 / 64;
         }
     }
@@ -75,7 +90,7 @@ impl Sweeper {
         let planes = self.kernel.planes();
         self.turnover = Turnover::default();
         let mut rest = &self.next[..];
-        for Visit { patch, tile, changed } in &mut self.visits {
+        for Visit { patch, tile, changed, .. } in &mut self.visits {
             let next;
             (next, rest) = rest.split_at(planes * patch.words());
             if tile.is_some() || next.iter().any(|&word| word != 0) {

@@ -19,6 +19,8 @@ pub use placement::Oversize;
 pub(crate) use placement::Unplaced;
 pub(crate) use rule_line::RuleLine;
 
+pub(crate) use states::load_states;
+
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::CellSet;

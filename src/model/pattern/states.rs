@@ -109,7 +109,7 @@ fn plane_of(matrix: &[u8], window: Rect, plane: usize) -> CellSet {
     let (width, columns) = (window.width() as usize, window.width().div_ceil(64) as usize);
     let mut words = Vec::with_capacity(columns * window.height() as usize);
     dispatch!(Level::new(), simd => for cells in matrix.chunks(width).flat_map(|row| row.chunks(64)) {
-        let states = load(simd, cells).max(lowered) - lowered;
+        let states = load_states(simd, cells).max(lowered) - lowered;
         words.push(!(states & bits).simd_eq(0).to_bitmask());
     });
     let filled = words.iter().filter(|&&word| word != 0).count();
@@ -131,7 +131,7 @@ fn add_plane(matrix: &mut [u8], window: Rect, plane: &CellSet, value: u8) {
             let start = (corner.y + dy).abs_diff(window.min.y) as usize * width + left;
             let chosen = mask8x64::from_bitmask(simd, bits >> skipped).to_vector().cast_unsigned();
             // Past the end of its row, a word adds nothing.
-            let sums = load(simd, &matrix[start..]) + (chosen & value);
+            let sums = load_states(simd, &matrix[start..]) + (chosen & value);
             match matrix[start..].first_chunk_mut::<64>() {
                 Some(cells) => sums.store_slice(cells),
                 None => matrix[start..].iter_mut().zip(sums.to_array()).for_each(|(cell, sum)| *cell = sum),
@@ -142,7 +142,7 @@ fn add_plane(matrix: &mut [u8], window: Rect, plane: &CellSet, value: u8) {
 
 /// The first 64 of `states` as a vector, which is filled up with zeros if there are fewer.
 #[inline(always)]
-fn load<S: Simd>(simd: S, states: &[u8]) -> u8x64<S> {
+pub(crate) fn load_states<S: Simd>(simd: S, states: &[u8]) -> u8x64<S> {
     if let Some(whole) = states.first_chunk::<64>() {
         return u8x64::from_slice(simd, whole);
     }

@@ -15,6 +15,7 @@ mod neighbourhood;
 mod notation;
 mod range;
 mod recipe;
+mod sweep;
 mod symmetry;
 mod table;
 mod two_state;

@@ -27,7 +27,8 @@ const PLACES: usize = 36;
 /// A density of 1, in units of the last decimal place.
 const ONE: u128 = 10u128.pow(PLACES as u32);
 
-/// The chance that a cell of a soup is alive: an exact decimal from 0 to 1, of up to 36 places.
+/// A probability, such as that of a cell of a soup being alive: an exact decimal from 0 to 1, of up
+/// to 36 places.
 ///
 /// It parses from `0.15`, `15%` or `1.5e-1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,9 +38,12 @@ pub struct Density {
 }
 
 impl Density {
+    pub(crate) const EMPTY: Self = Self { parts_of_one: 0 };
+    pub(crate) const FULL: Self = Self { parts_of_one: ONE };
+
     /// The number that a random `u64` must be below to make a live cell: floor(density x 2^64). It
     /// is found by long division, because the product would overflow.
-    fn threshold(self) -> u128 {
+    pub(crate) fn threshold(self) -> u128 {
         let (mut quotient, mut remainder) = (self.parts_of_one / ONE, self.parts_of_one % ONE);
         for _ in 0..64 {
             let carries = 2 * remainder >= ONE;

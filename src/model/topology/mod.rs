@@ -130,6 +130,12 @@ impl Topology {
         Rect { min: Cell::new(left, top), max: Cell::new(right, bottom) }
     }
 
+    /// The grid's top-left cell, but with 0 in place of the start of an infinite side.
+    pub(crate) fn origin(&self) -> Cell {
+        let corner = self.extent().min;
+        Cell::new(self.width().map_or(0, |_| corner.x), self.height().map_or(0, |_| corner.y))
+    }
+
     /// Reduces coordinates into the grid, modulo each finite side. Shifts and twists are ignored.
     pub(crate) fn wrap(&self, x: i128, y: i128) -> (i128, i128) {
         let along = |at: i128, side: Option<u64>| match side.map(i128::from) {

@@ -43,9 +43,8 @@ const DASHES: [Option<(u32, u32)>; 4] = [None, Some((9, 4)), Some((2, 3)), Some(
 /// The number of curves that a plot can draw before it repeats a colour and line style.
 pub(crate) const MAX_CURVES: usize = COLOURS.len() * DASHES.len();
 
-/// The width in pixels of the legend, to the right of the curves. It leaves room for a label such
-/// as `1024x1024, density 0.375`.
-const LEGEND_WIDTH: u32 = 220;
+/// The least and the greatest width in pixels of the legend, to the right of the curves.
+const LEGEND_WIDTHS: (u32, u32) = (220, 480);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlotFormat {
@@ -141,7 +140,7 @@ impl Plot {
         let mut curve = self.new_curve();
         let drawable = points.into_iter().filter(|(_, value)| value.abs() < 1e300);
         drawable.for_each(|(generation, value)| curve.push((generation as f64, value)));
-        self.add(label.map(label_text), &curve);
+        self.add(label, &curve);
         self
     }
 
@@ -161,8 +160,8 @@ impl Plot {
     }
 
     /// Adds a curve that was started with [`new_curve`](Self::new_curve).
-    pub(crate) fn add(&mut self, label: Option<String>, curve: &ThinnedCurve) {
-        self.series.push(Series { label, points: curve.points() });
+    pub(crate) fn add(&mut self, label: Option<&str>, curve: &ThinnedCurve) {
+        self.series.push(Series { label: label.map(label_text), points: curve.points() });
     }
 
     /// Cuts off the flat end of the curves. They then end a little after the generation from which
@@ -227,13 +226,18 @@ impl Plot {
         let x = Axis::spanning(points().map(|point| point.0), self.log_x);
         let y = Axis::spanning(points().map(|point| point.1), self.log_y).with_headroom();
         area.fill(&WHITE)?;
-        let has_legend = self.series.iter().any(|series| series.label.is_some());
-        let (left, right) =
-            area.split_horizontally((SIZE.0 - u32::from(has_legend) * LEGEND_WIDTH) * scale);
+        // A character of the legend takes up to eight pixels, after the sample of its line.
+        let widths = self
+            .series
+            .iter()
+            .flat_map(|series| &series.label)
+            .map(|label| 48 + 8 * label.len() as u32);
+        let legend = widths.max().map(|width| width.clamp(LEGEND_WIDTHS.0, LEGEND_WIDTHS.1));
+        let (left, right) = area.split_horizontally((SIZE.0 - legend.unwrap_or(0)) * scale);
         let mut chart = ChartBuilder::on(&left)
             .caption(label_text(self.title.as_deref().unwrap_or_default()), (FONT, 24 * scale))
             .margin(16 * scale)
-            .margin_right(if has_legend { 24 } else { 40 } * scale)
+            .margin_right(if legend.is_some() { 24 } else { 40 } * scale)
             .x_label_area_size(50 * scale)
             .y_label_area_size(90 * scale)
             .build_cartesian_2d(x, y)?;

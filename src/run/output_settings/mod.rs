@@ -21,7 +21,7 @@ use crate::simulation::Schedule;
 /// memory use does not grow with the run's length.
 ///
 /// The CSV table and the plot get a value at each *sample*, as set by [`samples`](Self::samples).
-/// The PNG frames, the GIF and the snapshots get one at each *frame*, as set by
+/// The PNG frames, the GIF, the trajectory and the snapshots get one at each *frame*, as set by
 /// [`frame_every`](Self::frame_every).
 #[derive(Clone, Debug)]
 pub struct Outputs {
@@ -42,6 +42,7 @@ pub struct Outputs {
     /// The folder for PNG frames.
     frames: Option<PathBuf>,
     gif: Option<Destination>,
+    trajectory: Option<Destination>,
     /// The number of generations from one frame or snapshot to the next.
     frame_stride: u64,
     frames_per_second: f64,
@@ -66,6 +67,7 @@ impl Default for Outputs {
             samples: Schedule::Every(1),
             frames: None,
             gif: None,
+            trajectory: None,
             frame_stride: 1,
             frames_per_second: 10.0,
             style: Style::default(),
@@ -146,6 +148,13 @@ impl Outputs {
         Self { gif: Some(to.into()), ..self }
     }
 
+    /// Writes the frames as one npy array of states: the [trajectory](crate::SimulationBuilder::trajectory)
+    /// of the run. Its view is the [style](Self::style)'s, if that is a rectangle.
+    #[must_use]
+    pub fn trajectory(self, to: impl Into<Destination>) -> Self {
+        Self { trajectory: Some(to.into()), ..self }
+    }
+
     /// Sets the number of generations from one frame or snapshot to the next. The default is 1.
     #[must_use]
     pub fn frame_every(self, generations: u64) -> Self {
@@ -191,7 +200,7 @@ impl Outputs {
 
     /// The single files other than the saved pattern. These may never overwrite the input.
     fn non_pattern_files(&self) -> impl Iterator<Item = &Destination> {
-        let files = self.csv.iter().chain(&self.gif);
+        let files = self.csv.iter().chain(&self.gif).chain(&self.trajectory);
         #[cfg(feature = "plot")]
         let files = files.chain(self.plot.iter().map(|(destination, _)| destination));
         files

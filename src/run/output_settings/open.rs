@@ -9,12 +9,13 @@ use std::path::Path;
 use super::Outputs;
 use crate::error::Result;
 use crate::format::Format;
-use crate::render::{Animation, Camera};
+use crate::render::{Animation, Camera, View};
 use crate::run::plan::Plan;
 #[cfg(feature = "plot")]
 use crate::run::recorders::CurvePlot;
 use crate::run::recorders::{
     CurveCsv, FinalPattern, FrameRecorder, NumberedFolder, Recorder, Snapshots, Trail,
+    TrajectoryFile,
 };
 use crate::warning::{Warning, WarningKind};
 use crate::writer::Writer;
@@ -37,6 +38,11 @@ impl Outputs {
         if let Some(camera) = plan.camera.as_ref().filter(|_| self.gif.is_some()) {
             Animation::check_size(camera.size())?;
         }
+        let view = if let View::Rect(rect) = self.style.view { Some(rect) } else { None };
+        let planned = |_| {
+            plan.simulations.trajectory(&plan.pattern, plan.generations, self.frame_stride, view)
+        };
+        let trajectory = self.trajectory.as_ref().map(planned).transpose()?;
 
         frames
             .iter()
@@ -45,6 +51,9 @@ impl Outputs {
         let mut recorders: Vec<Box<dyn Recorder>> = Vec::new();
         if let Some((writer, folder)) = snapshots {
             recorders.push(Box::new(Snapshots::new(writer, folder, self.frame_stride)));
+        }
+        if let Some((file, planned)) = self.trajectory.as_ref().zip(trajectory) {
+            recorders.push(Box::new(TrajectoryFile::create(file, &planned, self.frame_stride)?));
         }
         let area = plan.pattern.topology()?.bounds().map(|grid| grid.area());
         if let Some(file) = &self.csv {

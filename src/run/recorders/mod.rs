@@ -7,6 +7,7 @@ mod patterns;
 #[cfg(feature = "plot")]
 mod plot;
 mod trail;
+mod trajectory;
 
 use std::ops::ControlFlow;
 
@@ -18,6 +19,7 @@ pub(super) use patterns::{FinalPattern, Snapshots};
 #[cfg(feature = "plot")]
 pub(super) use plot::CurvePlot;
 pub(super) use trail::Trail;
+pub(super) use trajectory::TrajectoryFile;
 
 use super::observer::{Need, Observer, Sample};
 use crate::error::Result;

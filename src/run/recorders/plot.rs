@@ -80,7 +80,7 @@ impl Recorder for CurvePlot {
         let all = names.join(", ");
         self.plot.quantity.get_or_insert(all[..1].to_uppercase() + &all[1..]);
         for (name, curve) in names.into_iter().zip(&self.curves) {
-            self.plot.add(Some(name).filter(|_| self.curves.len() > 1), curve);
+            self.plot.add(Some(name).filter(|_| self.curves.len() > 1).as_deref(), curve);
         }
         self.plot.write(self.format, &mut self.file)?;
         self.file.commit().map(|()| Vec::new())

@@ -1,5 +1,4 @@
-//! Running one batch of an ensemble: the soups of some consecutive seeds, on one grid at one
-//! density.
+//! Running one batch of an ensemble: the soups of some consecutive seeds in one group.
 
 use std::ops::Range;
 
@@ -37,25 +36,26 @@ impl crate::survey::job::Batch for Batch {
 }
 
 impl Batch {
-    /// Runs a soup for each of `seeds`. `group` is the index of the grid and density in `setup`.
+    /// Runs a soup for each of `seeds`. `group` is the index of their group in `setup`.
     pub(super) fn run(
         setup: &Setup,
         group: usize,
         seeds: Range<u64>,
         simulations: &SimulationBuilder,
     ) -> Result<Self> {
-        let Setup { job, samples, groups, .. } = setup;
+        let Setup { job, samples, .. } = setup;
         let limits = simulations.limits.share(COPIES);
-        let (simulator, _) =
+        let (certain, _) =
             simulations.clone().limits(limits.clone()).simulator(&setup.blank(group)?)?;
-        let (group, _) = groups[group];
-        let (width, height) = setup.soup_size(group);
+        let group = setup.group(group);
+        let (width, height) = job.size.unwrap_or((group.width, group.height));
         let mut batch = Self { first_seed: seeds.start, ..Self::default() };
-        let mut decomposer = CycleDecomposer::new(&simulator);
+        let mut decomposer = CycleDecomposer::new(&certain);
         // The current soup's population at each sampled generation before its cycle begins.
         let mut populations = Vec::new();
         for seed in seeds {
             let cells = Soup::new(group.density, seed).cells(width, height, &limits)?;
+            let simulator = certain.with_draws(group.chance(seed).draws_from(0));
             populations.clear();
             let record = |generation: u64, population: u128| {
                 if samples.get(populations.len()) == Some(&generation) {

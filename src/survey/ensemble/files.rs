@@ -1,4 +1,4 @@
-//! Writing the results of an *ensemble*, which is many seeded soups for each grid and density, as
+//! Writing the results of an *ensemble*, which is many seeded soups for each group, as
 //! CSV files in its folder, with a plot of their mean density against the generation.
 
 use std::fs::File;
@@ -10,29 +10,33 @@ use crate::error::Result;
 use crate::file::OutputFile;
 use crate::limits::Limits;
 use crate::survey::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
+use crate::text::table_field;
 
 /// An ensemble's result files, open for writing. None of them appears until they are committed.
-pub(super) struct Files {
+pub(super) struct Files<'a> {
+    setup: &'a Setup,
     runs: OutputFile,
     curves: OutputFile,
     summary: OutputFile,
     census: Option<OutputFile>,
-    /// The latest row's group with its `width,height,density` text, kept to save formatting it
-    /// anew.
-    key: Option<(Group, String)>,
+    /// The latest row's group, with the text of its columns before and after the table's own. They
+    /// are kept to save formatting them anew.
+    key: Option<(Group, [String; 2])>,
     #[cfg(feature = "plot")]
-    plot: super::plot::MeanCurves,
+    plot: super::plot::MeanCurves<'a>,
 }
 
-impl Files {
+impl<'a> Files<'a> {
     /// Opens the files, and writes the header line of each table.
-    pub fn create(folder: &Folder, setup: &Setup) -> Result<Self> {
+    pub fn create(folder: &Folder, setup: &'a Setup) -> Result<Self> {
         let table = |name: &str, columns: &str| -> Result<OutputFile> {
             let mut file = folder.create(name)?;
-            writeln!(file, "width,height,density,{columns}")?;
+            let latest = if name == SUMMARY { ",end_density,end_density_sem" } else { "" };
+            writeln!(file, "width,height,density,{columns},rule,alpha,noise{latest}")?;
             Ok(file)
         };
         Ok(Self {
+            setup,
             runs: table(RUNS, "seed,status,lifespan,period,population")?,
             curves: table(CURVES, "generation,runs,mean_population,sem")?,
             summary: table(
@@ -56,14 +60,16 @@ impl Files {
     }
 }
 
-impl Sink for Files {
+impl Sink for Files<'_> {
     fn add(&mut self, row: Row) -> Result<()> {
         #[cfg(feature = "plot")]
         self.plot.add(&row);
         let group = row.group();
         self.key.take_if(|(last, _)| *last != group);
-        let (_, key) = self.key.get_or_insert_with(|| {
-            (group, format!("{},{},{}", group.width, group.height, group.density))
+        let (_, [key, more]) = self.key.get_or_insert_with(|| {
+            let Group { width, height, density, rule, alpha, noise } = group;
+            let rule = quoted(&table_field(&self.setup.rules[rule].to_string()));
+            (group, [format!("{width},{height},{density}"), format!("{rule},{alpha},{noise}")])
         });
         Ok(match row {
             Row::Run(RunRow {
@@ -73,15 +79,15 @@ impl Sink for Files {
                 population,
                 ..
             }) => {
-                writeln!(self.runs, "{key},{seed},stable,{lifespan},{period},{population}")
+                writeln!(self.runs, "{key},{seed},stable,{lifespan},{period},{population},{more}")
             }
             Row::Run(RunRow { seed, population, .. }) => {
-                writeln!(self.runs, "{key},{seed},capped,,,{population}")
+                writeln!(self.runs, "{key},{seed},capped,,,{population},{more}")
             }
             Row::Curve(CurveRow { generation, runs, mean_population, sem, .. }) => {
                 writeln!(
                     self.curves,
-                    "{key},{generation},{runs},{mean_population:?},{}",
+                    "{key},{generation},{runs},{mean_population:?},{},{more}",
                     float_field(sem)
                 )
             }
@@ -95,18 +101,29 @@ impl Sink for Files {
                 ];
                 writeln!(
                     self.summary,
-                    "{key},{},{},{}",
+                    "{key},{},{},{},{more},{:?},{}",
                     row.runs,
                     row.capped,
-                    statistics.map(float_field).join(",")
+                    statistics.map(float_field).join(","),
+                    row.end_density,
+                    float_field(row.end_density_sem)
                 )
             }
             Row::Census(CensusRow { species, .. }) => self.census.as_mut().map_or(Ok(()), |file| {
                 let (code, name) =
                     (species.apgcode.unwrap_or_default(), species.name.unwrap_or(""));
-                writeln!(file, "{key},{code},{name},{}", species.count)
+                writeln!(file, "{key},{code},{name},{},{more}", species.count)
             }),
         }?)
+    }
+}
+
+/// A CSV field for `text`, which is in quotes if it has a comma, as Larger than Life does.
+fn quoted(text: &str) -> String {
+    if text.contains([',', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
     }
 }
 
@@ -130,7 +147,7 @@ pub(super) fn are_complete(folder: &Folder, setup: &Setup, limits: &Limits) -> b
         }
         lines.checked_sub(1).filter(|_| last == b'\n')
     };
-    let groups = setup.groups.len() as u64;
+    let groups = setup.job.groups() as u64;
     rows(RUNS) == Some(setup.job.runs())
         && rows(CURVES) == Some(groups * setup.samples.len() as u64)
         && rows(SUMMARY) == Some(groups)

@@ -1,6 +1,6 @@
 //! [`Ensemble`], the builder for a statistical survey of soups on finite grids.
 //!
-//! The soups of one grid and one density form a *group*. They are run in batches of consecutive
+//! The soups that differ only in their seeds form a *group*. They are run in batches of consecutive
 //! seeds, whose results become [`Tables`] in memory or CSV files in a folder.
 
 mod batch;
@@ -12,7 +12,7 @@ mod plot;
 mod tables;
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 pub(super) use batch::Batch;
@@ -38,9 +38,11 @@ use job::Setup;
 use tables::Tabulator;
 
 /// A statistical survey of random soups on finite grids. It runs one soup for each combination of
-/// grid, density and seed, until the soup is stable or reaches the [cap](Self::cap).
+/// rule, grid, density, alpha, noise and seed, until the soup is stable or reaches the [cap](Self::cap).
 pub struct Ensemble<'a> {
+    /// The job, whose rules are set from `rules` when it is prepared.
     job: Job,
+    rules: Vec<RangeInclusive<Rule>>,
     simulations: SimulationBuilder,
     /// Whether to delete another job's files from the folder.
     replace: bool,
@@ -65,9 +67,13 @@ impl<'a> Ensemble<'a> {
             generations: DEFAULT_CAP,
             samples: Schedule::LogSamples(20),
             census: false,
+            sweep: None,
+            alphas: Vec::new(),
+            noises: Vec::new(),
         };
         Self {
             job,
+            rules: vec![Rule::default()..=Rule::default()],
             simulations: SimulationBuilder::default(),
             replace: false,
             progress: Box::new(|_, _| ()),
@@ -76,8 +82,33 @@ impl<'a> Ensemble<'a> {
 
     /// Sets the rule.
     #[must_use]
-    pub fn rule(mut self, rule: Rule) -> Self {
-        (self.job.rule, self.job.table) = (rule.to_string(), rule.table().map(str::to_owned));
+    pub fn rule(self, rule: Rule) -> Self {
+        self.rules([rule.clone()..=rule])
+    }
+
+    /// Sets several rules. A range whose ends are the same stands for that rule. Any other stands for
+    /// every Life-like rule between its ends, as a [`RuleRange`](crate::analysis::RuleRange) gives
+    /// them. Repeated rules are ignored.
+    #[must_use]
+    pub fn rules(self, ranges: impl IntoIterator<Item = RangeInclusive<Rule>>) -> Self {
+        Self { rules: ranges.into_iter().collect(), ..self }
+    }
+
+    /// Sets the values of [alpha](crate::Chance::alpha) to try. A soup's seed is also that of its
+    /// draws, and it is stable only once no cell can change.
+    #[must_use]
+    pub fn alpha(mut self, values: impl IntoIterator<Item = Density>) -> Self {
+        self.job.alphas =
+            Some(unique_strings(values)).filter(|all| *all != ["1"]).unwrap_or_default();
+        self
+    }
+
+    /// Sets the values of [noise](crate::Chance::noise) to try. With any noise, no soup is ever
+    /// stable, so each runs to the [cap](Self::cap).
+    #[must_use]
+    pub fn noise(mut self, values: impl IntoIterator<Item = Density>) -> Self {
+        self.job.noises =
+            Some(unique_strings(values)).filter(|all| *all != ["0"]).unwrap_or_default();
         self
     }
 
@@ -146,7 +177,7 @@ impl<'a> Ensemble<'a> {
         let progress = &mut |done, total, _: Option<&Batch>| (self.progress)(done, total);
         Runner { work: &work, limits, progress }
             .run_batches(Shard::WHOLE, 0, |batch| tabulator.add(batch))?;
-        Ok(tabulator.into_sink())
+        Ok(Tables { rules: work.setup.rules.clone(), ..tabulator.into_sink() })
     }
 
     /// Runs `portion` of the ensemble, and writes the results to `folder`. If the folder holds
@@ -159,7 +190,8 @@ impl<'a> Ensemble<'a> {
     }
 
     /// Validates the job, so that one that cannot run is refused before any file is touched.
-    fn prepare(&self) -> Result<Prepared> {
+    fn prepare(&mut self) -> Result<Prepared> {
+        self.job.set_rules(&self.rules)?;
         Ok(Prepared { setup: self.job.setup(&self.simulations)?, engine: self.simulations.engine })
     }
 }
@@ -183,7 +215,7 @@ impl PreparedJob for Prepared {
     }
 
     fn run(&self, (group, seeds): &BatchSpec, limits: &Limits) -> Result<Batch> {
-        let simulations = SimulationBuilder { engine: self.engine, limits: limits.share(2) };
+        let simulations = SimulationBuilder::default().engine(self.engine).limits(limits.share(2));
         let batch = Batch::run(&self.setup, *group, seeds.clone(), &simulations)?;
         // The simulations got half of the memory. The other half is for finished batches that are
         // waiting to be handed over, and for one batch as JSON.

@@ -1,38 +1,59 @@
-//! An ensemble's `curves.svg`: the mean density against the generation, with a curve for each group
-//! (a grid and a density).
+//! An ensemble's `curves.svg`: the mean density against the generation, with a curve for each group.
+//! The legend names what varies between the groups, and the title what does not.
 
-use super::job::Setup;
+use super::job::{Group, Setup};
 use super::tables::Row;
 use crate::error::Result;
 use crate::file::OutputFile;
+use crate::model::soup::Density;
 use crate::render::{MAX_CURVES, Plot, PlotFormat, ThinnedCurve};
 use crate::simulation::Schedule;
 use crate::survey::folder::{Folder, PLOT};
 
 /// Builds the plot from the ensemble's table rows as they are produced.
-pub(super) struct MeanCurves {
+pub(super) struct MeanCurves<'a> {
+    setup: &'a Setup,
     file: OutputFile,
     plot: Plot,
     /// The points so far of the current group's curve.
     curve: ThinnedCurve,
-    /// The number of groups in the ensemble.
-    groups: usize,
     /// The number of groups whose rows have all been added.
     groups_done: usize,
 }
 
-impl MeanCurves {
-    pub fn create(folder: &Folder, setup: &Setup) -> Result<Self> {
+/// Describes `group`: by the settings that vary between the groups if `varying` is true, and
+/// otherwise by the rest.
+fn describe(group: Group, varying: bool, setup: &Setup) -> Vec<String> {
+    let Setup { rules, grids, densities, alphas, noises, .. } = setup;
+    let Group { width, height, density, rule, alpha, noise } = group;
+    let settings = [
+        (rules.len(), Some(rules[rule].to_string())),
+        (grids.len(), Some(format!("{width}x{height}"))),
+        (densities.len(), Some(format!("density {density}"))),
+        (alphas.len(), (varying || alpha != Density::FULL).then(|| format!("alpha {alpha}"))),
+        (noises.len(), (varying || noise != Density::EMPTY).then(|| format!("noise {noise}"))),
+    ];
+    settings
+        .into_iter()
+        .filter(|&(count, _)| (count > 1) == varying)
+        .filter_map(|(_, text)| text)
+        .collect()
+}
+
+impl<'a> MeanCurves<'a> {
+    pub fn create(folder: &Folder, setup: &'a Setup) -> Result<Self> {
         let job = &setup.job;
+        let mut title = describe(setup.group(0), false, setup);
+        title.push(format!("mean of {} soups", job.seeds.end - job.seeds.start));
         let plot = Plot::new()
-            .title(&format!("{}, mean of {} soups", job.rule, job.seeds.end - job.seeds.start))
+            .title(&title.join(", "))
             .quantity("Mean density")
             .log_x(matches!(job.samples, Schedule::LogSamples(_)));
         Ok(Self {
             file: folder.create(PLOT)?,
             curve: plot.new_curve(),
             plot,
-            groups: setup.groups.len(),
+            setup,
             groups_done: 0,
         })
     }
@@ -48,10 +69,10 @@ impl MeanCurves {
             }
             Row::Summary(_) => {
                 let curve = std::mem::replace(&mut self.curve, self.plot.new_curve());
-                let label = format!("{}x{}, density {}", group.width, group.height, group.density);
                 // With more groups than there are line styles, only evenly spaced ones are drawn.
-                if self.groups_done.is_multiple_of(self.groups.div_ceil(MAX_CURVES)) {
-                    self.plot.add(Some(label), &curve);
+                if self.groups_done.is_multiple_of(self.setup.job.groups().div_ceil(MAX_CURVES)) {
+                    let label = describe(group, true, self.setup).join(", ");
+                    self.plot.add(Some(&*label).filter(|label| !label.is_empty()), &curve);
                 }
                 self.groups_done += 1;
             }

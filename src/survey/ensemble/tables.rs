@@ -1,5 +1,5 @@
 //! An ensemble's result tables, and the [`Tabulator`] that computes their rows from batches of
-//! soups, one group (a grid and a density) at a time.
+//! soups, one group at a time.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,10 @@ use super::curves::{CurveSums, Moments};
 use super::job::{Group, Setup};
 use crate::analysis::{Census, Species};
 use crate::error::Result;
+use crate::model::rule::Rule;
 
-/// The results of an ensemble. Each table is in the order of its grids, then of its densities.
+/// The results of an ensemble. Each table is in the order of its rules, then of its grids, its
+/// densities, its alphas and its noises.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tables {
@@ -21,13 +23,15 @@ pub struct Tables {
     pub summary: Vec<SummaryRow>,
     /// A row for each group and kind of object, if a census was asked for.
     pub census: Vec<CensusRow>,
+    /// The ensemble's rules, which a [`Group`] names by their index.
+    pub rules: Vec<Rule>,
 }
 
 /// How one soup ended.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RunRow {
-    /// The soup's grid and density.
+    /// The soup's group.
     pub group: Group,
     /// The seed that the soup was generated from.
     pub seed: u64,
@@ -45,7 +49,7 @@ pub struct RunRow {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CurveRow {
-    /// The grid and density of the soups that are averaged.
+    /// The group of the soups that are averaged.
     pub group: Group,
     /// The generation that was sampled.
     pub generation: u64,
@@ -57,12 +61,12 @@ pub struct CurveRow {
     pub sem: Option<f64>,
 }
 
-/// The statistics of one group. They cover only the soups that stabilised. A mean or median is
+/// The statistics of one group. All but the `end_density` cover only the soups that stabilised. A mean or median is
 /// `None` if no soup did, and a deviation or standard error is `None` if fewer than two did.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SummaryRow {
-    /// The grid and density of the soups that are summarised.
+    /// The group of the soups that are summarised.
     pub group: Group,
     /// The number of soups in the group, stable or not.
     pub runs: u64,
@@ -78,13 +82,18 @@ pub struct SummaryRow {
     pub final_density: Option<f64>,
     /// The standard error of `final_density`.
     pub final_density_sem: Option<f64>,
+    /// The mean fraction of the grid's cells that are not dead when a run ends, at its lifespan or
+    /// at the cap. Every soup counts.
+    pub end_density: f64,
+    /// The standard error of `end_density`.
+    pub end_density_sem: Option<f64>,
 }
 
 /// One kind of object that a group's stable soups left.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CensusRow {
-    /// The grid and density of the soups that left the object.
+    /// The group of the soups that left the object.
     pub group: Group,
     /// The kind of object, and how many of it the group's soups left in all.
     pub species: Species,
@@ -119,7 +128,7 @@ impl Tables {
     /// The memory that the job's `runs` and `curves` tables will take. The other two are not
     /// counted.
     pub(super) fn bytes_for(setup: &Setup) -> u128 {
-        let points = (setup.groups.len() * setup.samples.len()) as u128;
+        let points = setup.job.groups() as u128 * setup.samples.len() as u128;
         u128::from(setup.job.runs()) * size_of::<RunRow>() as u128
             + points * size_of::<CurveRow>() as u128
     }
@@ -158,6 +167,8 @@ struct Totals {
     lifespans: Moments,
     /// The final populations of the stable soups.
     populations: Moments,
+    /// The last populations of all the soups.
+    end_populations: Moments,
 }
 
 impl<'a, S: Sink> Tabulator<'a, S> {
@@ -171,13 +182,14 @@ impl<'a, S: Sink> Tabulator<'a, S> {
 
     /// Adds the next batch. Batches must come in order of group, and then of seed.
     pub fn add(&mut self, batch: Batch) -> Result<()> {
-        let (group, _) = self.setup.groups[self.group];
+        let group = self.setup.group(self.group);
         let totals = &mut self.totals;
         for (SoupResult(population, cycle), seed) in batch.runs.into_iter().zip(batch.first_seed..)
         {
             let (lifespan, period) = cycle.unzip();
             self.sink.add(Row::Run(RunRow { group, seed, lifespan, period, population }))?;
             totals.runs += 1;
+            totals.end_populations.add(Moments::of(population));
             if let Some(lifespan) = lifespan {
                 *totals.lifespan_counts.entry(lifespan).or_default() += 1;
                 totals.lifespans.add(Moments::of(lifespan.into()));
@@ -218,8 +230,10 @@ impl<'a, S: Sink> Tabulator<'a, S> {
             lifespan_sd: totals.lifespans.deviation(stable),
             final_density: totals.populations.mean(stable).map(|mean| mean / area),
             final_density_sem: totals.populations.standard_error(stable).map(|error| error / area),
+            end_density: totals.end_populations.mean(runs).unwrap_or(0.0) / area,
+            end_density_sem: totals.end_populations.standard_error(runs).map(|error| error / area),
         }))?;
-        let census = totals.census.species(&self.setup.rule);
+        let census = totals.census.species(&self.setup.rules[group.rule]);
         census
             .into_iter()
             .try_for_each(|species| self.sink.add(Row::Census(CensusRow { group, species })))

@@ -12,6 +12,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
+use crate::chance::ChanceOptions;
 use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP, ThemeName};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
@@ -67,6 +68,8 @@ pub struct Arguments {
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
+    chance: ChanceOptions,
+    #[command(flatten)]
     engine_options: EngineOptions,
 }
 
@@ -102,6 +105,7 @@ impl Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    arguments.chance.warn_of_idle_options(arguments.engine_options.engine(), context);
     arguments.world.warn_of_idle_options(arguments.input.is_some(), context);
     context.warn_unless(!screen::is_colour_off(), &["theme", "colors"], "while NO_COLOR is set");
     if !io::stdout().is_terminal() {
@@ -110,7 +114,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         ));
     }
     let limits = arguments.engine_options.limits(context);
-    let (pattern, source) = arguments.world.load(
+    let (pattern, mut source) = arguments.world.load(
         arguments.input.as_ref().map(Input::new).as_ref(),
         &limits,
         context,
@@ -119,7 +123,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     context.warn_of_unused_options();
     let builder =
         Simulation::builder().engine(arguments.engine_options.engine()).limits(limits.clone());
-    let simulation = builder.start(&pattern);
+    let simulation =
+        builder.chance(arguments.chance.chance(&arguments.world, &mut source)).start(&pattern);
     let simulation = simulation.map_err(|error| error.in_file(&source.label))?;
     let first = simulation.generation();
     let mut player = Player {
