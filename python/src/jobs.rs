@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
-use torlife::Limits;
+use torlife::{Limit, Limits};
 
 use crate::arguments::Count;
 use crate::errors::Result;
@@ -20,6 +20,9 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The most cells that a call may go through and still be sure to end well within a second.
 const QUICK_CELLS: u128 = 1 << 21;
+
+/// The work that an analysis may do without a thread that watches for Ctrl-C.
+const QUICK_WORK: u64 = 50_000;
 
 /// The limits from the latest call of `set_limits`, shared by the whole process.
 static LIMITS: LazyLock<Mutex<Limits>> = LazyLock::new(Mutex::default);
@@ -107,6 +110,23 @@ pub fn run<T: Send>(
         report_progress(progress, so_far, is_over)
     };
     watch(py, &cancel, || work(limits, counter), report)
+}
+
+/// Returns the result of an `analysis` of `pattern`, as [`run`] does. Most take less time than starting
+/// a thread, so a small pattern is first tried on this one, with a few milliseconds of work.
+pub fn analyze<T: Send>(
+    py: Python<'_>,
+    pattern: &torlife::Pattern,
+    analysis: impl Fn(Limits) -> torlife::Result<T> + Sync,
+) -> Result<T> {
+    if is_quick(pattern.population() * 100) {
+        let brief = limits().with_max_work(limits().max_work().min(QUICK_WORK));
+        match py.detach(|| analysis(brief)) {
+            Err(error) if error.limit() == Some(Limit::Work) => {}
+            outcome => return Ok(outcome?),
+        }
+    }
+    run(py, None, |limits, _| analysis(limits))
 }
 
 /// Runs `work` on a new thread, and returns its result. If a signal handler or `report` raises an

@@ -361,8 +361,8 @@ impl Pattern {
     ) -> Result<(Self, Option<u64>, Option<u64>)> {
         let builder =
             torlife::Simulation::builder().chance(arguments::chance(py, alpha, None, seed)?);
-        let settled =
-            jobs::run(py, None, |limits, _| builder.limits(limits).settle(&self.0, generations.0))?;
+        let settle = |limits| builder.clone().limits(limits).settle(&self.0, generations.0);
+        let settled = jobs::analyze(py, &self.0, settle)?;
         Ok((Self(settled.ash), settled.lifespan, settled.period))
     }
 

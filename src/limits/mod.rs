@@ -121,7 +121,8 @@ impl Limits {
         Self { cores: &EIGHT, sharing, ..Self::default() }.with_max_threads(threads)
     }
 
-    pub(crate) fn max_work(&self) -> u64 {
+    /// The [limit on work](Self::with_max_work), in steps.
+    pub fn max_work(&self) -> u64 {
         self.max_work
     }
 

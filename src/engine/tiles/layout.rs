@@ -37,10 +37,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(grid: &Topology) -> Self {
         let extent = grid.extent();
-        let origin = Cell::new(
-            grid.width().map_or(0, |_| extent.min.x),
-            grid.height().map_or(0, |_| extent.min.y),
-        );
+        let origin = grid.origin();
         let ((first, _), (last, (x, y))) = (locate(origin, extent.min), locate(origin, extent.max));
         let last_size = (x + 1, y + 1);
         let mask = |columns: usize, rows: usize| {

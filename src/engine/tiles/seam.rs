@@ -81,6 +81,40 @@ impl Strip {
     }
 }
 
+/// The strips whose cells are in `tile`, on a torus or a tube that is not shifted. Each edge is simply
+/// copied to beyond the opposite one. Finding that out cell by cell, as on other surfaces, would take
+/// longer than a short run on a small torus does.
+fn plain_strips(layout: &Layout, tile: Rect) -> Vec<Strip> {
+    let Rect { min, max } = layout.grid.extent();
+    // Along one axis: the tile's lines that are at an edge, each with the line of its ghosts.
+    let edges = |side: Option<u64>, (low, high): (i64, i64), (first, last)| {
+        let edges = side.into_iter().flat_map(move |_| [(low, high + 1), (high, low - 1)]);
+        edges.filter(move |(edge, _)| (first..=last).contains(edge))
+    };
+    let columns = edges(layout.grid.width(), (min.x, max.x), (tile.min.x, tile.max.x));
+    let rows = edges(layout.grid.height(), (min.y, max.y), (tile.min.y, tile.max.y));
+    let strip = |cell: (i64, i64), ghost: (i64, i64), vertical, length: u128| {
+        let (target, place) = layout.locate(ghost.into());
+        let (from, to) =
+            (on_line(layout.locate(cell.into()).1, vertical), on_line(place, vertical));
+        Strip { from, to, length: length as usize, reversed: false, target }
+    };
+    let Cell { x: left, y: top } = tile.min;
+    let mut strips = Vec::from_iter(
+        columns.clone().map(|(x, to)| strip((x, top), (to, top), true, tile.height())),
+    );
+    for (y, to_y) in rows {
+        strips.push(strip((left, y), (left, to_y), false, tile.width()));
+        strips.extend(columns.clone().map(|(x, to_x)| strip((x, y), (to_x, to_y), false, 1)));
+    }
+    strips
+}
+
+/// The column or the row of a tile that the cell at `(x, y)` is on, and its position along that.
+fn on_line((x, y): (usize, usize), vertical: bool) -> (RowOrColumn, usize) {
+    if vertical { (RowOrColumn::Column(x), y) } else { (RowOrColumn::Row(y), x) }
+}
+
 /// The strips whose cells are in the tile at `key`, which must be on the grid. There are none for a
 /// tile that is away from every seam.
 pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
@@ -92,6 +126,9 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     let last = corner.offset(SIDE as i64 - 1, SIDE as i64 - 1);
     let tile =
         Rect { min: corner, max: Cell::new(last.x.min(extent.max.x), last.y.min(extent.max.y)) };
+    if layout.grid.wraps_plainly() {
+        return plain_strips(layout, tile);
+    }
     let rows = [extent.min.y, extent.max.y]
         .map(|y| (Cell::new(tile.min.x, y), Cell::new(tile.max.x, y), false));
     let columns = [extent.min.x, extent.max.x]
@@ -117,9 +154,6 @@ pub(super) fn strips(layout: &Layout, key: Cell) -> Vec<Strip> {
     });
     pairs.dedup_by_key(|&mut (ghost, ..)| ghost);
 
-    let on_line = |(x, y), vertical| {
-        if vertical { (RowOrColumn::Column(x), y) } else { (RowOrColumn::Row(y), x) }
-    };
     let mut strips: Vec<Strip> = Vec::new();
     for (ghost, cell, vertical) in pairs {
         let (target, (x, y)) = layout.locate(ghost);
