@@ -60,6 +60,7 @@ pub fn stream<Job: Send, T: Send>(
 
 /// The output path for the pattern with this `number` in a collection, if `path` is the one that
 /// [`output_paths`] chose for the whole collection. `post.rle` becomes `post#2.rle`.
+#[doc(hidden)]
 pub fn numbered_path(path: &Path, number: u64) -> PathBuf {
     crate::format::numbered(path, number)
 }

@@ -102,7 +102,7 @@ pub enum Remedy {
     /// Raise the maximum number of generations.
     RaiseCap,
     /// Name the [folder](crate::Reader::rule_dir) that has the rule's file.
-    NameRuleFolder,
+    NameRuleDir,
     /// Read the input as the format with this [name](crate::Format::name).
     ReadAs(&'static str),
     /// Read [each](crate::Input::each) of the input's patterns.

@@ -95,6 +95,7 @@ pub use model::soup::{Density, Soup, SoupSymmetry};
 pub use model::topology::Topology;
 pub use report::{Report, Table};
 pub use simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
+#[doc(hidden)]
 pub use text::printable;
 pub use warning::{Warning, WarningKind};
 pub use writer::{Collection, Writer};

@@ -23,6 +23,7 @@ fn is_command(character: char) -> bool {
 ///
 /// Each character that could control a terminal, reorder the text or make an SVG invalid becomes
 /// U+FFFD, and each tab a space. Errors and warnings are printable already.
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     text.replace('\t', " ").replace(is_command, "\u{fffd}")
 }

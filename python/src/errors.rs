@@ -96,7 +96,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::KeepStates => "keep_states=True keeps them",
         Remedy::ListBuiltins => "Pattern.builtin_names() lists those",
         Remedy::LowerCap => "lower generations= to count it as capped",
-        Remedy::NameRuleFolder => "give its path as rule=, or its folder in TORLIFE_RULE_PATH",
+        Remedy::NameRuleDir => "give its path as rule=, or its folder in TORLIFE_RULE_PATH",
         Remedy::RaiseCap => "raise generations=",
         Remedy::ReadAs(format) => {
             return Some(format!("format='{format}' picks the other reading"));

@@ -12,7 +12,6 @@ mod jobs;
 mod pattern;
 mod reading;
 mod results;
-mod runs;
 mod simulation;
 mod soups;
 mod stepping;

@@ -28,11 +28,14 @@ impl Reading {
         rule: Option<&str>,
         torus: Option<Torus>,
         format: Option<&str>,
+        invert: bool,
+        cell_size: Option<u32>,
         keep_states: bool,
         rule_dir: Option<PathBuf>,
     ) -> Result<Self> {
         let (rule, world) = World::with_rule_apart(rule, torus)?;
         let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
+        let reader = reader.invert(invert).cell_size(cell_size.unwrap_or(0));
         let reader =
             format.map(arguments::format).transpose()?.into_iter().fold(reader, Reader::format);
         Ok(Self { reader: reader.keep_states(keep_states), rule: rule.map(str::to_owned), world })
@@ -82,17 +85,20 @@ pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
 /// read as they are asked for, so any number of them takes little memory. A damaged one raises
 /// ValueError, after which the iterator can go on. The keywords are as for `Pattern`.
 #[pyfunction]
-#[pyo3(signature = (source, *, rule=None, torus=None, format=None, keep_states=false, rule_dir=None))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+#[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
 pub fn read_each(
     source: &Bound<'_, PyAny>,
     rule: Option<&str>,
     torus: Option<Torus>,
     format: Option<&str>,
+    invert: bool,
+    cell_size: Option<u32>,
     keep_states: bool,
     rule_dir: Option<PathBuf>,
 ) -> Result<PatternIterator> {
     let (py, input) = (source.py(), input(source)?);
-    let reading = Reading::new(rule, torus, format, keep_states, rule_dir)?;
+    let reading = Reading::new(rule, torus, format, invert, cell_size, keep_states, rule_dir)?;
     let files = jobs::run(py, None, |limits, _| Ok(Input::list(&[input.source()], None, &limits)))?;
     let cancel = Arc::<AtomicBool>::default();
     let limits = jobs::limits().with_cancel_flag(cancel.clone());

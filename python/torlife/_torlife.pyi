@@ -265,6 +265,8 @@ def read_each(
     rule: str | None = None,
     torus: _Torus = None,
     format: str | None = None,
+    invert: bool = False,
+    cell_size: int | None = None,
     keep_states: bool = False,
     rule_dir: _Path | None = None,
 ) -> Iterator[Pattern]: ...

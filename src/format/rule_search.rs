@@ -184,7 +184,7 @@ impl RuleSearch<'_> {
             true => format!("{refusal}, and there is no folder in which to look for {file_name}"),
             false => format!("{refusal}, and there is no {file_name} in {}", places.join(" or ")),
         };
-        Error::input(message).with_remedy(Remedy::NameRuleFolder)
+        Error::input(message).with_remedy(Remedy::NameRuleDir)
     }
 }
 

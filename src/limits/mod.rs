@@ -190,6 +190,7 @@ impl Limits {
 
     /// Refuses to take so many `bytes` if they pass the cap. `what` names their use in the error.
     #[inline]
+    #[doc(hidden)]
     pub fn check_memory(&self, what: &str, bytes: u128) -> Result<()> {
         self.check_copies(what, bytes, 1)
     }

@@ -87,7 +87,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::KeepStates => "--keep-states keeps them",
         Remedy::ListBuiltins => "'torlife patterns' lists those",
         Remedy::LowerCap => "lower -g to count it as capped",
-        Remedy::NameRuleFolder => "--rule-dir names a folder that has it",
+        Remedy::NameRuleDir => "--rule-dir names a folder that has it",
         Remedy::RaiseCap => "raise -g",
         Remedy::ReadAs(format) => return Some(format!("--from {format} picks the other reading")),
         Remedy::ReadEach => {

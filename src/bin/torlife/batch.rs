@@ -120,5 +120,5 @@ pub fn run<Job: Send, T: Send>(
 
 /// Whether `--rule` names no rule. That shows only once an input is read, which may hold its table.
 fn is_unknown_rule(error: &Error) -> bool {
-    error.kind() == ErrorKind::Usage && error.remedy() == Some(&Remedy::NameRuleFolder)
+    error.kind() == ErrorKind::Usage && error.remedy() == Some(&Remedy::NameRuleDir)
 }

@@ -10,13 +10,13 @@ use crate::{Context, random_seed, values};
 #[derive(Args)]
 #[command(next_help_heading = "Chance")]
 pub struct ChanceOptions {
-    /// In each generation, each cell takes the rule's answer with this probability, and otherwise
-    /// keeps its state. --seed fixes the draws [default: 1]
+    /// Update asynchronously: in each generation a cell follows the rule with this probability, and
+    /// otherwise keeps its state. --seed makes the run repeatable [default: 1]
     #[arg(long, value_name = "P", allow_negative_numbers = true, value_parser = values::probability)]
     alpha: Option<Density>,
 
-    /// After that, each cell is flipped with this probability. It needs a finite grid and a rule
-    /// with two states [default: 0]
+    /// Flip each cell with this probability after each generation. This needs a finite grid and a
+    /// rule with two states [default: 0]
     #[arg(long, value_name = "P", allow_negative_numbers = true, value_parser = values::probability)]
     noise: Option<Density>,
 }

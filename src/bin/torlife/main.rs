@@ -52,7 +52,10 @@ Examples:
   torlife compose gosper-gun 'eater at=60,46' -o stopped.rle
   torlife analyze r-pentomino
   torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results
-  torlife search --soups 1e5 --out haul";
+  torlife search --soups 1e5 --out haul
+
+'torlife help COMMAND' lists a command's options. The guide, docs/guide.md in torlife's source, goes
+through the usual jobs step by step.";
 
 /// A headless Game of Life simulator, on any torus or the plane
 #[derive(Parser)]

@@ -45,7 +45,8 @@ impl From<ThemeName> for Theme {
 #[derive(Args)]
 #[command(next_help_heading = "Speed and limits")]
 pub struct EngineOptions {
-    /// The simulation algorithm, which affects the speed but never the cells
+    /// The simulation algorithm, which affects the speed but never the result: tiles suits soups,
+    /// hashlife suits regular patterns, auto tries both, and cells is a slow reference
     #[arg(long, default_value = "auto")]
     engine: EngineName,
 
@@ -77,8 +78,9 @@ pub struct AnalysisOptions {
     #[command(flatten)]
     engine_options: EngineOptions,
 
-    /// The work allowed for one analysis, in steps (a step advances 64x64 cells by one generation);
-    /// a large input is allowed more [default: 4e7]
+    /// Give up on finding a pattern's period or lifespan after this much work. One unit is what it
+    /// takes to advance 64x64 cells by one generation, and a large pattern is allowed more
+    /// [default: 4e7, which is a few seconds]
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_work: Option<u64>,
 }

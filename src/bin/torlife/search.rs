@@ -43,7 +43,8 @@ pub struct Arguments {
     #[arg(long)]
     density: Option<Density>,
 
-    /// Run every pattern in these files, folders or - for standard input, as --each reads them
+    /// Run your own patterns instead of soups: all that are in these files and folders, or in
+    /// standard input (-). A file may hold any number
     #[arg(long, value_name = "INPUT", num_args = 1.., conflicts_with_all = ["root", "soups", "symmetry", "random"])]
     inputs: Vec<OsString>,
 
@@ -63,8 +64,8 @@ pub struct Arguments {
     #[command(flatten)]
     limits: LimitOptions,
 
-    /// The work allowed for one soup, in steps (a step advances 64x64 cells by one generation)
-    /// [default: 4e7]
+    /// List a soup as undecided after this much work. One unit is what it takes to advance 64x64
+    /// cells by one generation [default: 4e7, which is a few seconds]
     #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Speed and limits")]
     max_work: Option<u64>,
 }

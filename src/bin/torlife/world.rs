@@ -42,7 +42,8 @@ pub struct WorldOptions {
     #[arg(long, value_name = "DENSITY")]
     soup: Option<Density>,
 
-    /// The seed of the soup, and of any --alpha or --noise [default: drawn at random, and reported]
+    /// The seed of --soup and of any other random choice. The same seed gives the same result
+    /// [default: drawn at random, and reported]
     #[arg(long, requires = "soup", value_parser = values::count)]
     pub seed: Option<u64>,
 

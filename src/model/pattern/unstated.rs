@@ -30,6 +30,7 @@ impl Pattern {
     /// Such a pattern [admits any rule](Self::admits_rule_of), or is centred afresh on [a new
     /// grid](Self::with_topology). A written file states both, so to get back a pattern that
     /// behaves exactly like this one, keep this text too and pass it to [`Self::with_unstated`].
+    #[doc(hidden)]
     pub fn unstated(&self) -> String {
         let position = self.unplaced.map(|Unplaced { padding, size, centres_size }| Placement {
             padding: (padding.x as u64, padding.y as u64),
@@ -42,6 +43,7 @@ impl Pattern {
 
     /// The same pattern, with its rule and its position counted as stated or not according to
     /// `json`, which [`Self::unstated`] gave.
+    #[doc(hidden)]
     pub fn with_unstated(self, json: &str) -> Result<Self> {
         let Unstated { rule, position } = serde_json::from_str(json)
             .map_err(|error| Error::input(format!("bad record of what is unstated: {error}")))?;

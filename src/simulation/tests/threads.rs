@@ -99,7 +99,7 @@ fn a_small_job_is_not_shared_under_the_shipped_thresholds() {
     assert_eq!(limits.sharing().helpers_seen(), 0);
 }
 
-/// A budget makes HashLife keep to one thread, so that a verdict cannot depend on a race.
+/// A budget makes HashLife keep to one thread, so that an analysis cannot depend on a race.
 #[test]
 fn budgeted_work_does_not_depend_on_the_threads() {
     for engine in [Engine::Tiles, Engine::HashLife, Engine::Auto] {

@@ -36,6 +36,7 @@ pub struct Find {
 impl Find {
     /// The samples as one text, with spaces between them. One that has a space of its own is quoted
     /// as it would be for a shell.
+    #[doc(hidden)]
     pub fn sample_list(&self) -> String {
         let quoted = self.samples.iter().map(|id| match id.contains(char::is_whitespace) {
             true => shell_words::quote(id),

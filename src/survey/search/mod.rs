@@ -186,6 +186,7 @@ impl<'a> Search<'a> {
     /// The root of the search in `folder`, finished or not, if that differs from this one in
     /// nothing but its root, or in having fewer soups. A caller that draws roots at random can use
     /// it to resume or extend a search.
+    #[doc(hidden)]
     pub fn root_in(&self, folder: impl AsRef<Path>) -> Option<String> {
         stored_jobs(folder.as_ref(), &self.limits).find_map(|stored| {
             let own = Job { root: stored.root.clone(), ..self.job.clone() };

@@ -1,0 +1,249 @@
+//! The methods of `Pattern` that run it.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use torlife::analysis::{Analyzer, DEFAULT_CAP};
+use torlife::run::{DEFAULT_GENERATIONS, Need, Observer, Outputs, Run, Sample};
+use torlife::{Engine, Schedule, Simulation};
+
+use super::Pattern;
+use crate::arguments::{self, Count, Optional, Window};
+use crate::errors::{LimitError, Result, warn};
+use crate::jobs::{self, Progress};
+use crate::stepping::SharedSimulation;
+use crate::style::style;
+use crate::{arrays, results};
+
+/// The most samples in one curve. At eight bytes each, they take 8 GiB.
+const MAX_SAMPLES: u64 = 1 << 30;
+
+#[pymethods]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+impl Pattern {
+    /// Returns the pattern as it will be after `generations`. `alpha`, `noise` and `seed` are as for
+    /// `Simulation`.
+    #[pyo3(signature = (generations=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations=1, *, alpha=None, noise=None, seed=None, progress=None)"
+    )]
+    fn advance(
+        &self,
+        py: Python<'_>,
+        generations: Count,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Self> {
+        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let simulation = SharedSimulation::start(py, &self.0, Engine::Auto, chance)?;
+        simulation.advance(py, generations.0, progress)?;
+        simulation.pattern(py).map(Self)
+    }
+
+    /// Runs the pattern for `generations`, and returns its populations as an array of `int64`.
+    ///
+    /// The population is sampled at the start, once in `every` generations, and at the end. `alpha`,
+    /// `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations, every=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations, every=1, *, alpha=None, noise=None, seed=None, progress=None)"
+    )]
+    fn curve<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        every: Count,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Bound<'py, PyArray1<i64>>> {
+        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let (Count(generations), Count(every)) = (generations, every);
+        if generations / every.max(1) >= MAX_SAMPLES {
+            Err(LimitError::new_err(
+                "a curve has at most 2**30 samples; a larger every= takes fewer",
+            ))?;
+        }
+        let mut curve = PopulationRecorder { every, populations: Vec::new(), too_large: None };
+        jobs::run(py, progress, |limits, counter| {
+            let run =
+                Run::new(self.0.clone()).generations(generations).chance(chance).limits(limits);
+            run.observer(&mut curve)
+                .on_progress(|_, done, total| counter.set(done, total))
+                .execute()
+        })?;
+        // Converting a population that was too large raises the `LimitError`.
+        curve.too_large.map(arrays::to_int64).transpose()?;
+        arrays::vector(py, curve.populations)
+    }
+
+    /// Runs the pattern for `generations`, and returns its states as an array of `uint8`, indexed
+    /// `[frame, y, x]`.
+    ///
+    /// There is a frame at the start, once in `every` generations, and at the end. All show the same
+    /// cells: `view`, which is (x, y, width, height), or else the whole of a finite grid, or else
+    /// the box that holds every frame. `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations, every=Count(1), *, view=None, alpha=None, noise=None, seed=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations, every=1, *, view=None, alpha=None, noise=None, seed=None, progress=None)"
+    )]
+    fn trajectory<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        every: Count,
+        view: Option<Window>,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Bound<'py, PyArray3<u8>>> {
+        let (view, chance) = (view.map(|view| view.0), arguments::chance(py, alpha, noise, seed)?);
+        let (Count(generations), Count(every)) = (generations, every);
+        let (states, shape) = jobs::run(py, progress, |limits, counter| {
+            let builder = Simulation::builder().chance(chance).limits(limits.clone());
+            let frames = builder.trajectory(&self.0, generations, every, view)?;
+            let shape = frames.shape().map(|side| side as usize);
+            limits.check_memory("the trajectory", shape.iter().product::<usize>() as u128)?;
+            let mut states = Vec::with_capacity(shape.iter().product());
+            for (frame, number) in frames.zip(0u64..) {
+                states.extend(frame?);
+                counter.set(number.saturating_mul(every).min(generations), generations);
+            }
+            Ok((states, shape))
+        })?;
+        Ok(arrays::vector(py, states)?.reshape(shape)?)
+    }
+
+    /// Runs the pattern until it has settled, and returns `(ash, lifespan, period)`.
+    ///
+    /// `ash` is the pattern at its lifespan. If it has not settled within `generations`, `ash` is the
+    /// pattern after those, and the other two are None. No census is taken, so this is much faster
+    /// than `analyze`. With an `alpha` and a `seed`, as for `Simulation`, a pattern has settled only
+    /// once no cell can change.
+    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, alpha=None, seed=None))]
+    #[pyo3(text_signature = "($self, generations=1000000, *, alpha=None, seed=None)")]
+    fn settle(
+        &self,
+        py: Python<'_>,
+        generations: Count,
+        alpha: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+    ) -> Result<(Self, Option<u64>, Option<u64>)> {
+        let builder = Simulation::builder().chance(arguments::chance(py, alpha, None, seed)?);
+        let settle = |limits| builder.clone().limits(limits).settle(&self.0, generations.0);
+        let settled = jobs::analyze(py, &self.0, settle)?;
+        Ok((Self(settled.ash), settled.lifespan, settled.period))
+    }
+
+    /// Classifies the pattern and finds its period, lifespan and census. Returns an `Analysis`.
+    ///
+    /// The `kind` is "unknown" if that cannot be decided within `generations`, or within the
+    /// `max_work` of `set_limits`. `objects=True` also lists each remaining object with its
+    /// position, and `details=True` adds the figures of LifeWiki's infobox.
+    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false, details=false), text_signature = "($self, generations=1000000, *, objects=False, details=False)")]
+    fn analyze<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        objects: bool,
+        details: bool,
+    ) -> Result<Bound<'py, PyAny>> {
+        let analyzer = Analyzer::new().cap(generations.0).objects(objects).details(details);
+        let analysis = jobs::run(py, None, |limits, _| analyzer.limits(limits).analyze(&self.0))?;
+        results::analysis(py, &analysis, self.0.name().unwrap_or(""))
+    }
+
+    /// Runs the pattern for `generations`, and saves an animated GIF of the run to `path`. With no
+    /// `path` it returns a `Gif` instead, which a notebook plays.
+    ///
+    /// A frame is drawn once in `every` generations, and `fps` frames are shown each second.
+    /// `frames` names a folder in which to save each frame as a PNG too, and `force=True` replaces
+    /// an earlier run's frames there. `loop=True` draws exactly one period of an oscillator, a
+    /// spaceship or a gun, and `generations` is then the longest period allowed.
+    ///
+    /// The style keywords are those of `save`, and `trail=True`, which tints the cells that were
+    /// alive earlier. `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (path=None, generations=Count(DEFAULT_GENERATIONS), *, every=Count(1), fps=10.0, frames=None, force=false, r#loop=false, alpha=None, noise=None, seed=None, progress=None, **style))]
+    #[pyo3(
+        text_signature = "($self, path=None, generations=200, *, every=1, fps=10.0, frames=None, force=False, loop=False, alpha=None, noise=None, seed=None, progress=None, **style)"
+    )]
+    fn gif<'py>(
+        &self,
+        py: Python<'py>,
+        path: Option<PathBuf>,
+        generations: Count,
+        every: Count,
+        fps: f64,
+        frames: Option<PathBuf>,
+        force: bool,
+        r#loop: bool,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Option<Bound<'py, PyAny>>> {
+        let outputs = Outputs::new().frame_every(every.0).frames_per_second(fps).force(force);
+        let outputs = frames.into_iter().fold(outputs.style(self::style(style)?), Outputs::frames);
+        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let (warnings, data) = jobs::run(py, progress, |limits, counter| {
+            let write = |path: PathBuf| {
+                let run = Run::new(self.0.clone())
+                    .outputs(outputs.gif(path))
+                    .chance(chance)
+                    .limits(limits);
+                let run = if r#loop {
+                    run.one_period(generations.0)
+                } else {
+                    run.generations(generations.0)
+                };
+                let outcome = run.on_progress(|_, done, total| counter.set(done, total)).execute();
+                outcome.map(|outcome| outcome.warnings().to_vec())
+            };
+            if let Some(path) = path {
+                return Ok((write(path)?, None));
+            }
+            let folder = tempfile::tempdir()?;
+            let path = folder.path().join("animation.gif");
+            Ok((write(path.clone())?, Some(std::fs::read(path)?)))
+        })?;
+        warn(py, warnings)?;
+        Ok(data
+            .map(|data| py.import("torlife._results")?.call_method1("Gif", (data,)))
+            .transpose()?)
+    }
+}
+
+/// Records the population at each sample of a run, and stops the run if one overflows `int64`.
+struct PopulationRecorder {
+    /// The number of generations between samples.
+    every: u64,
+    populations: Vec<i64>,
+    /// The population that overflowed, if one did.
+    too_large: Option<u128>,
+}
+
+impl Observer for PopulationRecorder {
+    fn observe(&mut self, sample: &Sample<'_>) -> torlife::Result<ControlFlow<()>> {
+        match sample.population().try_into() {
+            Ok(population) => self.populations.push(population),
+            Err(_) => self.too_large = Some(sample.population()),
+        }
+        Ok(self.too_large.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
+    }
+
+    fn schedule(&self) -> Schedule {
+        Schedule::Every(self.every)
+    }
+
+    fn need(&self) -> Need {
+        Need::Population
+    }
+}
