@@ -41,7 +41,7 @@ pub fn limits() -> Limits {
 ///
 /// `max_memory` is in bytes, and defaults to half of what the machine allows. `max_cells` caps the
 /// number of cells that are listed one by one and the area of an array or a picture, and defaults
-/// to 2**30. `max_work` caps one analysis, and defaults to 4e7 steps, where a step advances 64x64
+/// to 2**30. `max_work` caps one analysis, and defaults to 4e7 units, where a unit advances 64x64
 /// cells by one generation. `threads` defaults to one for each core.
 #[pyfunction]
 #[pyo3(signature = (*, max_memory=None, max_cells=None, max_work=None, threads=None))]

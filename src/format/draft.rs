@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn warn_of_second_pattern(&mut self) {
-        let message = "there is a second pattern in the text; only one was read";
+        let message = "there is a second pattern in the text, and only the first was read";
         self.add_warning(Warning::new(WarningKind::Unread, message).with_remedy(Remedy::ReadEach));
     }
 

@@ -1,8 +1,8 @@
 //! The budget of work for one analysis, which stops it on a pattern that never settles.
 //!
 //! Work is counted and never timed, so that an analysis gives the same result on every machine. The
-//! unit is the *step*: the cost of advancing one tile of 64x64 cells by one generation of Life,
-//! which is about 0.1 microseconds.
+//! unit of work, which the engines call a *step*, is the cost of advancing one tile of 64x64 cells by
+//! one generation of Life. That is about 0.1 microseconds.
 //!
 //! The *limit* is the value of [`Limits::with_max_work`], 4e7 steps by default. A large pattern
 //! gets a multiple of it, so that size alone does not exhaust the budget. With the default limit:

@@ -43,7 +43,7 @@ pub struct Limits {
 }
 
 impl Default for Limits {
-    /// 2^30 cells, 4e7 steps of analysis, a thread for each core, and half of the least of RAM, the
+    /// 2^30 cells, 4e7 units of work, a thread for each core, and half of the least of RAM, the
     /// cgroup's limits and the process's own.
     fn default() -> Self {
         static SHIPPED: Sharing = Sharing::shipped();
@@ -74,11 +74,11 @@ impl Limits {
         Self { max_memory, spare_memory: max_memory, ..self }
     }
 
-    /// Caps the work of one analysis. A step is the cost of advancing 64x64 cells by a generation,
+    /// Caps the work of one analysis. A unit is the cost of advancing 64x64 cells by a generation,
     /// about a tenth of a microsecond. A large or long-lived pattern is allowed more in proportion.
     #[must_use]
-    pub fn with_max_work(self, steps: u64) -> Self {
-        Self { max_work: steps, ..self }
+    pub fn with_max_work(self, units: u64) -> Self {
+        Self { max_work: units, ..self }
     }
 
     /// Caps the threads. There is never more than one for each core, and 0 sets no other cap.
@@ -121,7 +121,7 @@ impl Limits {
         Self { cores: &EIGHT, sharing, ..Self::default() }.with_max_threads(threads)
     }
 
-    /// The [limit on work](Self::with_max_work), in steps.
+    /// The [limit on work](Self::with_max_work).
     pub fn max_work(&self) -> u64 {
         self.max_work
     }

@@ -91,7 +91,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::RaiseCap => "raise -g",
         Remedy::ReadAs(format) => return Some(format!("--from {format} picks the other reading")),
         Remedy::ReadEach => {
-            "FILE#2 names the second, and info, convert, analyze and find read all with --each"
+            "name the second as FILE#2, or read all of them with --each in info, convert, analyze or find"
         }
         Remedy::Replace => "use another folder, or --force to replace what is there",
         Remedy::RerunShards { indices, count, tasks, .. } => {

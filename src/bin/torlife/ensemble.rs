@@ -37,12 +37,12 @@ pub struct Arguments {
     #[arg(long, value_parser = values::rule_or_range)]
     rule: Vec<RuleOption>,
 
-    /// The probabilities with which a cell takes the rule's answer in a generation, listed as for
-    /// --density [default: 1]
+    /// Update asynchronously: the probabilities that a cell follows the rule in a generation, and
+    /// does not just keep its state, such as 0.5,1 or 0.8:1:0.05 [default: 1]
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true, value_parser = values::series)]
     alpha: Vec<Series>,
 
-    /// The probabilities with which a cell is then flipped, listed as for --density [default: 0]
+    /// The probabilities that a cell is flipped after each generation, such as 0,0.01 [default: 0]
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true, value_parser = values::series)]
     noise: Vec<Series>,
 
