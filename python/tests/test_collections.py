@@ -26,6 +26,11 @@ def test_read_each_takes_text_files_and_arrays(tmp_path):
         torlife.read_each(tmp_path / "missing.txt")
 
 
+def test_read_each_can_take_the_lighter_symbol_as_alive():
+    (pattern,) = torlife.read_each("#.#\n##.\n...\n", invert=True)
+    assert pattern == Pattern("glider")
+
+
 def test_a_search_takes_random_soups_or_given_patterns():
     random = torlife.search(soups=50, size=5, density=0.4)
     soups = [torlife.soup(0.4, size=5, seed=seed) for seed in range(50)]

@@ -111,6 +111,17 @@ def test_pickles_of_the_second_layout_open():
     assert set(life.pattern) == {(x + 1, y + 1) for x, y in GLIDER} and life.generation == 4
 
 
+def test_pickled_simulations_keep_their_chance_and_their_table():
+    noisy, fading = pickle.loads((STORED / "simulations-with-chance-1.pickle").read_bytes())
+    for life, rule, chance in [
+        (noisy, "B3/S23", {"alpha": 0.5, "noise": 0.1}),
+        (fading, str(STORED / "shards-2/Fade.rule"), {"alpha": 0.5}),
+    ]:
+        life.advance(20)
+        start = torlife.soup(0.3, torus=(21, 13), seed=7, rule=rule)
+        assert life.pattern == start.advance(30, seed=9, **chance)
+
+
 @pytest.mark.parametrize("join", [operator.or_, operator.and_, operator.sub, operator.xor])
 def test_an_operator_warns_of_a_rule_or_a_grid_that_it_drops(join):
     left = Pattern("glider", rule="HighLife", torus=20)

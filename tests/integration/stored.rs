@@ -4,13 +4,23 @@
 use crate::ensemble::assert_same_tables;
 use crate::support::*;
 
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(project("tests/stored").join(name)).unwrap()
+}
+
 fn with_stored(names: &[&str]) -> Scratch {
     let scratch = Scratch::new();
     for name in names {
-        scratch.write(
-            &format!("stored/{name}"),
-            std::fs::read(project("tests/stored").join(name)).unwrap(),
-        );
+        scratch.write(&format!("stored/{name}"), sample(name));
+    }
+    scratch
+}
+
+/// A folder with the rule table and the patterns from which some of the samples were made.
+fn with_inputs_of_the_samples() -> Scratch {
+    let scratch = Scratch::new();
+    for name in ["Fade.rule", "inputs.rle"] {
+        scratch.write(name, sample(&format!("shards-2/{name}")));
     }
     scratch
 }
@@ -31,13 +41,20 @@ fn a_seed_gives_the_same_soup_for_ever() {
 
 #[test]
 fn stored_snapshots_continue_their_run() {
-    let samples: [(&str, &[&str]); 2] = [
+    let samples: [(&str, &[&str]); 4] = [
         ("B36/S23", &["snapshot-1.rle", "snapshot-1.mc", "snapshot-1.png", "snapshot-1.gif"]),
-        ("345/2/4", &["states-1.rle", "states-1.mc"]),
+        (
+            "345/2/4",
+            &["states-1.rle", "states-1.mc", "states-1.svg", "states-2.png", "states-2.gif"],
+        ),
+        ("B2/S34H", &["hexagons-2.png"]),
+        ("Fade.rule", &["table-1.rle"]),
     ];
     for (rule, names) in samples {
+        // The whole run has a folder of its own, so that a sample must bring its own rule table.
+        let whole = with_inputs_of_the_samples()
+            .ok(&format!("run --soup 0.3 --seed 7 --rule {rule} --torus 21x13 -g 30 -o -"));
         let scratch = with_stored(names);
-        let whole = scratch.ok(&format!("run --soup 0.3 --seed 7 --rule {rule}:T21,13 -g 30 -o -"));
         for name in names {
             assert_eq!(scratch.ok(&format!("run stored/{name} -g 20 -o -")), whole, "{name}");
         }
@@ -68,6 +85,32 @@ fn a_shard_of_a_search_merges_with_a_new_one() {
     assert!(merged.iter().map(|row| &row[..4]).eq(fresh.iter().map(|row| &row[..4])));
     // The stored shard did not count the soups in which each object turned up.
     assert!(merged[0][4].is_empty() && !fresh[0][4].is_empty());
+}
+
+#[test]
+fn shards_of_format_2_merge_with_new_ones() {
+    let sweep = "ensemble --torus 12 --density 0.3 --seeds 0..4 -g 40 --log-samples 1 \
+                 --rule B3/S23 --rule Fade.rule --alpha 0.5,1";
+    for (name, job) in [
+        ("sweep", sweep),
+        ("hashed", "search --root k_stored --soups 20"),
+        ("random", "search --soups 20 --size 6x5 --density 0.4"),
+        ("inputs", "search --inputs inputs.rle"),
+    ] {
+        let scratch = with_inputs_of_the_samples();
+        scratch.write("stored/shard-0000-of-0002.shard", sample(&format!("shards-2/{name}.shard")));
+        scratch.ok(&format!("{job} --shard 1/2 --out stored"));
+        scratch.ok("merge stored");
+        scratch.ok(&format!("{job} --out fresh"));
+        let tables =
+            Vec::from_iter(scratch.list("fresh").into_iter().filter(|file| file.ends_with(".csv")));
+        assert!(tables.len() >= 2);
+        for table in tables {
+            let [merged, fresh] =
+                ["stored", "fresh"].map(|folder| scratch.read(&format!("{folder}/{table}")));
+            assert_eq!(merged, fresh, "{name}: {table}");
+        }
+    }
 }
 
 /// From a Python script that follows the definition in `src/model/pattern/digest.rs`.
