@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::draft::Found;
-use super::rule_search::Place;
+use super::rule_search::{Place, is_rule_file};
 use super::stream::{Decompressor, Stream};
 use super::{Format, foreign};
 use crate::error::{Error, ErrorKind, Result};
@@ -242,7 +242,6 @@ pub(super) fn only_pattern<R: Read + Seek + Clone>(
         let absence = || Error::input("there is no such pattern in the zip archive");
         return Err(fault.unwrap_or_else(absence));
     };
-    let is_rule_file = |path: &Path| path.extension().is_some_and(|extension| extension == "rule");
     if members.iter().all(|member| member.path == path || is_rule_file(&member.path)) {
         return Ok(found);
     }

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive::{self, Listings, Member};
 use super::collection::{Part, numbered};
 use super::draft::Found;
-use super::rule_search::{Place, folder_of};
+use super::rule_search::{Place, folder_of, is_rule_file};
 use super::{Format, Reader, apgcode};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::file::identity;
@@ -86,9 +86,9 @@ impl Input {
     /// The inputs that `sources` name, with each folder and zip archive replaced by the files in
     /// it, sorted by name.
     ///
-    /// Hidden files and the folder `except` are skipped. An archive that is damaged, or would
-    /// decompress to more than `limits` allow, stays in the list as one input, so that reading it
-    /// reports the error. After a cancellation, no folder or archive is replaced.
+    /// Hidden files, `.rule` files and the folder `except` are skipped. An archive that is damaged,
+    /// or would decompress to more than `limits` allow, stays in the list as one input, so that
+    /// reading it reports the error. After a cancellation, no folder or archive is replaced.
     pub fn list(
         sources: &[impl AsRef<OsStr>],
         except: Option<&Path>,
@@ -124,7 +124,10 @@ impl Input {
     ) -> Vec<Self> {
         let path = Path::new(&self.source);
         let listed = limits.check_cancel().and_then(|()| listings.members_at(path, limits));
-        let Ok(Some(members)) = listed else { return vec![self] };
+        let Ok(Some(mut members)) = listed else { return vec![self] };
+        if !members.iter().all(|member| is_rule_file(&member.path)) {
+            members.retain(|member| !is_rule_file(&member.path));
+        }
         if members.is_empty() || members.iter().any(|member| member.check_size(limits).is_err()) {
             return vec![Self { members: Some(members), ..self }];
         }
@@ -164,7 +167,7 @@ impl Input {
             members: None,
             part: None,
         };
-        paths.map(input).collect()
+        paths.filter(|path| !is_rule_file(path)).map(input).collect()
     }
 
     /// The input's name, exactly as it was given.

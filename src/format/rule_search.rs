@@ -45,6 +45,11 @@ impl Place for PathBuf {
     }
 }
 
+/// Whether `path` is named as a rule file is. Such a file serves the patterns beside it.
+pub(super) fn is_rule_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rule")
+}
+
 /// The folder that the file at `path` is in.
 pub(super) fn folder_of(path: &Path) -> PathBuf {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()

@@ -310,3 +310,42 @@ fn shards_carry_their_table_and_a_changed_one_is_another_job() {
     scratch.ok("merge parts");
     crate::ensemble::assert_same_tables(&scratch, "parts", "whole");
 }
+
+#[test]
+fn symmetries_follow_from_what_a_table_means_and_not_from_what_it_declares() {
+    let limits = Limits::default();
+    let digests = |neighbourhood: &str, symmetries: &str, lines: &str| {
+        let table = format!(
+            "@RULE T\n@TABLE\nn_states:3\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n{lines}"
+        );
+        // A shape with no symmetry, its mirror image, and the first after a quarter of a turn.
+        ["2AB$A!", "B2A$2.A!", "2A$.A$.B!"].map(|cells| {
+            let text = format!("x = 0, y = 0, rule = T\n{cells}\n{table}");
+            read(text).0.digest(&limits).unwrap()
+        })
+    };
+    let declared = digests("vonNeumann", "permute", "010002");
+    assert_eq!(declared, digests("vonNeumann", "none", "010002\n001002\n000102\n000012"));
+    assert!(declared[0] == declared[1] && declared[0] == declared[2]);
+
+    let [shape, mirrored, turned] = digests("vonNeumann", "rotate4", "012002");
+    assert!(shape != mirrored && shape == turned);
+    let [shape, mirrored, turned] = digests("vonNeumann", "none", "010002");
+    assert!(shape == mirrored && shape != turned);
+    // Only a sixth of a turn is a symmetry of hexagons.
+    let [shape, _, turned] = digests("hexagonal", "permute", "01000002");
+    assert_ne!(shape, turned);
+}
+
+#[test]
+fn a_rule_file_in_a_folder_or_an_archive_serves_the_patterns_and_is_no_input() {
+    let scratch = Scratch::new();
+    let files = [("Slide.rle", SLIDER), ("Slide.rule", SLIDE)];
+    files.iter().for_each(|(name, text)| scratch.write(&format!("in/{name}"), text));
+    scratch.write("in.zip", crate::collections::zip(&files));
+    for (input, output) in [("in", "a"), ("in.zip", "b")] {
+        scratch.ok(&format!("convert {input} --out-dir {output} --to rle --strict"));
+        assert_eq!(scratch.list(output), ["Slide.rle"]);
+        assert!(scratch.read(&format!("{output}/Slide.rle")).contains("@RULE Slide"));
+    }
+}

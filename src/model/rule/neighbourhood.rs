@@ -14,8 +14,18 @@ pub(super) const MOORE: Neighbourhood = 0o757;
 /// The six neighbours that Golly gives a hexagonal rule: all but the north-east and the south-west.
 pub(super) const HEXAGONAL: Neighbourhood = 0o653;
 
+/// A `MAP` rule or a table can also be hexagonal by ignoring the north-west and the south-east.
+const MIRRORED_HEXAGONAL: Neighbourhood = 0o356;
+
 /// The neighbours to the north, west, east and south.
 pub(super) const VON_NEUMANN: Neighbourhood = 0o252;
+
+/// The neighbours that touch a cell, under a rule for which `suffices` tells whether it depends only
+/// on the given ones. They are a hexagon if the rule needs one, and otherwise all eight.
+pub(super) fn lattice(suffices: impl Fn(Neighbourhood) -> bool) -> Neighbourhood {
+    let hexagon = [HEXAGONAL, MIRRORED_HEXAGONAL].into_iter().find(|&hexagon| suffices(hexagon));
+    hexagon.filter(|_| !suffices(VON_NEUMANN)).unwrap_or(MOORE)
+}
 
 /// The bit of the cell that is `dx` to the right of the centre and `dy` below it.
 pub(super) fn bit((dx, dy): Step) -> Neighbourhood {

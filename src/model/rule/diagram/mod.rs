@@ -15,6 +15,7 @@
 //! nodes, and two tables that mean the same give the same diagram.
 
 mod builder;
+mod symmetries;
 
 use std::hash::Hash;
 

@@ -19,7 +19,7 @@ pub(crate) use sections::section_name;
 
 use super::definition::Definition;
 use super::diagram::Diagram;
-use super::neighbourhood::{MOORE, Neighbourhood, bit, packed, unpacked};
+use super::neighbourhood::{Neighbourhood, bit, packed, unpacked};
 use super::symmetry::Symmetry;
 use super::two_state::TruthTable;
 use crate::error::{Error, Result};
@@ -43,7 +43,8 @@ pub(crate) struct Table {
     pub(super) diagram: Arc<Diagram>,
     /// The same rule as a truth table, if it has only two states.
     pub(super) truth_table: Option<TruthTable>,
-    /// The symmetries that the file declares, as far as they are motions of the lattice.
+    /// The diagram's lattice and symmetries, which are kept because they take a while to find.
+    touching: Neighbourhood,
     symmetries: Vec<Symmetry>,
     colours: Option<Vec<[u8; 3]>>,
 }
@@ -55,12 +56,11 @@ impl Table {
         limits.check_copies("the rule file", text.len() as u128, 16)?;
         let sections = Sections::new(text);
         let mut slips = Vec::new();
-        let (diagram, symmetries) = match sections.first(&["@TABLE", "@TREE"]) {
+        let diagram = match sections.first(&["@TABLE", "@TREE"]) {
             Some(section) if section.name == "@TABLE" => {
-                let table = transitions::parse(section, &mut slips)?;
-                (compile::diagram(&table, limits)?, table.ring.lattice_symmetries())
+                compile::diagram(&transitions::parse(section, &mut slips)?, limits)?
             }
-            Some(section) => (tree::parse(section, limits)?, vec![Symmetry::IDENTITY]),
+            Some(section) => tree::parse(section, limits)?,
             None => return Err(Error::input("the rule file has no @TABLE or @TREE section")),
         };
         // A kernel may look states up in a table that has four bytes for each state of each node.
@@ -73,8 +73,9 @@ impl Table {
             is_installed: false,
             truth_table: (diagram.states == 2).then(|| TruthTable::from_fn(lives)),
             colours: colours::read(sections.first(&["@COLORS"]), diagram.states),
+            touching: diagram.touching(),
+            symmetries: diagram.symmetries(),
             diagram: diagram.into(),
-            symmetries,
         };
         Ok((table, slips))
     }
@@ -115,11 +116,11 @@ impl Definition for Table {
     }
 
     fn touching(&self) -> Neighbourhood {
-        self.truth_table.map_or(MOORE, |table| table.touching())
+        self.touching
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {
-        self.truth_table.map_or_else(|| self.symmetries.clone(), |table| table.symmetries())
+        self.symmetries.clone()
     }
 
     /// Nine zeros stand where other families have a truth table and a number of states.

@@ -5,8 +5,6 @@
 
 use crate::model::geometry::Step;
 use crate::model::rule::diagram::CLOCKWISE;
-use crate::model::rule::neighbourhood::{HEXAGONAL, MOORE};
-use crate::model::rule::symmetry::Symmetry;
 
 /// One of the values of `neighborhood:`.
 #[derive(PartialEq)]
@@ -73,17 +71,5 @@ impl Ring {
             }
         }
         Some(arrangements)
-    }
-
-    /// The motions of the lattice that rearrange the neighbours in one of those ways.
-    pub fn lattice_symmetries(self) -> Vec<Symmetry> {
-        let (ring, arrangements) = (&self.shape.cells[1..], self.arrangements());
-        let is_declared = |motion: &Symmetry| {
-            let place = |&step| ring.iter().position(|&other| other == motion.apply(step));
-            let places: Option<Vec<usize>> = ring.iter().map(place).collect();
-            places
-                .is_some_and(|places| arrangements.as_ref().is_none_or(|all| all.contains(&places)))
-        };
-        Symmetry::all(if ring.len() == 6 { HEXAGONAL } else { MOORE }).filter(is_declared).collect()
     }
 }

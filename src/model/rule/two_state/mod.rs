@@ -17,12 +17,9 @@ pub(crate) use table::TruthTable;
 
 use super::background::Exchange;
 use super::definition::Definition;
-use super::neighbourhood::{CENTRE, HEXAGONAL, MOORE, Neighbourhood, VON_NEUMANN, bit};
+use super::neighbourhood::{CENTRE, Neighbourhood, bit, lattice};
 use super::symmetry::Symmetry;
 use crate::model::geometry::Step;
-
-/// A `MAP` rule can also be hexagonal by ignoring the north-west and the south-east.
-const MIRRORED_HEXAGONAL: Neighbourhood = 0o356;
 
 /// The weights are the bits of a [`Neighbourhood`], so their sum is an index into the table.
 impl Definition for TruthTable {
@@ -39,9 +36,7 @@ impl Definition for TruthTable {
     }
 
     fn touching(&self) -> Neighbourhood {
-        let suffices = |neighbours: &Neighbourhood| self.depends_only_on(neighbours | CENTRE);
-        let hexagon = [HEXAGONAL, MIRRORED_HEXAGONAL].into_iter().find(suffices);
-        hexagon.filter(|_| !suffices(&VON_NEUMANN)).unwrap_or(MOORE)
+        lattice(|neighbours| self.depends_only_on(neighbours | CENTRE))
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {
