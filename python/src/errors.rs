@@ -105,7 +105,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::Replace => "use another folder, or force=True to replace what is there",
         Remedy::SampleLess => "take less with a larger every= or a smaller view=",
         Remedy::StateCellSize(pixels) => return Some(format!("try cell_size={pixels}")),
-        Remedy::StateRule => "rule= picks another",
+        Remedy::StateRule => "rule= sets the rule",
         Remedy::UseAutoEngine => "use engine='auto'",
         Remedy::UseFiniteGrid => "give it a torus=",
         Remedy::ViewAction => "view='action' leaves out the escaping ships",

@@ -6,7 +6,7 @@ use num_integer::gcd;
 
 use super::details::Details;
 use crate::model::geometry::Cell;
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{Pattern, RuleLine};
 
 /// What sort of pattern an [`Analysis`] found. A kind prints as it is spelled in JSON, such as
 /// `still_life`.
@@ -165,7 +165,7 @@ pub(crate) enum Fate {
 /// does not apply to this kind of pattern. An analysis prints as a few lines of text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
-    pub(super) name: Name,
+    pub(super) caption: Caption,
     population: u128,
     /// The generation number that the pattern had when it was given.
     generation: u64,
@@ -176,11 +176,15 @@ pub struct Analysis {
     pub(super) details: Option<Box<Details>>,
 }
 
-/// The name of the pattern that was analyzed, which plays no part in comparing two analyses.
+/// What a report says about the pattern that was analyzed. It plays no part in comparing two
+/// analyses.
 #[derive(Clone, Debug)]
-pub(super) struct Name(pub Option<String>);
+pub(super) struct Caption {
+    pub name: Option<String>,
+    pub rule: RuleLine,
+}
 
-impl PartialEq for Name {
+impl PartialEq for Caption {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -189,7 +193,7 @@ impl PartialEq for Name {
 impl Analysis {
     pub(super) fn new(pattern: &Pattern, fate: Fate) -> Self {
         Self {
-            name: Name(pattern.name.clone()),
+            caption: Caption { name: pattern.name.clone(), rule: pattern.rule_line.clone() },
             population: pattern.population(),
             generation: pattern.generation,
             fate,

@@ -274,7 +274,10 @@ impl fmt::Display for Difference {
         if self.is_none() {
             return write!(f, "the same: {} cells", self.both());
         }
-        let rules = printable(&format!("{} and {}", self.a.rule_line, self.b.rule_line));
+        let rules = match [&self.a, &self.b].map(|side| printable(&side.rule_line.to_string())) {
+            [a, b] if a == b => format!("both {a}, but their tables differ or one is missing"),
+            [a, b] => format!("{a} and {b}"),
+        };
         f.write_str("different")?;
         let figures = [
             ("rules", if self.same_rule && self.same_grid { String::new() } else { rules }),

@@ -111,7 +111,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 /// Reads the several `layers` of a code into the draft, and returns the number of cells.
 fn read_layers(layers: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<u128> {
     if draft.states.count() == 2 {
-        let message = "this code has several layers, so it needs its rule, which has more states";
+        let message = "this code has several layers, so it is for a rule with more than two states";
         return Err(text.locate(layers, Error::input(message).with_remedy(Remedy::StateRule)));
     }
     let own_rule = draft.pattern.rule().ok().filter(|rule| rule.states() > 2);

@@ -47,6 +47,16 @@ fn after_size(input: &str) -> Option<&str> {
     (first != second).then_some(rest)
 }
 
+/// Whether the `rest` of a line after its size is the rest of a sentence, as it is in
+/// `x = 10, y = 4 relative to the glider`.
+fn is_prose(rest: &str) -> bool {
+    let is_word = |word: &str| word.bytes().all(|symbol| symbol.is_ascii_lowercase());
+    let is_cells = |word: &str| word.bytes().all(|symbol| b"boxyz".contains(&symbol));
+    let first_word = rest.split_once(is_space).map(|(word, _)| word);
+    first_word.is_some_and(|word| is_word(word) && !is_cells(word) && !is_rule_key(word))
+        && !rest.contains(['=', '$'])
+}
+
 /// If `line` contains an RLE header, returns the line from the start of the header on. Prose may
 /// come before the header.
 pub(super) fn find(line: Line<'_>) -> Option<&str> {
@@ -62,7 +72,7 @@ pub(super) fn find(line: Line<'_>) -> Option<&str> {
         .parse(text)
         .is_ok_and(|(rest, _)| rest.is_empty() || key(rest).is_ok());
     let rule_first = key(text).is_ok_and(|(_, key)| key.len() > 1 && is_rule_key(key));
-    if alone || rule_first || after_size(text).is_some() {
+    if after_size(text).map_or(alone || rule_first, |rest| !is_prose(rest)) {
         return Some(text);
     }
     // In a sentence, "x = 3, y = 4" is a header only if another field, the end of the line or RLE

@@ -79,7 +79,7 @@ pub(crate) fn rle_text(pattern: &Pattern, limits: &Limits) -> Result<String> {
 ///
 /// Besides its cells, a pattern has a name, an author, comments, a rule, a grid, a position and a
 /// generation. Each variant says which of these the format holds. Only RLE, macrocell, pictures,
-/// matrices and npy are written with states above 1, and only RLE and pictures with a rule's table.
+/// matrices, npy and apgcodes have states above 1, and only RLE and pictures with a rule's table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -242,7 +242,10 @@ impl Format {
             }
             _ => &[Name, Author, Comments, Rule, Grid, Position, Generation],
         };
+        // An apgcode has layers for the states, but leaves out the marks of History and Super.
+        let has_marks = || pattern.rule().is_ok_and(|rule| rule.without_marks(true).is_some());
         let holds_states = self.is_drawn()
+            || self == Self::Apgcode && !has_marks()
             || matches!(self, Self::Rle | Self::Macrocell | Self::Matrix | Self::Npy);
         let lost = lost.iter().chain((!holds_states).then_some(&States));
         let names: Vec<String> = lost.filter_map(|lost| lost.describe(pattern)).collect();

@@ -226,3 +226,9 @@ fn a_cancelled_search_reports_what_it_has_so_far() {
     assert_eq!(scratch.list("haul"), ["report.html", "shard-0000-of-0001.partial"]);
     assert!(scratch.read("haul/report.html").contains("<h1>A partial report"));
 }
+
+#[test]
+fn undecided_runs_get_a_warning() {
+    let job = "search --inputs block acorn -g 100 --out haul";
+    Scratch::new().says(0, job, "1 of 2 runs were undecided");
+}

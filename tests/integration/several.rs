@@ -126,6 +126,16 @@ fn comments_positions_and_tables_stay_with_their_patterns() {
 }
 
 #[test]
+fn prose_is_neither_a_header_nor_a_comment_on_the_wrong_pattern() {
+    let advice = "Put the eater at\nx = 10, y = 4 relative to the glider.\n\n";
+    let glider = "x = 3, y = 3\nbo$2bo$3o!\n\n";
+    assert_eq!(cells(&read(format!("{advice}{glider}")).0), GLIDER);
+    let patterns = each(&format!("{advice}{glider}A block:\n[code]2o$2o![/code]\n{advice}"));
+    assert_eq!(Vec::from_iter(patterns.iter().map(Pattern::population)), [5, 4]);
+    assert!(patterns[0].comments().all(|comment| !comment.contains("block")));
+}
+
+#[test]
 fn a_damaged_pattern_is_named_with_its_line_and_the_rest_are_read() {
     let scratch = Scratch::new();
     for (content, place) in [

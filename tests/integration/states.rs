@@ -137,3 +137,12 @@ fn a_state_that_the_rule_lacks_is_never_run_or_written() {
         assert!(Simulation::new(&wrong).is_ok());
     }
 }
+
+#[test]
+fn an_apgcode_keeps_states_and_an_analysis_names_its_rule() {
+    let scratch = Scratch::new();
+    let (code, warning) = scratch.exits(0, "convert brain-ship --to apgcode");
+    assert!(code == "xq1_03_3\n" && warning.contains("rule") && !warning.contains("states"));
+    let analysis = scratch.ok("analyze xq1_03_3/g3b2s");
+    assert!(analysis.lines().any(|line| line.split_whitespace().eq(["rule", "/2/3"])));
+}

@@ -108,3 +108,11 @@ fn a_trajectory_that_is_cut_short_states_the_frames_that_it_has() {
     let (boards, shape) = frames(&scratch, "a.npy");
     assert_eq!((boards.len(), &*shape), (6, "6, 3, 3"));
 }
+
+#[test]
+fn a_plot_of_too_many_groups_draws_all_that_it_can_and_says_so() {
+    let scratch = Scratch::new();
+    scratch.ok("ensemble --torus 8 --density 0.01:0.38:0.01 --seeds 0..2 -g 9 --out many");
+    let plot = scratch.read("many/curves.svg");
+    assert!(plot.contains("36 of 38 groups") && plot.matches("density 0.").count() == 36);
+}

@@ -123,10 +123,10 @@ impl Pattern {
 
     /// Runs the pattern until it has settled, and returns `(ash, lifespan, period)`.
     ///
-    /// `ash` is the pattern at its lifespan. If it has not settled within `generations`, `ash` is the
-    /// pattern after those, and the other two are None. No census is taken, so this is much faster
-    /// than `analyze`. With an `alpha` and a `seed`, as for `Simulation`, a pattern has settled only
-    /// once no cell can change.
+    /// The lifespan is counted from the pattern's own generation, and `ash` is the pattern at the
+    /// end of it. If it has not settled within `generations`, `ash` is the pattern after those, and
+    /// the other two are None. No census is taken, so this is much faster than `analyze`. With an
+    /// `alpha` and a `seed`, as for `Simulation`, a pattern has settled only once no cell can change.
     #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, alpha=None, seed=None))]
     #[pyo3(text_signature = "($self, generations=1000000, *, alpha=None, seed=None)")]
     fn settle(

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::findings::{Analysis, Kind, Object, RanOut, Species};
 use crate::report::{Report, field, listed, write_figures};
-use crate::text::table_field;
+use crate::text::{printable, table_field};
 use details::{DetailsEntry, rounded};
 
 /// An analysis as JSON. The fields of this struct, and of those nested in it, are the keys in the
@@ -159,7 +159,7 @@ impl Report for Analysis {
             }),
             objects: self.objects().map(|objects| objects.iter().map(object_entry).collect()),
             settles_at: self.settles_at(),
-            name: self.name.0.as_deref(),
+            name: self.caption.name.as_deref(),
             details: self.details().map(Into::into),
         };
         crate::text::json_line(&json)
@@ -189,7 +189,7 @@ impl Report for Analysis {
             field(self.settles_at()),
             field(self.growth().map(|growth| growth.kind)),
             field(self.growth().map(|growth| growth.cells_per_period)),
-            field(self.name.0.as_deref().map(table_field)),
+            field(self.caption.name.as_deref().map(table_field)),
             Vec::from_iter(census).join(" "),
         ];
         fields.into_iter().chain(self.detail_columns().map(|(_, value)| value)).collect()
@@ -214,6 +214,8 @@ impl fmt::Display for Analysis {
         };
         let motion = |((dx, dy), speed)| format!("{speed}, moving {dx},{dy} in a period");
         let lines = [
+            ("name", field(self.caption.name.as_deref().map(printable))),
+            ("rule", printable(&self.caption.rule.to_string())),
             ("population", self.population().to_string()),
             ("lifespan", field(self.lifespan().filter(|&lifespan| lifespan > 0))),
             (

@@ -99,7 +99,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         }
         Remedy::SampleLess => "take less with a larger --every or a --view X,Y,W,H",
         Remedy::StateCellSize(pixels) => return Some(format!("try --cell-size {pixels}")),
-        Remedy::StateRule => "--rule picks another",
+        Remedy::StateRule => "--rule sets the rule",
         Remedy::UseAutoEngine => "use --engine auto",
         Remedy::UseFiniteGrid => "use --torus",
         Remedy::UsePlane => "try --plane",

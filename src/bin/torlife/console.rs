@@ -2,12 +2,14 @@
 //!
 //! All but the summary go to standard error, and a failure to write them is ignored.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use indicatif::{
+    HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle, WeakProgressBar,
+};
 use torlife::{Destination, Error, Result, Warning, printable};
 
 use crate::advice::{explain_error, explain_warning};
@@ -131,6 +133,14 @@ impl Console {
         }
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        // Until something is done there is no estimate, which indicatif would show as "0s".
+        let style = style.with_key("eta", |state: &ProgressState, text: &mut dyn fmt::Write| {
+            match state.eta() {
+                Duration::ZERO => text.write_str("?"),
+                left => write!(text, "{:#}", HumanDuration(left)),
+            }
+            .ok();
+        });
         let bar = length.map_or_else(ProgressBar::new_spinner, ProgressBar::new);
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(120));

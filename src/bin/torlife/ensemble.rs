@@ -38,7 +38,8 @@ pub struct Arguments {
     rule: Vec<RuleOption>,
 
     /// Update asynchronously: the probabilities that a cell follows the rule in a generation, and
-    /// does not just keep its state, such as 0.5,1 or 0.8:1:0.05 [default: 1]
+    /// does not just keep its state, such as 0.5,1 or 0.8:1:0.05. Most such soups never become
+    /// stable, so set -g too [default: 1]
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true, value_parser = values::series)]
     alpha: Vec<Series>,
 

@@ -28,7 +28,8 @@ pub struct Arguments {
     #[arg(long)]
     duplicates: bool,
 
-    /// With --duplicates, also group the phases of one oscillator or spaceship. This runs each input
+    /// With --duplicates, also group the phases of one oscillator or spaceship. This runs each input,
+    /// which takes several seconds for one that grows or explodes
     #[arg(long, value_name = "ASPECT", value_parser = ["phase"])]
     ignore: Option<String>,
 
@@ -60,7 +61,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         }
         reporter.add(&source, [&description], ToString::to_string)
     });
-    for group in groups_of_duplicates(&kept) {
+    let groups = groups_of_duplicates(&kept);
+    if groups.is_empty() && !kept.is_empty() {
+        context.console.note("no duplicates were found");
+    }
+    for group in groups {
         if let Reporter::Text { .. } = reporter {
             let labels: String =
                 group.iter().map(|(_, source)| format!("\n  {}", source.label)).collect();

@@ -136,7 +136,7 @@ impl EngineOptions {
 #[command(next_help_heading = "Pictures")]
 pub struct StyleOptions {
     /// The region to draw: auto (a finite grid, or else all that the run reaches), action (all but
-    /// escaping spaceships), fit (each frame's bounding box), follow (move with the pattern), or
+    /// escaping spaceships), fit (the box round the live cells, frame by frame), follow (move with the pattern), or
     /// X,Y,W,H
     #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
     pub view: View,

@@ -121,7 +121,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "10", value_parser = values::frame_rate, help_heading = "Pictures")]
     fps: f64,
 
-    /// Draw exactly one seamless period of an oscillator, a spaceship or a gun
+    /// Give --gif or --frames exactly one seamless period of an oscillator, a spaceship or a gun
     #[arg(
         long = "loop",
         requires = "pictures",
@@ -228,7 +228,7 @@ impl Arguments {
         );
         let uses_every =
             has_curve && self.log_samples.is_none() || samples_cells && self.frame_every.is_none();
-        context.warn_unless(uses_every, &["every"], "when no output is sampled by it");
+        context.warn_unless(uses_every, &["every"], "unless it samples an output, such as --csv");
 
         let analyzes =
             self.until_stable || self.seamless || draws_picture || format == Some(Format::Apgcode);

@@ -86,10 +86,18 @@ pub fn execute_merge(arguments: &MergeArguments, context: &Context) -> Result<()
 
 /// Prints how many runs were tabulated in `folder`, and which of its files to open first.
 fn print_where_results_are(context: &Context, runs: u64, folder: &Path) -> Result<()> {
-    if let Some(capped @ 1..) = capped_runs(folder) {
+    let capped = column(folder, "summary.csv", "capped").flat_map(|count| count.parse::<u64>());
+    if let capped @ 1.. = capped.sum::<u64>() {
         context.console.note(format!(
             "warning: {capped} of {runs} runs reached the cap, and are left out of the lifespans and \
              final_density; end_density includes them, and -g sets the cap"
+        ));
+    }
+    let reasons = column(folder, "notable.csv", "reason");
+    if let undecided @ 1.. = reasons.filter(|reason| reason == "undecided").count() {
+        context.console.note(format!(
+            "warning: {undecided} of {runs} runs were undecided, and add nothing to the census; \
+             notable.csv lists them"
         ));
     }
     let names = ["summary.csv", "curves.svg", "report.html"].into_iter();
@@ -100,11 +108,13 @@ fn print_where_results_are(context: &Context, runs: u64, folder: &Path) -> Resul
     )
 }
 
-/// The number of runs that were not stable within the cap, if `folder` has an ensemble's tables.
-fn capped_runs(folder: &Path) -> Option<u64> {
-    let mut summary = csv::Reader::from_path(folder.join("summary.csv")).ok()?;
-    let column = summary.headers().ok()?.iter().position(|name| name == "capped")?;
-    summary.records().map(|row| row.ok()?.get(column)?.parse::<u64>().ok()).sum()
+/// The values in the column `name` of a `table` in `folder`, or none if there is no such table.
+fn column(folder: &Path, table: &str, name: &str) -> impl Iterator<Item = String> + use<> {
+    let values = csv::Reader::from_path(folder.join(table)).ok().and_then(|mut table| {
+        let index = table.headers().ok()?.iter().position(|header| header == name)?;
+        Some(table.into_records().map_while(move |row| Some(row.ok()?.get(index)?.to_owned())))
+    });
+    values.into_iter().flatten()
 }
 
 /// Prints `text` on standard output, unless `--quiet` was given.

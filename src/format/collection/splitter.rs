@@ -185,7 +185,11 @@ impl Splitter {
             }
             _ => block.into_iter().for_each(|line| self.add(line)),
         }
-        if self.state == State::AfterRle || self.held.iter().all(|line| line.kind != Kind::Prose) {
+        if opens && self.state == State::AfterRle {
+            self.pass_held_to_earlier_pattern();
+        } else if self.state == State::AfterRle
+            || self.held.iter().all(|line| line.kind != Kind::Prose)
+        {
             self.extend(None);
         }
         self.held.clear();

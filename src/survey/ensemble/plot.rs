@@ -45,6 +45,9 @@ impl<'a> MeanCurves<'a> {
         let job = &setup.job;
         let mut title = describe(setup.group(0), false, setup);
         title.push(format!("mean of {} soups", job.seeds.end - job.seeds.start));
+        if job.groups() > MAX_CURVES {
+            title.push(format!("{MAX_CURVES} of {} groups", job.groups()));
+        }
         let plot = Plot::new()
             .title(&title.join(", "))
             .quantity("Mean density")
@@ -70,7 +73,7 @@ impl<'a> MeanCurves<'a> {
             Row::Summary(_) => {
                 let curve = std::mem::replace(&mut self.curve, self.plot.new_curve());
                 // With more groups than there are line styles, only evenly spaced ones are drawn.
-                if self.groups_done.is_multiple_of(self.setup.job.groups().div_ceil(MAX_CURVES)) {
+                if self.groups_done * MAX_CURVES % self.setup.job.groups() < MAX_CURVES {
                     let label = describe(group, true, self.setup).join(", ");
                     self.plot.add(Some(&*label).filter(|label| !label.is_empty()), &curve);
                 }
