@@ -28,9 +28,11 @@ def blocks(language):
 
 @pytest.fixture(name="command")
 def build_the_command():
-    build = ["cargo", "build", "--locked", "--bin", "torlife", "--message-format", "json"]
+    """The command as `cargo test` builds it, so that after those tests nothing is compiled again."""
+    build = "cargo test --locked --no-run --test integration --message-format json".split()
     messages = map(json.loads, subprocess.check_output(build, cwd=PROJECT).splitlines())
-    return next(message["executable"] for message in messages if message.get("executable"))
+    programs = {m["target"]["name"]: m["executable"] for m in messages if m.get("executable")}
+    return programs["torlife"]
 
 
 def test_the_guide_is_true(command, tmp_path, monkeypatch):
