@@ -24,8 +24,6 @@ pub enum WarningKind {
     Assumed,
     /// The input holds more than was read, such as a second pattern or further states.
     Unread,
-    /// A setting of the reader does not apply to this input, and changed nothing.
-    NoEffect,
     /// The output format cannot store everything about the pattern, so something was left out.
     Loss,
     /// The file was written in full, but Golly cannot load it.
@@ -48,6 +46,8 @@ pub enum WarningKind {
     Orientation,
     /// A rule file has a typing slip, or cannot be used.
     RuleFile,
+    /// A setting of the reader does not apply to this input, and changed nothing.
+    NoEffect,
 }
 
 impl Warning {
