@@ -29,7 +29,7 @@ def blocks(language):
 @pytest.fixture(name="command")
 def build_the_command():
     """The command as `cargo test` builds it, so that after those tests nothing is compiled again."""
-    build = "cargo test --locked --no-run --test integration --message-format json".split()
+    build = ["cargo", "test", "--locked", "--no-run", "--test=integration", "--message-format=json"]
     messages = map(json.loads, subprocess.check_output(build, cwd=PROJECT).splitlines())
     programs = {m["target"]["name"]: m["executable"] for m in messages if m.get("executable")}
     return programs["torlife"]
