@@ -8,14 +8,14 @@
 //! use torlife::run::{Outputs, Run};
 //! use torlife::{Format, Pattern, Writer};
 //! # let folder = tempfile::tempdir()?;
-//! # std::env::set_current_dir(&folder)?;
+//! # let folder = folder.path();
 //!
 //! let pulsar = Pattern::builtin("pulsar").unwrap();
 //! let style = Style::new().theme(Theme::Dark).scale(8).grid_lines(true);
-//! Writer::new(Format::Png).style(style.clone()).save(&pulsar, "pulsar.png")?;
-//! assert_eq!(Pattern::open("pulsar.png")?, pulsar);
+//! Writer::new(Format::Png).style(style.clone()).save(&pulsar, folder.join("pulsar.png"))?;
+//! assert_eq!(Pattern::open(folder.join("pulsar.png"))?, pulsar);
 //!
-//! let animation = Outputs::new().gif("pulsar.gif").style(style);
+//! let animation = Outputs::new().gif(folder.join("pulsar.gif")).style(style);
 //! Run::new(pulsar).one_period(100).outputs(animation).execute()?;
 //! # Ok::<(), torlife::Error>(())
 //! ```

@@ -6,13 +6,13 @@
 //! use torlife::Pattern;
 //! use torlife::run::{Outputs, Run, Stop};
 //! # let folder = tempfile::tempdir()?;
-//! # std::env::set_current_dir(&folder)?;
+//! # let folder = folder.path();
 //!
-//! let outputs = Outputs::new().csv("curve.csv").pattern("ash.rle");
+//! let outputs = Outputs::new().csv(folder.join("curve.csv")).pattern(folder.join("ash.rle"));
 //! let pentomino = Pattern::builtin("r-pentomino").unwrap();
 //! let outcome = Run::new(pentomino).until_stable(10_000).outputs(outputs).execute()?;
 //! assert_eq!((outcome.stop(), outcome.generation()), (Stop::Stable, 1103));
-//! assert_eq!(Pattern::open("ash.rle")?.population(), 116);
+//! assert_eq!(Pattern::open(folder.join("ash.rle"))?.population(), 116);
 //! # Ok::<(), torlife::Error>(())
 //! ```
 //!

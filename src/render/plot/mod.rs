@@ -79,12 +79,12 @@ struct Series {
 /// use torlife::render::Plot;
 /// use torlife::{Pattern, Simulation};
 /// # let folder = tempfile::tempdir()?;
-/// # std::env::set_current_dir(&folder)?;
+/// # let folder = folder.path();
 ///
 /// let mut curve = Vec::new();
 /// let mut acorn = Simulation::new(&Pattern::builtin("acorn").unwrap())?;
 /// acorn.advance_with(5206, |generation, population| curve.push((generation, population as f64)))?;
-/// Plot::new().title("Acorn").log_x(true).curve(None, curve).save("acorn.svg")?;
+/// Plot::new().title("Acorn").log_x(true).curve(None, curve).save(folder.join("acorn.svg"))?;
 /// # Ok::<(), torlife::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
