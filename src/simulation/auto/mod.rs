@@ -178,12 +178,13 @@ impl Auto {
         // Births and deaths must be known after a single generation, so that is never leapt to.
         let most = if most == 1 { 0 } else { most };
         let (mut passed, mut populations) = (0, Vec::new());
+        let weight = self.weight_of_hashlife(curve.is_some());
         while chaser.lag > 0 {
             let Chaser { hashlife, lag } = &mut chaser;
             let leap = hashlife.next_leap(curve.is_some()).min(lag.saturating_add(most));
             let work_before = hashlife.work();
             populations.clear();
-            let outcome = match self.plan_for_leap(leap.saturating_sub(*lag)) {
+            let outcome = match self.plan_for_leap(leap.saturating_sub(*lag), weight) {
                 Some(plan) => {
                     hashlife.set_plan(plan);
                     hashlife.advance(leap, curve.is_some().then_some(&mut populations))
@@ -194,7 +195,7 @@ impl Auto {
             passed = done.saturating_sub(*lag);
             *lag = lag.saturating_sub(done);
             self.work += work;
-            self.ledger.record_hashlife(work, passed);
+            self.ledger.record_hashlife(weight * work, passed);
             match outcome {
                 // Tiles go on without it, and will notice a cancellation for themselves.
                 Err(_) => return Ok(0),
@@ -213,10 +214,17 @@ impl Auto {
         Ok(passed)
     }
 
+    /// How many times the ledger counts each step of HashLife's work. Curves fill memory quickly,
+    /// so a step with them takes at least twice the time. A job under a budget is short of work
+    /// and not of time, so there every step counts once.
+    fn weight_of_hashlife(&self, with_curve: bool) -> u64 {
+        if with_curve && !self.plan.is_budgeted { 2 } else { 1 }
+    }
+
     /// HashLife's plan for a leap that would take the job so many `generations` further, or `None`
-    /// if its turn is over.
-    fn plan_for_leap(&self, generations: u64) -> Option<WorkPlan> {
-        let allowance = self.ledger.allowance(self.standing(), generations)?;
+    /// if its turn is over. Its work counts `weight` times.
+    fn plan_for_leap(&self, generations: u64, weight: u64) -> Option<WorkPlan> {
+        let allowance = self.ledger.allowance(self.standing(), generations)? / weight;
         let work = allowance.min(self.most_work.checked_sub(self.work)?);
         Some(WorkPlan { work, ..self.plan })
     }
@@ -224,9 +232,10 @@ impl Auto {
     /// Advances the leader once, and records the work. It returns 0 if HashLife's turn is over.
     /// With `until`, it does not go past a generation that has that population.
     fn attempt(&mut self, until: Option<u128>, most: u64, curve: Curve<'_>) -> Result<u64> {
+        let weight = self.weight_of_hashlife(curve.is_some());
         if let Leader::HashLife(hashlife) = &self.leader {
             let leap = if until.is_some() { 1 } else { hashlife.next_leap(curve.is_some()) };
-            let Some(plan) = self.plan_for_leap(leap.min(most)) else { return Ok(0) };
+            let Some(plan) = self.plan_for_leap(leap.min(most), weight) else { return Ok(0) };
             self.engine_mut().set_plan(plan);
         }
         let work_before = self.engine().work();
@@ -238,7 +247,7 @@ impl Auto {
         let work = self.engine().work() - work_before;
         self.work += work;
         match &mut self.leader {
-            Leader::HashLife(_) => self.ledger.record_hashlife(work, generations),
+            Leader::HashLife(_) => self.ledger.record_hashlife(weight * work, generations),
             Leader::Tiles(_, chaser) => {
                 self.ledger.record_tiles(work, generations);
                 chaser.iter_mut().for_each(|chaser| chaser.lag += generations);
