@@ -215,8 +215,8 @@ impl Auto {
     }
 
     /// How many times the ledger counts each step of HashLife's work. Curves fill memory quickly,
-    /// so a step with them takes at least twice the time. A job under a budget is short of work
-    /// and not of time, so there every step counts once.
+    /// which takes time that the work leaves out. The factor was chosen by timing Golly's patterns.
+    /// A job under a budget is short of work and not of time, so there every step counts once.
     fn weight_of_hashlife(&self, with_curve: bool) -> u64 {
         if with_curve && !self.plan.is_budgeted { 2 } else { 1 }
     }
