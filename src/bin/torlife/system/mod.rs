@@ -6,6 +6,8 @@
 
 #[cfg(unix)]
 mod unix;
+#[cfg(any(windows, test))]
+mod wildcards;
 #[cfg(windows)]
 mod windows;
 

@@ -8,12 +8,14 @@ use std::future::poll_fn;
 use std::io;
 use std::task::Poll;
 
+use clap::CommandFactory;
 use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 
-/// The command's arguments, with any `*.rle` expanded, since neither `cmd` nor PowerShell does
-/// that. An argument that matches no file, such as the rule `B3/S23:K64*,48`, stays as it is.
+/// The command's arguments, with any input such as `*.rle` expanded, since neither `cmd` nor
+/// PowerShell does that.
 pub fn arguments() -> impl Iterator<Item = OsString> {
-    wild::args_os()
+    let words = Vec::from_iter(std::env::args_os());
+    super::wildcards::expand(&words, &crate::Arguments::command()).into_iter()
 }
 
 /// A console event that asks the command to stop.
