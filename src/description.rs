@@ -73,6 +73,13 @@ impl Description {
         Ok(self)
     }
 
+    /// The memory that the description's texts take, with an allowance for allocating each.
+    #[doc(hidden)]
+    pub fn text_bytes(&self) -> usize {
+        let texts = self.name.iter().chain(&self.author).chain([&self.rule, &self.digest]);
+        texts.chain(&self.comments).map(|text| text.capacity() + 64).sum()
+    }
+
     /// The pattern's [digest](Pattern::digest).
     pub fn digest(&self) -> &str {
         &self.digest

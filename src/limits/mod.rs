@@ -138,7 +138,9 @@ impl Limits {
     }
 
     /// The limits of one of `parts` things that are in memory together.
-    pub(crate) fn share(&self, parts: usize) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn share(&self, parts: usize) -> Self {
         Self { spare_memory: self.most_bytes_per_copy(parts), ..self.clone() }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use torlife::{Description, Destination, Limits, Pattern, Result};
+use torlife::{Description, Destination, ErrorKind, Limits, Pattern, Result};
 
 use crate::batch::InputOptions;
 use crate::options::LimitOptions;
@@ -41,7 +41,9 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let Arguments { world, duplicates, .. } = arguments;
-    let batch = arguments.inputs.list(world, &arguments.limits.limits(context))?;
+    // With --duplicates, half of the memory is for reading, and half for what is kept of each input.
+    let limits = arguments.limits.limits(context).share(if *duplicates { 2 } else { 1 });
+    let batch = arguments.inputs.list(world, &limits)?;
     world.warn_of_idle_options(!batch.files.is_empty(), context);
     context.warn_unless(*duplicates, &["ignore"], "without --duplicates");
     let mut reporter =
@@ -53,36 +55,84 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
             false => Ok(description),
         }
     };
-    let mut kept = Vec::new();
+    if !duplicates {
+        let outcome = batch.run(world, context, describe, |description, source| {
+            reporter.add(&source, [&description], ToString::to_string)
+        });
+        return reporter.finish(outcome);
+    }
+    let (mut digests, lists_only_labels) =
+        (Digests::default(), matches!(reporter, Reporter::Text { .. }));
     let outcome = batch.run(world, context, describe, |description, source| {
-        if *duplicates {
-            kept.push((description, source));
-            return Ok(());
-        }
-        reporter.add(&source, [&description], ToString::to_string)
+        let digest = description.digest().to_owned();
+        let member = match lists_only_labels {
+            true => Member::Label(source.label),
+            false => {
+                Member::Row(Box::new((description, Source { warnings: Vec::new(), ..source })))
+            }
+        };
+        digests.add(digest, member, &limits)
     });
-    let groups = groups_of_duplicates(&kept);
-    if groups.is_empty() && !kept.is_empty() {
+    // The groups of only the first inputs would pass for those of all.
+    if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input) {
+        return outcome;
+    }
+    let groups = digests.groups();
+    if groups.is_empty() && !digests.inputs.is_empty() {
         context.console.note("no duplicates were found");
     }
     for group in groups {
-        if let Reporter::Text { .. } = reporter {
-            let labels: String =
-                group.iter().map(|(_, source)| format!("\n  {}", source.label)).collect();
-            writeln!(io::stdout(), "{}{labels}", group[0].0.digest())?;
-        } else {
-            for (description, source) in group {
-                reporter.add(source, [description], ToString::to_string)?;
+        if lists_only_labels {
+            writeln!(io::stdout(), "{}", group[0].0)?;
+        }
+        for (_, member) in group {
+            match member {
+                Member::Label(label) => writeln!(io::stdout(), "  {label}")?,
+                Member::Row(row) => reporter.add(&row.1, [&row.0], ToString::to_string)?,
             }
         }
     }
     reporter.finish(outcome)
 }
 
-/// The groups of two or more inputs that have the same digest, in the order of their first members.
-fn groups_of_duplicates(all: &[(Description, Source)]) -> Vec<Vec<&(Description, Source)>> {
-    let mut groups: HashMap<&str, Vec<_>> = HashMap::new();
-    all.iter().for_each(|entry| groups.entry(entry.0.digest()).or_default().push(entry));
-    let in_order = all.iter().filter_map(|(description, _)| groups.remove(description.digest()));
-    in_order.filter(|group| group.len() > 1).collect()
+/// What will be printed of an input, if it turns out to have a duplicate.
+enum Member {
+    Label(String),
+    Row(Box<(Description, Source)>),
+}
+
+/// Every input so far with its digest, and the memory that they take.
+#[derive(Default)]
+struct Digests {
+    inputs: Vec<(String, Member)>,
+    bytes: usize,
+}
+
+impl Digests {
+    /// The memory that any input takes: its digest, its entry in a list that grows by doubling, and
+    /// its entry in the table of groups.
+    const BYTES_PER_INPUT: usize = 320;
+
+    /// Adds an input, unless that would pass the limit on memory.
+    fn add(&mut self, digest: String, member: Member, limits: &Limits) -> Result<()> {
+        self.bytes += Self::BYTES_PER_INPUT;
+        self.bytes += match &member {
+            Member::Label(label) => label.capacity(),
+            Member::Row(row) => {
+                let (description, Source { name, label, .. }) = &**row;
+                size_of_val(&**row) + description.text_bytes() + name.capacity() + label.capacity()
+            }
+        };
+        limits.check_memory("the list of inputs to compare", self.bytes as u128)?;
+        self.inputs.push((digest, member));
+        Ok(())
+    }
+
+    /// The groups of two or more inputs that have one digest, in the order of their first members.
+    fn groups(&self) -> Vec<Vec<&(String, Member)>> {
+        let mut groups: HashMap<&str, Vec<_>> = HashMap::new();
+        self.inputs.iter().for_each(|input| groups.entry(&input.0).or_default().push(input));
+        let in_order = self.inputs.iter().filter_map(|(digest, _)| groups.remove(&**digest));
+        in_order.filter(|group| group.len() > 1).collect()
+    }
 }
