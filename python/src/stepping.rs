@@ -27,8 +27,12 @@ pub struct SharedSimulation {
     cancel: Arc<AtomicBool>,
     /// The engine and the chance, kept for restarting.
     builder: SimulationBuilder,
-    /// The area of the grid if the run is left to chance, when noise may fill even an empty one.
-    noisy_area: u128,
+    /// The area of a finite grid that a single generation may have to go through, however few its
+    /// cells: one that is left to chance, or whose rule has a long range. Otherwise 0.
+    busy_area: u128,
+    /// The square of the rule's range. Both the time that a cell takes and the number of cells that
+    /// it affects may grow by so much.
+    range_squared: u128,
 }
 
 impl SharedSimulation {
@@ -40,12 +44,20 @@ impl SharedSimulation {
         chance: Chance,
     ) -> Result<Self> {
         let builder = Simulation::builder().engine(engine).chance(chance);
-        let grid =
-            pattern.topology().ok().and_then(|grid| grid.bounds()).filter(|_| chance.is_random());
-        let noisy_area = grid.map_or(0, |grid| grid.width() * grid.height());
+        let range_squared = pattern.rule().map_or(1, |rule| rule.range().pow(2) as u128);
+        let grid = pattern.topology().ok().and_then(|grid| grid.bounds());
+        let grid = grid.filter(|_| chance.is_random() || range_squared > 1);
+        let busy_area = grid.map_or(0, |grid| grid.width() * grid.height());
         let cancel = Arc::default();
         let simulation = Mutex::new(start(py, pattern, &builder, &cancel)?);
-        Ok(Self { simulation, next_in_line: Mutex::default(), cancel, builder, noisy_area })
+        Ok(Self {
+            simulation,
+            next_in_line: Mutex::default(),
+            cancel,
+            builder,
+            busy_area,
+            range_squared,
+        })
     }
 
     /// Replaces the simulation by a new one of `pattern`. After an error nothing has changed.
@@ -93,7 +105,9 @@ impl SharedSimulation {
             let slice = || self.in_turn(|simulation| advance_for_a_while(simulation, left));
             let cells = self
                 .read(py, Simulation::population)
-                .max(self.noisy_area)
+                .saturating_mul(self.range_squared)
+                .max(self.busy_area)
+                .saturating_mul(self.range_squared)
                 .saturating_mul(left.into());
             done += if left <= QUICK_GENERATIONS && jobs::is_quick(cells) {
                 py.detach(slice)?

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
 use crate::error::Result;
+use crate::limits::Limits;
 use crate::model::cells::CellStates;
 use crate::model::chance::Lottery;
 use crate::model::geometry::{Cell, Rect};
@@ -24,8 +25,11 @@ use crate::model::pattern::LiveCells;
 
 /// The generation after `now`.
 pub(crate) fn next_generation(now: &CellStates, world: &World) -> Result<CellStates> {
+    let uncancelled = world.limits.without_cancel();
+    let limits = if world.can_cancel_generation() { &world.limits } else { &uncancelled };
     let mut next = CellStates::default();
-    for (cell, sum) in sums(now, world)? {
+    for (cell, sum) in sums(now, world, limits)? {
+        limits.check_cancel()?;
         match world.rule.definition().next_state(now.state(cell), sum) {
             0 => {}
             state => next.set(cell, state),
@@ -61,9 +65,8 @@ fn with_chance(
 
 /// Each cell that can change, with the sum of the weights in its neighbourhood. On a small torus
 /// one cell may be another's neighbour several times over, and then counts so many times.
-fn sums(now: &CellStates, world: &World) -> Result<HashMap<Cell, i128>> {
-    let World { grid, limits, .. } = world;
-    let rule = world.rule.definition();
+fn sums(now: &CellStates, world: &World, limits: &Limits) -> Result<HashMap<Cell, i128>> {
+    let (grid, rule) = (&world.grid, world.rule.definition());
     let mut sums: HashMap<Cell, i128> = HashMap::default();
     if world.rule.has_b0() {
         limits.check_copies("the cells engine", grid.extent().area().saturating_mul(32), 4)?;
@@ -76,15 +79,13 @@ fn sums(now: &CellStates, world: &World) -> Result<HashMap<Cell, i128>> {
             }
         }
         limits.check_copies("the cells engine", sums.allocation_size() as u128, 4)?;
-        // One generation of a 3x3 rule is never cut short, but one of a long range may take hours.
-        if rule.range() > 1 {
-            limits.check_cancel()?;
-        }
+        limits.check_cancel()?;
     }
     // A twisted edge turns directions round, so the right cells were reached above but perhaps with
     // the wrong weights. There each cell must look at its neighbours for itself.
     if grid.is_twisted() {
         for (&cell, sum) in &mut sums {
+            limits.check_cancel()?;
             let seen = |step| Some((step, now.state(grid.neighbour(cell, step)?)));
             let occupied = rule.neighbourhood().filter_map(seen).filter(|&(_, state)| state > 0);
             *sum = occupied.map(|(step, state)| rule.weight(step, state)).sum();

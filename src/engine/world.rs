@@ -50,6 +50,13 @@ impl World {
         self.rule.has_b0() || self.draws.is_some_and(|draws| draws.has_noise())
     }
 
+    /// Whether a cancellation is to abandon the generation that is about to start. One that starts
+    /// after the cancellation is the last step of a run, which needs its births and deaths. That is
+    /// completed, unless the rule has a large neighbourhood, under which it could take hours.
+    pub fn can_cancel_generation(&self) -> bool {
+        !self.limits.is_cancelled() || !self.rule.is_3x3()
+    }
+
     /// What a cell in `state` adds to the sum of the cell `seer`, from which it is `step` away.
     #[inline]
     pub fn weight(&self, seer: Cell, (dx, dy): Step, state: u8) -> i128 {

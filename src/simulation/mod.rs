@@ -225,7 +225,7 @@ impl Simulation {
     }
 
     /// As [`Self::advance_some`], but it starts even if the work has been cancelled. An advance by
-    /// one generation then completes.
+    /// one generation of a 3x3 rule then completes.
     pub(crate) fn advance_uncancelled(&mut self, most: u64, curve: Curve<'_>) -> Result<()> {
         let most = most.min(self.headroom()?);
         let most = match self.repetition {

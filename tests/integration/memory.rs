@@ -142,3 +142,22 @@ fn whether_an_ensemble_fits_does_not_depend_on_the_threads() {
     assert!(!alone[0] && alone[5]);
     assert_eq!([1, 2, 4, 8, 16, 32].map(|memory| fits(memory, 8)), alone);
 }
+
+#[test]
+fn the_default_engine_needs_no_more_memory_than_the_better_of_its_two() {
+    let scratch = Scratch::new();
+    // HashLife leads until the glider meets its trail, and then tiles must take over.
+    let run = "run glider --torus 20003 --rule LifeHistory -g 1e5 --max-memory 20M -o -";
+    assert_eq!(scratch.ok(run), scratch.ok(&format!("{run} --engine tiles")));
+}
+
+#[test]
+fn looking_for_duplicates_keeps_within_the_limit() {
+    let scratch = Scratch::new();
+    let pattern = format!("#C {}\nx = 1, y = 1\no!\n", "long ".repeat(20_000));
+    scratch.write("many.rle", pattern.repeat(100));
+    let info = "info many.rle --each --duplicates --max-memory 12M";
+    assert_eq!(scratch.ok(info).lines().count(), 101);
+    let (printed, message) = scratch.exits(3, &format!("{info} --json"));
+    assert!(printed.is_empty() && message.contains("inputs to compare"), "{message}");
+}

@@ -303,7 +303,7 @@ impl HashLife {
     }
 
     /// Forgets all but the present and the generation before it.
-    fn collect(&mut self) {
+    pub fn collect(&mut self) {
         self.populations = Populations::default();
         self.curves = Curves::default();
         let mut store = SharedStore::default();
@@ -343,8 +343,8 @@ impl Stepper for HashLife {
         if self.collector.is_due(bytes) || bytes > self.plan.memo_bytes {
             self.collect();
         }
-        // A single generation is never cancelled, on this engine as on the others.
-        self.memo.leap_limits.can_be_cancelled = most > 1;
+        self.memo.leap_limits.can_be_cancelled =
+            most > 1 || self.memo.world.can_cancel_generation();
         let room = self.room()?;
         self.leap_within_limits(most.min(room), curve)
     }

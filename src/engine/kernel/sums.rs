@@ -81,6 +81,9 @@ pub(super) struct Sums {
     tables: Vec<u32>,
     /// The [`table_of_ones`], which is cast in the same way.
     ones: Vec<u32>,
+    /// The limits whose cancellation cuts a sweep short. With a range of 1 none does, since such a
+    /// generation may [have to complete](crate::engine::World::can_cancel_generation).
+    limits: Limits,
 }
 
 impl Sums {
@@ -132,6 +135,7 @@ impl Sums {
             lane_bytes,
             tables,
             ones,
+            limits: if range > 1 { limits.clone() } else { limits.without_cancel() },
         })
     }
 
@@ -141,6 +145,9 @@ impl Sums {
 
     /// Sets a bit of `living` for each cell of the window's patch that would live. It returns the
     /// work that each 64 words take.
+    ///
+    /// One patch can take minutes. So after a cancellation it stops part way, and the caller must
+    /// discard `living`.
     pub fn find_living(&mut self, simd: Level, window: &Window, living: &mut [u64]) -> u64 {
         match self.lane_bytes {
             1 => {
@@ -183,6 +190,9 @@ impl Sums {
             let skipped = 8 * window.margin - self.lead / 8;
             self.add_row::<S, Short>(simd, &bytes[skipped..bytes.len() - skipped], newest);
             let Some(row) = y.checked_sub(2 * self.range) else { continue };
+            if self.limits.is_cancelled() {
+                return;
+            }
             for (starts, &[plus, minus]) in starts.iter_mut().zip(&self.segments) {
                 *starts = [self.index(plus, newest), self.index(minus, newest)];
             }

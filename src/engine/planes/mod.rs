@@ -36,7 +36,7 @@ pub(super) use window::Window;
 use super::stepper::work_of_slice;
 use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::{Cell, Rect};
@@ -172,14 +172,46 @@ impl Planes {
         Ok(most)
     }
 
+    /// Has the kernel work out the next generation of every patch on the agenda, and checks that
+    /// there is room for the tiles that this will add. It changes no tile.
+    fn compute(&mut self, threads: usize) -> Result<()> {
+        // Most patches beyond the tiles stay empty, and until then take only their own words.
+        let beyond = || self.agenda.iter().filter(|&(key, _)| !self.tiles.contains_key(key));
+        let surely_fits = self.check_room_for(self.tiles.len() + beyond().count()).is_ok();
+        if !surely_fits {
+            let words = beyond().map(|(&key, &due)| self.layout.patch(key, due).words());
+            let bytes = words.map(|words| Tile::bytes_of_visit(words, self.planes)).sum::<u128>();
+            let limits = self.world.limits.less(self.bytes());
+            limits.check_copies("the tiles engine", bytes, COPIES)?;
+        }
+        self.deal_patches(threads);
+        let can_be_cancelled = self.world.can_cancel_generation();
+        let Self { world, layout, tiles, steps, .. } = self;
+        let sweepers = &mut self.sweepers[..threads];
+        workers::side_by_side(sweepers.iter_mut(), |own| {
+            own.compute(world, layout, tiles, *steps, can_be_cancelled)
+        });
+        if sweepers.iter().any(|sweeper| sweeper.was_cancelled) {
+            return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+        }
+        if surely_fits {
+            return Ok(());
+        }
+        let filled = sweepers.iter().flat_map(Sweeper::filled_keys);
+        let added = filled.filter(|key| !tiles.contains_key(key)).count();
+        self.check_room_for(self.tiles.len() + added)
+    }
+
     /// Advances by one generation. After an error nothing has changed.
     fn step(&mut self, threads: usize) -> Result<()> {
-        let missing = self.agenda.keys().filter(|&key| !self.tiles.contains_key(key)).count();
-        self.check_room_for(self.tiles.len() + missing)?;
-        self.deal_patches(threads);
-        let Self { world, layout, tiles, agenda, steps, .. } = self;
+        let computed = self.compute(threads);
+        let Self { world, layout, tiles, agenda, .. } = self;
         let sweepers = &mut self.sweepers[..threads];
-        workers::side_by_side(sweepers.iter_mut(), |own| own.compute(world, layout, tiles, *steps));
+        if computed.is_err() {
+            let visits = sweepers.iter_mut().flat_map(|sweeper| sweeper.visits.drain(..));
+            agenda.extend(visits.map(|Visit { patch, .. }| (patch.key, patch.cells)));
+            return computed;
+        }
         for visit in sweepers.iter_mut().flat_map(|sweeper| &mut sweeper.visits) {
             visit.tile = tiles.get_mut(&visit.patch.key).map(std::mem::take);
         }

@@ -29,6 +29,8 @@ pub(super) struct Sweeper {
     /// The work of the latest generation, and what it did to the cells.
     pub work: u64,
     pub turnover: Turnover,
+    /// Whether a cancellation cut the first stage of the latest generation short.
+    pub was_cancelled: bool,
 }
 
 /// A patch that is being stepped.
@@ -52,23 +54,27 @@ impl Sweeper {
             next: Vec::new(),
             work: 0,
             turnover: Turnover::default(),
+            was_cancelled: false,
         }
     }
 
     /// The first stage, which has the kernel work out the next generation of each patch. `steps` is
     /// the number of generations that the engine has computed before.
+    ///
+    /// If it `can_be_cancelled`, it stops after the patch in which it notices a cancellation.
     pub fn compute(
         &mut self,
         world: &World,
         layout: &Layout,
         tiles: &HashMap<Cell, Tile>,
         steps: u64,
+        can_be_cancelled: bool,
     ) {
         world.limits.sharing().note_thread();
         let Self { kernel, visits, windows, .. } = self;
         let planes = kernel.planes();
         self.next.resize(visits.iter().map(|visit| planes * visit.patch.words()).sum(), 0);
-        self.work = 0;
+        (self.work, self.was_cancelled) = (0, false);
         let mut rest = &mut self.next[..];
         for Visit { patch, is_restless, .. } in visits {
             let next;
@@ -82,7 +88,21 @@ impl Sweeper {
                 *is_restless = draws.has_noise() || is_due && !draws.is_idle();
             }
             self.work += WORK_PER_VISIT + work * patch.words() as u64 / 64;
+            self.was_cancelled = can_be_cancelled && world.limits.is_cancelled();
+            if self.was_cancelled {
+                return;
+            }
         }
+    }
+
+    /// After the first stage, the key of each patch that will have a cell.
+    pub fn filled_keys(&self) -> impl Iterator<Item = Cell> {
+        let mut rest = &self.next[..];
+        self.visits.iter().filter_map(move |Visit { patch, .. }| {
+            let next;
+            (next, rest) = rest.split_at(self.kernel.planes() * patch.words());
+            next.iter().any(|&word| word != 0).then_some(patch.key)
+        })
     }
 
     /// The second stage, which copies that generation into the tiles.

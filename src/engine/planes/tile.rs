@@ -42,6 +42,11 @@ impl Tile {
         (2 * planes * side * side / 8 + 256) as u128
     }
 
+    /// The memory that it takes to step a patch of so many `words` where there is no tile.
+    pub(super) fn bytes_of_visit(words: usize, planes: usize) -> u128 {
+        (planes * words * size_of::<u64>() + 256) as u128
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.population == 0
     }
@@ -113,6 +118,8 @@ impl Tile {
             let mut others = other.planes().map(|plane| plane.bits_at(start) & bits);
             others.next() == Some(bits)
                 && self.in_each_plane(at).skip(1).all(|own| own == others.next().unwrap_or(0))
+                // A tile has only the planes that its own states need, and `other` may have more.
+                && others.all(|further| further == 0)
         })
     }
 

@@ -155,7 +155,7 @@ impl Rule {
     }
 
     /// How many cells away, along either axis, a cell's furthest neighbour is.
-    pub(crate) fn range(&self) -> i64 {
+    pub fn range(&self) -> i64 {
         self.definition().range()
     }
 

@@ -55,15 +55,22 @@ struct Chaser {
 
 impl Auto {
     pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
-        let is_tree = matches!(cells, LiveCells::Tree(_));
-        let leader = match is_tree {
-            true => Leader::HashLife(Box::new(HashLife::new(cells, world)?)),
-            false => Leader::Tiles(engine::stepwise(cells, world, &world.limits)?, None),
+        let start = |on_hashlife: bool| match on_hashlife {
+            true => HashLife::new(cells, world).map(|engine| Leader::HashLife(engine.into())),
+            false => {
+                engine::stepwise(cells, world, &world.limits).map(|it| Leader::Tiles(it, None))
+            }
         };
+        let is_tree = matches!(cells, LiveCells::Tree(_));
+        let leader = start(is_tree).or_else(|error| match error.kind() {
+            ErrorKind::Limit => start(!is_tree).map_err(|_| error),
+            _ => Err(error),
+        })?;
+        let hashlife_leads = matches!(leader, Leader::HashLife(_));
         Ok(Self {
             world: world.clone(),
             leader,
-            ledger: Ledger::new(cells.population(), world.grid.is_finite(), is_tree),
+            ledger: Ledger::new(cells.population(), world.grid.is_finite(), hashlife_leads),
             work: 0,
             plan: WorkPlan::OPEN,
             most_work: u64::MAX,
@@ -120,6 +127,16 @@ impl Auto {
             self.pause(Chaser { hashlife, lag: 0 });
         }
         Ok(())
+    }
+
+    /// As [`Self::switch`], for when the leader cannot go on. If HashLife leads, and its memo leaves
+    /// no room for the tiles, the memo is given up.
+    fn switch_after_limit(&mut self) -> Result<()> {
+        self.switch().or_else(|error| {
+            let Leader::HashLife(hashlife) = &mut self.leader else { return Err(error) };
+            hashlife.collect();
+            self.switch()
+        })
     }
 
     /// Keeps HashLife for its next turn, if it is small beside the limit, which tiles may need
@@ -285,7 +302,7 @@ impl Auto {
                     if let Some(first) = first_limit {
                         return Err(if is_hashlifes { first } else { limit });
                     }
-                    match self.switch() {
+                    match self.switch_after_limit() {
                         Ok(()) => first_limit = Some(limit),
                         Err(error) => return Err(if is_hashlifes { error } else { limit }),
                     }

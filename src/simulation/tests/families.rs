@@ -156,3 +156,36 @@ fn what_does_not_change_costs_nothing() {
     };
     assert_eq!(work(500), work(1));
 }
+
+/// A tile under LifeHistory has no plane for state 3 unless some cell starts with such a mark.
+#[test]
+fn an_engine_tells_its_cells_from_those_in_states_that_it_has_no_planes_for() {
+    let world = world(&"LifeHistory".parse().unwrap(), &Topology::plane());
+    let dot = |state| CellStates::from_iter([(Cell::default(), state)]);
+    for engine in [Engine::Cells, Engine::Tiles, Engine::HashLife] {
+        let engine = engine.start(&dot(1).into(), &world).unwrap();
+        assert_eq!([1, 3, 5].map(|state| engine.equals(&dot(state))), [true, false, false]);
+    }
+}
+
+/// Only a 3x3 rule completes a generation that starts after a cancellation.
+#[test]
+fn a_cancelled_generation_changes_nothing_and_can_be_tried_again() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    let cancel = Arc::new(AtomicBool::new(false));
+    let limits = Limits::default().with_cancel_flag(cancel.clone());
+    for (rule, is_abandoned) in [("Bosco", true), ("R1,C0,S2-3,B3,NM", false), ("/2/3", false)] {
+        let soup = Soup::new("0.5".parse().unwrap(), 1).cells(300, 20, &limits).unwrap();
+        let soup = Pattern::new(soup).with_rule(rule.parse().unwrap());
+        for engine in [Engine::Cells, Engine::Tiles] {
+            let builder = Simulation::builder().engine(engine).limits(limits.clone());
+            let mut simulation = builder.start(&soup).unwrap();
+            cancel.store(true, Ordering::Relaxed);
+            assert_eq!(simulation.advance_uncancelled(1, None).is_err(), is_abandoned, "{rule}");
+            cancel.store(false, Ordering::Relaxed);
+            simulation.advance(2 - simulation.generation()).unwrap();
+            assert_eq!(simulation.pattern().unwrap(), soup.advanced(2, &limits).unwrap(), "{rule}");
+        }
+    }
+}
