@@ -7,7 +7,7 @@ use crate::model::geometry::{NEIGHBOURHOOD, Step};
 use crate::model::rule::background::Exchange;
 use crate::model::rule::definition::Definition;
 use crate::model::rule::generations::aged;
-use crate::model::rule::neighbourhood::{CENTRE, MOORE, bit};
+use crate::model::rule::neighbourhood::{CENTRE, HEXAGONAL, MOORE, bit};
 use crate::model::rule::symmetry::Symmetry;
 use crate::model::rule::two_state::TruthTable;
 
@@ -130,15 +130,20 @@ impl Definition for Larger {
         aged(state, self.would_live(state == 1, sum as i64), self.states)
     }
 
+    /// A hexagonal rule has those of the hexagon's twelve that keep its weights. But a final `H` can
+    /// follow any weights, and they keep the square's symmetries if they have as many of those.
     fn symmetries(&self) -> Vec<Symmetry> {
         let keeps_weights = |motion: &Symmetry| {
             let shape = &self.shape;
             shape.square().all(|step| shape.weight(step) == shape.weight(motion.apply(step)))
         };
-        match self.is_triangular() {
-            true => vec![Symmetry::IDENTITY],
-            false => Symmetry::all(MOORE).filter(keeps_weights).collect(),
+        if self.is_triangular() {
+            return vec![Symmetry::IDENTITY];
         }
+        let kept = |lattice| Vec::from_iter(Symmetry::all(lattice).filter(keeps_weights));
+        let of_square = kept(MOORE);
+        let of_hexagon = self.is_hexagonal().then(|| kept(HEXAGONAL));
+        of_hexagon.filter(|of_hexagon| of_hexagon.len() > of_square.len()).unwrap_or(of_square)
     }
 
     /// Eight zeros stand where a 3x3 rule has its truth table.
