@@ -30,7 +30,7 @@ pub enum WarningKind {
     BeyondGolly,
     /// A pixel of the picture stands for several cells.
     ZoomedOut,
-    /// The view is zoomed out only in order to include spaceships that have escaped.
+    /// Spaceships have escaped. A saved picture is zoomed out to hold them, and frames leave them out.
     EscapedShips,
     /// Some live cells are outside the picture's view.
     OutOfView,

@@ -37,8 +37,6 @@ pub struct Writer {
     trail: Option<LiveCells>,
     /// Whether a loss is an error instead of a warning.
     strict: bool,
-    /// Whether a PNG is meant to be read back as cells, and not only to be looked at.
-    is_for_reading_back: bool,
 }
 
 impl Writer {
@@ -64,11 +62,6 @@ impl Writer {
         Self { style: self.style.trail(true), trail: Some(trail), ..self }
     }
 
-    /// Makes [`save`](Self::save) report every loss of a PNG, as it does for other formats.
-    pub(crate) fn for_reading_back(self) -> Self {
-        Self { is_for_reading_back: true, ..self }
-    }
-
     /// Makes a [loss](Self::loss) an error instead of a warning. Two warnings lose nothing, and
     /// stay warnings: that Golly cannot load the file, and that escaped spaceships widened the
     /// view.
@@ -84,22 +77,11 @@ impl Writer {
             return self.format.loss(pattern);
         }
         let camera = self.camera(pattern).ok()?;
-        match (camera.loss(pattern), self.is_widened_by_ships(&camera, pattern)) {
+        match (camera.loss(pattern, &self.limits), self.is_widened_by_ships(&camera, pattern)) {
             (Some(zoomed_out), true) => Some(zoomed_out.with_remedy(Remedy::ViewAction)),
             (None, true) => Some(Warning::of_escaped_ships()),
             (loss, false) => loss.or_else(|| self.format.loss(pattern)),
         }
-    }
-
-    /// The warning to give on saving `pattern`. This is its loss, except that a PNG which is
-    /// only to be looked at gets a warning only about its view.
-    fn warning(&self, pattern: &Pattern) -> Option<Warning> {
-        if self.format != Format::Png || self.strict || self.is_for_reading_back {
-            return self.loss(pattern);
-        }
-        let camera = self.camera(pattern).ok()?;
-        let is_widened = self.is_widened_by_ships(&camera, pattern);
-        is_widened.then(Warning::of_escaped_ships).or_else(|| camera.cropping(pattern))
     }
 
     /// Whether `camera` has zoomed out only to include spaceships that have left `pattern`.
@@ -131,9 +113,6 @@ impl Writer {
 
     /// Saves `pattern` to a file, which appears complete or not at all. Returns the
     /// [loss](Self::loss), if there is one.
-    ///
-    /// A PNG is taken to be for looking at. So unless the writer is [strict](Self::strict), it is
-    /// no loss here that the picture is zoomed out.
     pub fn save(&self, pattern: &Pattern, to: impl Into<Destination>) -> Result<Option<Warning>> {
         let destination = to.into();
         self.save_to(pattern, &destination, OutputFile::create(&destination)?)
@@ -183,7 +162,7 @@ impl Writer {
         if self.format.is_drawn() {
             self.camera(pattern)?;
         }
-        match self.warning(pattern) {
+        match self.loss(pattern) {
             Some(loss) if self.strict && !loss.is_only_advice() => Err(loss.into()),
             loss => Ok(loss),
         }
@@ -228,17 +207,16 @@ impl Writer {
     fn draw(&self, pattern: &Pattern, output: impl Write) -> Result<()> {
         let (mut camera, limits) = (self.camera(pattern)?, &self.limits);
         let squares = camera.draw(pattern, self.trail.as_ref(), limits)?;
-        let style = camera.style();
         if self.format == Format::Png {
-            let picture = Picture::new(squares, style, limits)?;
-            return render::write_png(&picture, style, pattern, limits, output);
+            let picture = Picture::new(squares, camera.style(), limits)?;
+            return render::write_png(&picture, pattern, limits, output);
         }
         let is_zoomed_out = squares.viewport.is_zoomed_out();
         let in_view = |window| {
             format::rle_text(&pattern.with_printable_text().cropped(window, limits)?, limits)
         };
         let rle = camera.window().ok().filter(|_| !is_zoomed_out).map(in_view).transpose()?;
-        render::write_svg(&squares, &style.palette(is_zoomed_out), &self.style, rle, limits, output)
+        render::write_svg(&squares, &self.style, rle, limits, output)
     }
 }
 

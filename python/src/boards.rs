@@ -3,17 +3,20 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use numpy::PyArrayMethods;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
 use torlife::{Boards, Limits, Topology};
 
 use crate::arguments::{self, Count, Optional};
 use crate::arrays::InputArray;
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::{self, Progress, ProgressCounter};
+use crate::pattern::Pattern;
 use crate::world::World;
 
-/// The most cells times generations that are sure to take well under a second, under any rule with
-/// a short range.
+/// The most cells times generations that are sure to take well under a second, under a rule with a
+/// range of 1. The time may grow with the square of the range.
 const QUICK_UPDATES: u128 = 1 << 24;
 
 /// Advances the array `grid` by `generations`, and returns a new array of the same shape and dtype.
@@ -22,7 +25,7 @@ const QUICK_UPDATES: u128 = 1 << 24;
 /// B3/S23. Its last two axes are a board's rows and columns, and any before them make it a batch of
 /// boards, which are shared among all cores. `generations` may then be an array with a number for
 /// each board. The edges wrap round as on a torus. With `wrap=False`, all cells beyond the edges are
-/// always dead.
+/// always dead. A `Pattern` is refused, since it has a rule and a grid of its own: use its `advance`.
 ///
 /// `alpha`, `noise` and `seed` are as for `Simulation`, and each board has draws of its own. An
 /// array has no generation, so a loop with one seed would repeat its draws. Give a
@@ -48,6 +51,11 @@ pub fn step<'py>(
     generation: Count,
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
+    if holds_patterns(grid) {
+        Err(PyTypeError::new_err(
+            "step takes an array, which has no rule or grid; for a pattern, use pattern.advance(n)",
+        ))?;
+    }
     let (py, grid) = (grid.py(), InputArray::of_boards(grid)?);
     let (world, (width, height)) = (World::new(py, rule, None)?, grid.size());
     if width == 0 || height == 0 {
@@ -74,6 +82,8 @@ pub fn step<'py>(
     let copies = (states.len() as u64 / (width * height)).checked_div(generations.len() as u64);
     let sum = generations.iter().copied().fold(0, u64::saturating_add);
     let (done, total) = (AtomicU64::new(0), sum.saturating_mul(copies.unwrap_or(0)));
+    let updates = u128::from(total) * u128::from(width * height);
+    let is_quick = updates <= QUICK_UPDATES / rule.range().pow(2) as u128;
     let advance = |limits: Limits, counter: &ProgressCounter| {
         let report =
             |more| counter.set(done.fetch_add(more, Ordering::Relaxed).saturating_add(more), total);
@@ -81,11 +91,18 @@ pub fn step<'py>(
         boards.on_progress(report).advanced(states, &generations)
     };
     // A quick call saves starting a thread that watches for Ctrl-C.
-    let later = match progress.is_none()
-        && u128::from(total) * u128::from(width * height) <= QUICK_UPDATES
-    {
+    let later = match progress.is_none() && is_quick {
         true => py.detach(|| advance(jobs::limits(), &ProgressCounter::default()))?,
         false => jobs::run(py, progress, advance)?,
     };
     grid.new_like(later)
+}
+
+/// Whether `grid` is a pattern, or a list or a tuple with one in it. numpy would turn those into
+/// arrays, and so drop their rules and their grids.
+fn holds_patterns(grid: &Bound<'_, PyAny>) -> bool {
+    let is_pattern = |value: &Bound<'_, PyAny>| value.is_instance_of::<Pattern>();
+    let is_batch = grid.is_instance_of::<PyList>() || grid.is_instance_of::<PyTuple>();
+    is_pattern(grid)
+        || is_batch && grid.try_iter().into_iter().flatten().flatten().any(|item| is_pattern(&item))
 }

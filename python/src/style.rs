@@ -12,15 +12,21 @@ use crate::errors::Result;
 
 /// The size in pixels to aim for along the longer side of a picture in a notebook.
 const NOTEBOOK_SIDE: u128 = 400;
+/// The longest side to which such a picture grows so that each cell has a pixel.
+const LARGEST_NOTEBOOK_SIDE: u128 = 2048;
 /// The largest side of a cell in a notebook, in pixels.
 const NOTEBOOK_SCALE: u128 = 12;
 
 /// Returns the style in which a notebook shows the cells in `frame`, which is `None` for an empty
 /// pattern on the plane.
 pub fn for_notebook(frame: Option<Rect>) -> Style {
-    let side = frame.map_or(1, |frame| frame.width().max(frame.height()));
-    // A frame of more cells than pixels gives a scale of 0, which lets the library choose one.
-    Style::new().scale((NOTEBOOK_SIDE / side).min(NOTEBOOK_SCALE) as u32).margin(2)
+    let (width, height) = frame.map_or((1, 1), |frame| (frame.width(), frame.height()));
+    let (side, style) = (width.max(height), Style::new().margin(2));
+    if side > LARGEST_NOTEBOOK_SIDE {
+        let pixels = |cells: u128| (cells * LARGEST_NOTEBOOK_SIDE).div_ceil(side) as u32;
+        return style.pixels(pixels(width).max(8), pixels(height).max(8));
+    }
+    style.scale((NOTEBOOK_SIDE / side).clamp(1, NOTEBOOK_SCALE) as u32)
 }
 
 /// Builds a style from the `**style` keyword arguments. An unknown keyword is a `TypeError`.

@@ -1,6 +1,6 @@
-//! Writing a run's pictures as a looping GIF. All frames share one palette, and each holds only the
-//! pixels that changed since the frame before. Nearly all the time goes on compressing those, so
-//! that is done on other threads while the run goes on.
+//! Writing a run's pictures as a looping GIF. Each frame holds only the pixels that changed since
+//! the frame before, unless its palette has changed too. Nearly all the time goes on compressing
+//! those, so that is done on other threads while the run goes on.
 
 use std::io::{self, BufReader};
 use std::ops::Range;
@@ -8,6 +8,7 @@ use std::ops::Range;
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use salzweg::encoder::GifStyleEncoder;
 
+use super::palette::{Palette, Rgb};
 use super::picture::Picture;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::file::{Destination, OutputFile};
@@ -22,9 +23,9 @@ const LEAST_SHARED_PIXELS: usize = 8192;
 /// A GIF that is being written, one frame at a time.
 pub(crate) struct Animation {
     encoder: Encoder<OutputFile>,
-    /// The transparent colour index, one past the palette's last. A pixel with this index keeps its
-    /// colour from the previous frame. `None` if a rule's states take all 256 indices.
-    unchanged: Option<u8>,
+    /// The palette of every frame that does not bring its own, and that of the previous frame.
+    shared_palette: Vec<Rgb>,
+    previous_palette: Vec<Rgb>,
     /// The pixels of the previous frame in full, or none if the next frame must stand alone.
     previous: Vec<u8>,
     /// The frames that have been added, and not yet written.
@@ -45,23 +46,22 @@ impl Animation {
         })
     }
 
-    /// Starts a GIF whose frames are `size` pixels wide and high.
+    /// Starts a GIF whose frames are `size` pixels wide and high, and mostly have this `palette`.
     pub fn create(
         destination: &Destination,
         size: (usize, usize),
-        palette: &[[u8; 3]],
+        palette: &Palette,
         frames_per_second: f64,
     ) -> Result<Self> {
         let (width, height) = Self::check_size(size)?;
-        let unchanged = u8::try_from(palette.len()).ok();
-        let mut colours = palette.as_flattened().to_vec();
-        colours.extend(unchanged.iter().flat_map(|_| palette[0]));
+        let colours = colour_table(&palette.colours);
         let mut encoder = Encoder::new(OutputFile::create(destination)?, width, height, &colours)
             .map_err(convert_error)?;
         encoder.set_repeat(Repeat::Infinite).map_err(convert_error)?;
         Ok(Self {
             encoder,
-            unchanged,
+            shared_palette: palette.colours.clone(),
+            previous_palette: Vec::new(),
             previous: Vec::new(),
             compressing: Backlog::new(),
             frames: 0,
@@ -92,20 +92,26 @@ impl Animation {
         let room = limits.most_bytes_per_copy(8) as usize / picture.pixels.len();
         let waiting = if self.is_empty() { 0 } else { room.min(2 * limits.threads()) };
         let is_shared = waiting > 0 && frame.buffer.len() >= LEAST_SHARED_PIXELS;
-        let (highest, own_limits) = (self.unchanged.unwrap_or(u8::MAX), limits.clone());
+        let highest = transparent_index(&picture.palette.colours).unwrap_or(u8::MAX);
+        let own_limits = limits.clone();
         let job = move || compressed(frame, highest, &own_limits);
         self.compressing.push(if is_shared { limits.threads() } else { 1 }, job);
         self.write_all_but(waiting)?;
-        (self.previous, self.frames) = (picture.pixels, self.frames + 1);
+        (self.previous, self.previous_palette) = (picture.pixels, picture.palette.colours);
+        self.frames += 1;
         Ok(())
     }
 
     /// The uncompressed frame that turns the previous picture into this one.
     fn changes_in(&self, picture: &Picture, limits: &Limits) -> Result<Frame<'static>> {
         let &Picture { width, height, ref pixels, .. } = picture;
-        let ((columns, rows), transparent) = match &self.previous[..] {
-            [] => ((0..width, 0..height), None),
-            previous => (changed_box(previous, pixels, width, height), self.unchanged),
+        let palette = &picture.palette.colours;
+        let stands_alone = self.previous.is_empty() || *palette != self.previous_palette;
+        let ((columns, rows), transparent) = match stands_alone {
+            true => ((0..width, 0..height), None),
+            false => {
+                (changed_box(&self.previous, pixels, width, height), transparent_index(palette))
+            }
         };
         let mut changes = Vec::with_capacity(columns.len() * rows.len());
         for y in rows.clone() {
@@ -125,6 +131,7 @@ impl Animation {
             delay: (time(self.frames + 1) - time(self.frames)) as u16,
             dispose: DisposalMethod::Keep,
             transparent,
+            palette: (*palette != self.shared_palette).then(|| colour_table(palette)),
             left: columns.start as u16,
             top: rows.start as u16,
             width: columns.len() as u16,
@@ -154,6 +161,18 @@ impl Animation {
             outcome => self.encoder.into_inner().map_err(convert_error)?.commit().and(outcome),
         }
     }
+}
+
+/// The index of a pixel that keeps its colour from the previous frame, which is one past the last of
+/// `palette`. `None` if the palette takes all 256 indices.
+fn transparent_index(palette: &[Rgb]) -> Option<u8> {
+    palette.len().try_into().ok()
+}
+
+/// `palette` as a GIF stores it, with an entry for any [`transparent_index`].
+fn colour_table(palette: &[Rgb]) -> Vec<u8> {
+    let transparent = transparent_index(palette).map(|_| &palette[0]);
+    palette.iter().chain(transparent).flatten().copied().collect()
 }
 
 /// Compresses the pixels of a frame, none of which is above `highest`, as a GIF stores them.

@@ -3,26 +3,18 @@
 //! A pattern's *action* is everything but the spaceships that are flying away from the rest.
 
 use super::caption;
+use super::palette::{ColourScheme, Palette};
+use super::size::{self, BYTES_PER_PIXEL, viewport_for, with_margin};
 use super::squares::Squares;
-use super::style::{LIVE, Style, TRAIL, View};
+use super::style::{Style, View};
 use super::track::Track;
 use super::viewport::{Viewport, Zoom};
-use crate::error::{Error, Remedy, Result};
-use crate::format::picture::Lattice;
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
 use crate::warning::{Warning, WarningKind};
-
-/// The most pixels along a picture's longer side, when the style sets no scale.
-const DEFAULT_LONG_SIDE: usize = 800;
-/// The PNG format's limit on a picture's width and height, in pixels.
-const MAX_PNG_SIDE: u128 = i32::MAX as u128;
-
-/// The memory to allow for each pixel: a byte each for the picture, the previous GIF frame, their
-/// difference, and the compressed difference.
-const BYTES_PER_PIXEL: u128 = 4;
 
 /// Draws one picture or a series of frames in a [`Style`], moving the view as the style asks.
 pub(crate) struct Camera {
@@ -30,6 +22,7 @@ pub(crate) struct Camera {
     /// The view of the latest frame, or the initial view if none has been drawn.
     viewport: Viewport,
     style: Style,
+    scheme: ColourScheme,
     grid: Topology,
 }
 
@@ -64,7 +57,7 @@ impl Camera {
     ) -> Result<Self> {
         let grid = first.topology().unwrap_or_default();
         let (motion, subject) = match style.view {
-            View::Rect(rect) => (Motion::Still, rect),
+            View::Rect(rect) => (Motion::Still, grid.check_window(rect).map(|()| rect)?),
             View::Auto => {
                 let mut subject = with_margin(whole_run, style);
                 let extent = grid.extent();
@@ -122,9 +115,14 @@ impl Camera {
         limits: &Limits,
     ) -> Result<Self> {
         let (mut style, grid) = (style.clone(), first.topology().unwrap_or_default());
-        style.state_colours = style.colors_of(first);
         style.hexagons &= first.rule().is_ok_and(|rule| rule.is_hexagonal());
-        Ok(Self { motion, viewport: viewport_for(subject, &style, limits)?, style, grid })
+        let (viewport, scheme) = (viewport_for(subject, &style, limits)?, style.scheme_for(first));
+        Ok(Self { motion, viewport, style, scheme, grid })
+    }
+
+    /// Draws in the colours that the style gives to the rule of `pattern` from now on.
+    pub(super) fn take_colours_of(&mut self, pattern: &Pattern) {
+        self.scheme = self.style.scheme_for(pattern);
     }
 
     pub fn style(&self) -> &Style {
@@ -144,15 +142,21 @@ impl Camera {
         })
     }
 
-    /// Gives every frame the same size, as a GIF needs. Only [`View::Fit`] would vary the size, and
-    /// unless the style gives one, its frames become 800x600 pixels.
-    pub fn fix_frame_size(&mut self) {
-        if let (Motion::Fit { fills_frame }, None) = (&mut self.motion, self.style.pixels) {
-            self.viewport.size = (DEFAULT_LONG_SIDE, DEFAULT_LONG_SIDE * 3 / 4);
-            // Hexagons cannot fill a rectangle, so they are fitted into it as into a given size.
-            *fills_frame = !self.style.hexagons;
-            self.style.pixels = Some(self.size());
-        }
+    /// Whether the frames may differ in size, which those of a GIF cannot.
+    pub fn varies_frame_size(&self) -> bool {
+        matches!(self.motion, Motion::Fit { .. }) && self.style.pixels.is_none()
+    }
+
+    /// Gives one size to all the frames of [`View::Fit`], none of which has a bounding box wider or
+    /// taller than `largest`.
+    pub fn fix_frame_size(&mut self, largest: Option<Rect>, limits: &Limits) -> Result<()> {
+        let (width, height) =
+            size::size_for_fitted_frames(with_margin(largest, &self.style), &self.style);
+        self.viewport.size = size::check_size((width as u128, height as u128), limits)?;
+        // Hexagons cannot fill a rectangle, so they are fitted into it as into a given size.
+        self.motion = Motion::Fit { fills_frame: !self.style.hexagons };
+        self.style.pixels = Some(self.size());
+        Ok(())
     }
 
     /// The width and height of the current view in pixels, including any caption.
@@ -161,27 +165,29 @@ impl Camera {
         (width, height + if self.style.caption { caption::height(width) } else { 0 })
     }
 
-    /// Whether any frame may have several cells to a pixel, and so need the palette's shades.
-    pub fn may_zoom_out(&self) -> bool {
-        self.viewport.is_zoomed_out() || matches!(self.motion, Motion::Fit { .. })
+    /// The palette that most frames will have.
+    pub fn usual_palette(&self) -> Palette {
+        let has_lines = self.style.has_lines_at(self.viewport.zoom);
+        match self.viewport.zoom {
+            Zoom::In(_) => self.scheme.zoomed_in(&[], has_lines, self.style.trail),
+            Zoom::Out(_) => self.scheme.zoomed_out(),
+        }
     }
 
     /// A warning if `pattern` could not be read back from its picture, because the picture is
-    /// zoomed out or leaves some cells out of view.
-    pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
+    /// zoomed out, or its view is a stated rectangle that leaves some cells out.
+    pub fn loss(&self, pattern: &Pattern, limits: &Limits) -> Option<Warning> {
         if self.viewport.is_zoomed_out() {
             return Some(Warning::new(
                 WarningKind::ZoomedOut,
                 "the picture is zoomed out, so it cannot be read back as cells",
             ));
         }
-        self.cropping(pattern)
-    }
-
-    /// A warning if the view is a stated rectangle that leaves out some cells of `pattern`.
-    pub fn cropping(&self, pattern: &Pattern) -> Option<Warning> {
-        let view = self.window().ok().filter(|_| matches!(self.style.view, View::Rect(_)))?;
-        pattern.bounds().filter(|&bounds| !view.encloses(bounds)).map(|_| {
+        let View::Rect(view) = self.style.view else { return None };
+        let shows_all = pattern.bounds().is_none_or(|bounds| view.encloses(bounds))
+            || (pattern.clone().cropped(view, limits))
+                .is_ok_and(|shown| shown.population() == pattern.population());
+        (!shows_all).then(|| {
             Warning::new(WarningKind::OutOfView, "the picture leaves out the cells beyond its view")
         })
     }
@@ -217,23 +223,11 @@ impl Camera {
         trail: Option<&LiveCells>,
         limits: &Limits,
     ) -> Result<Squares> {
-        let layers = trail.map(|trail| (trail, TRAIL)).into_iter().chain([(&pattern.cells, LIVE)]);
-        self.draw_layers(pattern, layers, limits)
-    }
-
-    /// Moves the view as needed for `pattern`, and draws `layers` in order, each over the last. A
-    /// layer is some cells and the palette index to draw them in.
-    pub(super) fn draw_layers<'a>(
-        &mut self,
-        pattern: &Pattern,
-        layers: impl Iterator<Item = (&'a LiveCells, u8)>,
-        limits: &Limits,
-    ) -> Result<Squares> {
         self.update_view(pattern, limits)?;
-        let layers =
-            layers.map(|(cells, colour)| Ok((self.unwrap_if_following(cells, limits)?, colour)));
-        let layers = layers.collect::<Result<Vec<_>>>()?;
-        Squares::draw(&layers, pattern.generation, self.viewport, limits)
+        let cells = self.in_view(&pattern.cells, limits)?;
+        let trail = trail.map(|trail| self.in_view(trail, limits)).transpose()?;
+        let colours = (&self.style, &self.scheme);
+        Squares::draw(&cells, trail.as_ref(), pattern.generation, self.viewport, colours, limits)
     }
 
     /// Moves and zooms the view for a frame of `pattern`, according to the camera's motion.
@@ -247,13 +241,8 @@ impl Camera {
             Motion::Fit { fills_frame: true } => {
                 let subject = with_margin(pattern.bounds(), &self.style);
                 let size = self.viewport.size;
-                let zoom = match Zoom::to_fit(
-                    (subject.height() * 4).div_ceil(3).max(subject.width()),
-                    size.0,
-                ) {
-                    Zoom::In(scale) => {
-                        Zoom::In(scale.min(size.1).min(self.style.scale.unwrap_or(scale)))
-                    }
+                let zoom = match size::zoom_to_fit(subject, size, &self.style) {
+                    Zoom::In(most) => Zoom::In(self.style.scale.unwrap_or(most).min(most)),
                     out => out,
                 };
                 self.viewport = Viewport::around(subject.centre(), size, zoom);
@@ -267,92 +256,14 @@ impl Camera {
         Ok(())
     }
 
-    /// Returns `cells` as this camera should draw them. A following camera on a torus moves each
-    /// cell to its copy nearest the centre of the view. Any other camera leaves them as they are.
-    fn unwrap_if_following(&self, cells: &LiveCells, limits: &Limits) -> Result<LiveCells> {
-        match &self.motion {
-            Motion::Follow { track, .. } => track.unwrapped(cells, limits),
+    /// Returns `cells` in the places where the current view shows them. A stated rectangle wraps
+    /// round the grid, and a view that follows a pattern on a torus has each cell at its copy nearest
+    /// the centre. In any other view, the margin stays empty.
+    pub(super) fn in_view(&self, cells: &LiveCells, limits: &Limits) -> Result<LiveCells> {
+        match (&self.motion, self.style.view) {
+            (Motion::Follow { track, .. }, _) => track.unwrapped(cells, limits),
+            (_, View::Rect(view)) => cells.for_window(view, &self.grid, limits),
             _ => Ok(cells.clone()),
         }
     }
-}
-
-/// `bounds` with the style's margin added on each side, where `None` stands for one cell at the
-/// origin. The default margin grows with the box, but is 0 if the style sets a scale, so that the
-/// picture is then exactly the box's size times the scale.
-fn with_margin(bounds: Option<Rect>, style: &Style) -> Rect {
-    let bounds = bounds.unwrap_or(Rect { min: Cell::default(), max: Cell::default() });
-    let margin =
-        if style.scale.is_some() { 0 } else { bounds.width().max(bounds.height()) / 64 + 2 };
-    bounds.padded(style.margin.map_or(margin as i64, i64::from))
-}
-
-/// The width and height in pixels that `subject` takes up at `zoom`.
-fn extent(subject: Rect, zoom: Zoom, style: &Style) -> (u128, u128) {
-    let [columns, rows] =
-        [subject.width(), subject.height()].map(|cells| cells.div_ceil(zoom.cells()));
-    Lattice::size_of((columns, rows), zoom.pixels() as u128, style.hexagons)
-}
-
-/// The closest zoom at which `subject` fits in `room`, a width and a height in pixels.
-fn zoom_to_fit(subject: Rect, room: (usize, usize), style: &Style) -> Zoom {
-    let fits = |zoom: &Zoom| {
-        let (width, height) = extent(subject, *zoom, style);
-        width <= room.0 as u128 && height <= room.1 as u128
-    };
-    // A row of hexagons is lower than it is wide, but by less than a half.
-    let closest = (room.0 as u128 / subject.width()).min(2 * room.1 as u128 / subject.height());
-    let zooms_in = (1..=closest as usize).rev().map(Zoom::In);
-    let (width, height) = extent(subject, Zoom::In(1), style);
-    let least = width.div_ceil(room.0 as u128).max(height.div_ceil(room.1 as u128));
-    let wider = |zoom: &Zoom| Some(Zoom::to_fit(zoom.cells() + 1, 1));
-    let zooms_out = std::iter::successors(Some(Zoom::to_fit(least.max(2), 1)), wider);
-    let whole = subject.width().max(subject.height());
-    zooms_in
-        .chain(zooms_out)
-        .find(|zoom| fits(zoom) || zoom.cells() >= 2 * whole)
-        .unwrap_or(Zoom::In(1))
-}
-
-/// The viewport that shows `subject` in the style's size or at its scale, or else at the closest
-/// zoom that fits in [`DEFAULT_LONG_SIDE`] pixels. It fails if the picture would be over `limits` or
-/// too large a PNG.
-fn viewport_for(subject: Rect, style: &Style, limits: &Limits) -> Result<Viewport> {
-    let band = |width| if style.caption { caption::height(width) } else { 0 };
-    let room = style.pixels.map(|(width, height)| (width, height.saturating_sub(band(width))));
-    if room.is_some_and(|(width, height)| width.min(height) <= style.hexagons.into()) {
-        return Err(Error::usage("a picture of this size has no room for its cells"));
-    }
-    let fitting = |room| zoom_to_fit(subject, room, style);
-    if let Some((width, height)) = room {
-        check_size((width as u128, height as u128), limits)?;
-    }
-    let zoom = match (room.map(fitting), style.scale) {
-        (Some(Zoom::In(most)), Some(scale)) => Zoom::In(scale.min(most)),
-        (Some(zoom), _) => zoom,
-        (None, Some(scale)) => Zoom::In(scale),
-        (None, None) => fitting((DEFAULT_LONG_SIDE, DEFAULT_LONG_SIDE)),
-    };
-    let (width, height) = check_size(extent(subject, zoom, style), limits)?;
-    let size = room.unwrap_or((width, height));
-    let [columns, rows] =
-        [subject.width(), subject.height()].map(|cells| cells.div_ceil(zoom.cells()) as usize);
-    let inset = (size.0.saturating_sub(width) / 2, size.1.saturating_sub(height) / 2);
-    let (corner, has_hexagons) = (subject.min.wide(), style.hexagons);
-    Ok(Viewport { corner, columns, rows, zoom, size, inset, has_hexagons })
-}
-
-/// Returns a picture's size in pixels as it is given, or fails if that is too large.
-fn check_size((width, height): (u128, u128), limits: &Limits) -> Result<(usize, usize)> {
-    let what = format!("a picture of {width}x{height} pixels");
-    let area = width.saturating_mul(height);
-    let refuse = |error: Error| error.with_remedy(Remedy::DrawLess);
-    limits.check_cells(&what, area).map_err(refuse)?;
-    limits.check_memory(&what, area.saturating_mul(BYTES_PER_PIXEL)).map_err(refuse)?;
-    if width.max(height) > MAX_PNG_SIDE {
-        return Err(refuse(Error::too_large(format!(
-            "{what} is over a PNG's limit of 2^31 a side"
-        ))));
-    }
-    Ok((width as usize, height as usize))
 }

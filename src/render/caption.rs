@@ -3,7 +3,7 @@
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use super::style::{DEAD, LIVE};
+use super::palette::{DEAD, LIVE};
 use crate::model::cells::set_bits;
 
 /// The width and height of a character, in dots.

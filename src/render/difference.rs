@@ -30,16 +30,17 @@ pub(crate) fn write(
     let bounds = kinds.iter().filter_map(LiveCells::bounds).reduce(Rect::union);
     let view =
         if matches!(style.view, View::Fit | View::Follow) { View::Action } else { style.view };
-    let mut style = style.clone().view(view);
-    style.state_colours = style.colors_of(&Pattern::default());
-    // The layers' colours come after all those that have a meaning of their own.
-    let mut palette = style.palette(format == Format::Svg);
-    let layers = kinds.iter().zip(palette.len() as u8..);
-    let mut camera = Camera::new(&style.for_format(format), differing, bounds, limits)?;
-    let squares = camera.draw_layers(differing, layers, limits)?;
-    palette.extend(COLOURS);
+    let style = style.clone().view(view);
+    // The picture has none of the rule's states, and so takes the colours of a two-state rule.
+    let blank = Pattern { cells: LiveCells::default(), ..differing.clone() };
+    let mut camera = Camera::new(&style.for_format(format), &blank, bounds, limits)?;
+    camera.take_colours_of(&Pattern::default());
+    let mut squares = camera.draw(&blank, None, limits)?;
+    for (cells, colour) in kinds.iter().zip(COLOURS) {
+        squares.paint(&camera.in_view(cells, limits)?, colour, limits)?;
+    }
     match format {
-        Format::Svg => svg::write(&squares, &palette, &style, None, limits, output),
-        _ => png::encode(&Picture::new(squares, &style, limits)?, &palette, None, limits, output),
+        Format::Svg => svg::write(&squares, &style, None, limits, output),
+        _ => png::encode(&Picture::new(squares, &style, limits)?, None, limits, output),
     }
 }

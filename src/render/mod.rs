@@ -24,14 +24,17 @@
 //! area that it covers. With the Cargo feature `plot`, this module also has `Plot`, for curves.
 
 mod animation;
+mod blocks;
 mod camera;
 mod caption;
 mod colors;
 mod difference;
+mod palette;
 mod picture;
 #[cfg(feature = "plot")]
 mod plot;
 mod png;
+mod size;
 mod squares;
 mod style;
 mod svg;

@@ -1,8 +1,9 @@
-//! Turning squares into pixels, each of which is an index into a style's palette.
+//! Turning squares into pixels, each of which is an index into a palette.
 
 use super::caption;
+use super::palette::{DEAD, Palette};
 use super::squares::Squares;
-use super::style::{DEAD, GRID, Style, index_of_state};
+use super::style::Style;
 use super::viewport::Viewport;
 use crate::error::Result;
 use crate::format::picture::{Lattice, Legend};
@@ -13,47 +14,48 @@ use crate::model::geometry::Cell;
 pub(crate) struct Picture {
     pub width: usize,
     pub height: usize,
-    /// An index into the style's palette for each pixel, row by row.
+    /// An index into the palette for each pixel, row by row.
     pub pixels: Vec<u8>,
+    pub palette: Palette,
     pub viewport: Viewport,
 }
 
 impl Picture {
     pub fn new(squares: Squares, style: &Style, limits: &Limits) -> Result<Self> {
-        let Squares { colours, viewport, generation } = squares;
-        let ((width, mut height), has_lines) = (viewport.size, style.has_lines_at(viewport.zoom));
+        let Squares { colours, palette, viewport, generation } = squares;
+        let (width, mut height) = viewport.size;
+        let lines = palette.grid.filter(|_| style.has_lines_at(viewport.zoom));
         let mut pixels = match viewport.has_hexagons {
-            true => as_hexagons(&colours, &viewport, has_lines, limits)?,
-            false => magnified(colours, &viewport, has_lines, limits)?,
+            true => as_hexagons(&colours, &viewport, lines, limits)?,
+            false => magnified(colours, &viewport, lines, limits)?,
         };
         if style.caption {
             pixels.extend(caption::band(width, generation));
             height += caption::height(width);
         }
-        Ok(Self { width, height, pixels, viewport })
+        Ok(Self { width, height, pixels, palette, viewport })
     }
 
     /// What a file must record for this picture to be read back as cells.
-    pub fn legend(&self, style: &Style) -> Legend {
+    pub fn legend(&self) -> Legend {
         let (corner, lattice) = (self.viewport.corner, self.viewport.lattice());
         let corner = Cell::checked(corner.0, corner.1);
         let shows_cells = corner.is_ok() && !self.viewport.is_zoomed_out();
-        let palette = style.palette(false);
-        let colour = |state: usize| palette[usize::from(index_of_state(state as u8))];
         Legend {
             corner: corner.unwrap_or_default(),
             lattice: Lattice { scale: if shows_cells { lattice.scale } else { 0 }, ..lattice },
             width: self.width as u32,
-            colours: (1..style.state_colours.len().max(2)).map(colour).collect(),
+            colours: self.palette.states[1..].to_vec(),
         }
     }
 }
 
-/// Gives each square its pixels. Grid lines take the top row and the left column of each.
+/// Gives each square its pixels. Grid lines take the top row and the left column of each, if there
+/// is a colour for such `lines`.
 fn magnified(
     squares: Vec<u8>,
     viewport: &Viewport,
-    has_lines: bool,
+    lines: Option<u8>,
     limits: &Limits,
 ) -> Result<Vec<u8>> {
     let Viewport { size: (width, height), inset: (left, top), columns, rows, zoom, .. } = *viewport;
@@ -67,21 +69,21 @@ fn magnified(
         limits.check_cancel()?;
         for (span, &square) in band[left..].chunks_exact_mut(scale).zip(row) {
             span.fill(square);
-            if has_lines {
-                span[0] = GRID;
+            if let Some(line) = lines {
+                span[0] = line;
             }
         }
         (1..scale).for_each(|y| band.copy_within(..width, y * width));
-        if has_lines {
-            band[left..][..columns * scale].fill(GRID);
+        if let Some(line) = lines {
+            band[left..][..columns * scale].fill(line);
         }
     }
     // Where there is room, a last line to the right and below closes the grid.
     let (right, bottom) = (left + columns * scale, top + rows * scale);
-    if has_lines && (left, top) != (0, 0) {
-        (top..bottom).filter(|_| right < width).for_each(|y| pixels[y * width + right] = GRID);
+    if let Some(line) = lines.filter(|_| (left, top) != (0, 0)) {
+        (top..bottom).filter(|_| right < width).for_each(|y| pixels[y * width + right] = line);
         let last_line = pixels.chunks_exact_mut(width).nth(bottom);
-        last_line.into_iter().for_each(|line| line[left..width.min(right + 1)].fill(GRID));
+        last_line.into_iter().for_each(|row| row[left..width.min(right + 1)].fill(line));
     }
     Ok(pixels)
 }
@@ -91,7 +93,7 @@ fn magnified(
 fn as_hexagons(
     squares: &[u8],
     viewport: &Viewport,
-    has_lines: bool,
+    lines: Option<u8>,
     limits: &Limits,
 ) -> Result<Vec<u8>> {
     let Viewport { size: (width, height), columns, rows, .. } = *viewport;
@@ -105,8 +107,8 @@ fn as_hexagons(
         let mut before = None;
         for (above, hexagon) in above.iter_mut().zip(viewport.lattice().hexagons_along(y as i64)) {
             let own = square_at(hexagon);
-            let is_line = has_lines && (own != before || own != *above);
-            pixels.push(if is_line { GRID } else { own.map_or(DEAD, |at| squares[at]) });
+            let line = lines.filter(|_| own != before || own != *above);
+            pixels.push(line.or(own.map(|at| squares[at])).unwrap_or(DEAD));
             (before, *above) = (own, own);
         }
     }

@@ -8,7 +8,6 @@ use std::io::{self, Write};
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use super::picture::Picture;
-use super::style::Style;
 use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
 use crate::limits::Limits;
@@ -17,26 +16,24 @@ use crate::model::pattern::Pattern;
 /// The function [`pack`] for one bit depth.
 type PackRow = fn(&[u8], &mut Vec<u8>);
 
-/// Writes `picture`, which was drawn from `pattern` in `style`, as a PNG with a legend.
+/// Writes `picture`, which was drawn from `pattern`, as a PNG with a legend.
 pub(crate) fn write(
     picture: &Picture,
-    style: &Style,
     pattern: &Pattern,
     limits: &Limits,
     output: impl Write,
 ) -> Result<()> {
-    let palette = style.palette(picture.viewport.is_zoomed_out());
-    encode(picture, &palette, Some(picture.legend(style).text(pattern)?), limits, output)
+    encode(picture, Some(picture.legend().text(pattern)?), limits, output)
 }
 
-/// Writes `picture` as a PNG with the fewest bits for each pixel that `palette` allows.
+/// Writes `picture` as a PNG with the fewest bits for each pixel that its palette allows.
 pub(super) fn encode(
     picture: &Picture,
-    palette: &[[u8; 3]],
     legend: Option<String>,
     limits: &Limits,
     mut output: impl Write,
 ) -> Result<()> {
+    let palette = &picture.palette.colours;
     let (depth, pack): (_, PackRow) = match palette.len() {
         ..=2 => (BitDepth::One, pack::<8>),
         3..=4 => (BitDepth::Two, pack::<4>),

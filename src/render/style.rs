@@ -1,31 +1,18 @@
-//! The settings for how a picture looks, and the palette of colours that they give.
-//!
-//! A picture's pixels are indices into the palette. After four fixed colours come the *shades*,
-//! which show how many live cells a pixel covers when the picture is zoomed out. Then come the
-//! colours of the states from 2 on. A rule with too many states for that lends the last of them the
-//! places of the shades.
+//! The settings for how a picture looks, and the colours that they give to each state.
 
 use super::colors::Colors;
+use super::palette::{ColourScheme, Rgb, mix};
 use super::viewport::Zoom;
 use crate::format::Format;
+use crate::model::cells::Alive;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::default_colours;
 
-/// The palette index of a dead cell.
-pub(super) const DEAD: u8 = 0;
-/// The palette index of a live cell.
-pub(super) const LIVE: u8 = 1;
-/// The palette index of the grid lines.
-pub(super) const GRID: u8 = 2;
-/// The palette index of a dead cell that was alive earlier in the run.
-pub(super) const TRAIL: u8 = 3;
-/// The palette index of the faintest shade, for a zoomed-out pixel with few live cells.
-pub(super) const FIRST_SHADE: u8 = 4;
-/// The number of shades, which run from the faintest to the colour of a live cell.
-pub(super) const SHADES: u8 = 11;
-/// The palette index of state 2.
-const FIRST_STATE: u8 = FIRST_SHADE + SHADES;
+/// The longest side, in pixels, to which a saved picture grows so that each cell has a pixel.
+const LARGEST_SAVED_SIDE: usize = 4096;
+/// The same for frames and GIFs.
+const LARGEST_FRAME_SIDE: usize = 2048;
 
 /// Cells smaller than this many pixels would be lost among the grid lines.
 const LEAST_SCALE_FOR_LINES: usize = 3;
@@ -45,7 +32,7 @@ pub enum View {
     /// A window of fixed size that moves with the pattern, and is large enough for it in every
     /// frame. What a puffer or a rake leaves behind passes out of view.
     Follow,
-    /// A fixed rectangle of cells.
+    /// A fixed rectangle of cells, which [wraps](Pattern#windows) round a torus.
     Rect(Rect),
 }
 
@@ -112,13 +99,16 @@ pub struct Style {
     pub(crate) grid_lines: bool,
     pub(crate) trail: bool,
     pub(crate) caption: bool,
-    /// The [colours](Self::colors_of) of the pattern's states. The camera sets them in its own copy.
-    pub(super) state_colours: Vec<[u8; 3]>,
+    /// Whether the picture is a saved pattern, and not a frame.
+    is_saved: bool,
 }
 
 impl Style {
     /// Creates the default style: the automatic view in the rule's own colours or else the light
-    /// theme, with up to 800 pixels along the picture's longer side.
+    /// theme.
+    ///
+    /// A small pattern is enlarged to about 800 pixels along the longer side. A larger one gets a
+    /// pixel for each cell, up to 4096 a side, or 2048 for frames and GIFs, and is then zoomed out.
     pub fn new() -> Self {
         Self::default()
     }
@@ -194,89 +184,69 @@ impl Style {
         self.grid_lines && zoom.pixels() >= LEAST_SCALE_FOR_LINES
     }
 
-    /// The style with which a camera draws for `format`. A viewer scales an SVG to its size, so its
-    /// cells need not fit in so many pixels.
+    /// The longest side, in pixels, to which a picture grows so that each cell has a pixel.
+    pub(super) fn largest_default_side(&self) -> usize {
+        if self.is_saved { LARGEST_SAVED_SIDE } else { LARGEST_FRAME_SIDE }
+    }
+
+    /// The style with which a camera draws a pattern that is saved in `format`. A viewer scales an
+    /// SVG to its size, so its cells need not fit in so many pixels.
     pub(crate) fn for_format(&self, format: Format) -> Self {
-        Self { pixels: self.pixels.filter(|_| format != Format::Svg), ..self.clone() }
+        let pixels = self.pixels.filter(|_| format != Format::Svg);
+        Self { pixels, is_saved: true, ..self.clone() }
     }
 
     /// The red, green and blue in which this style draws each state that `pattern` may have, from
     /// state 0 on.
     pub fn colors_of(&self, pattern: &Pattern) -> Vec<[u8; 3]> {
-        let (states, own) = match pattern.rule() {
-            Ok(rule) => (rule.states(), rule.colors()),
+        let (states, own, has_marks) = match pattern.rule() {
+            Ok(rule) => (rule.states(), rule.colors(), rule.alive() == Alive::Odd),
             Err(_) => {
                 let states =
                     pattern.cells.highest_state().map_or(256, |state| u16::from(state) + 1);
-                (states, (states > 2).then(|| default_colours(states)))
+                (states, (states > 2).then(|| default_colours(states)), false)
             }
         };
-        let of_theme = |state| self.theme.unwrap_or_default().of_state(state as u8, states);
-        let (own, Colors(given)) = (own.filter(|_| self.theme.is_none()), &self.colors);
-        let fades = own.is_none() && !given.is_empty();
-        let mut colours = own.unwrap_or_else(|| (0..states).map(of_theme).collect());
-        colours.iter_mut().zip(given).for_each(|(colour, given)| *colour = *given);
-        if let Some(([dead, .., last], rest)) = colours.split_at_mut_checked(given.len().max(2))
-            && fades
-        {
-            let steps = rest.len() as i32 + 2;
-            rest.iter_mut()
-                .zip(1..)
-                .for_each(|(colour, step)| *colour = mix(*last, *dead, step, steps));
+        let (theme, Colors(given)) = (self.theme.unwrap_or_default(), &self.colors);
+        let own = own.filter(|_| self.theme.is_none());
+        let mut colours: Vec<Rgb> = Vec::new();
+        for state in 0..usize::from(states) {
+            colours.push(match (given.get(state), &own) {
+                (Some(&given), _) => given,
+                (None, Some(own)) => own[state],
+                _ if state >= 2 && has_marks => of_mark(state, states, colours[0], colours[1]),
+                _ if state >= 2 && !given.is_empty() => {
+                    let last = given.len().max(2) - 1;
+                    let (step, steps) = (state - last, usize::from(states) + 1 - last);
+                    mix(colours[last], colours[0], step as i32, steps as i32)
+                }
+                _ => theme.of_state(state as u8, states),
+            });
         }
         colours
     }
 
-    /// The red, green and blue for each palette index. Pass `with_shades` if the picture may be
-    /// zoomed out. The palette ends after the last colour that can occur, because a short palette
-    /// makes a file smaller and faster to encode.
-    pub(crate) fn palette(&self, with_shades: bool) -> Vec<[u8; 3]> {
-        let of_theme = self.theme.unwrap_or_default().colours();
-        let (dead, live, higher) = match &self.state_colours[..] {
-            [dead, live, higher @ ..] => (*dead, *live, higher),
-            _ => (of_theme[0], of_theme[1], &[][..]),
-        };
-        let [grid, trail, faintest] = match of_theme {
-            [_, _, others @ ..] if of_theme[..2] == [dead, live] => others,
+    /// The colours in which this style draws `pattern`, with its grid lines, trail and shades.
+    pub(super) fn scheme_for(&self, pattern: &Pattern) -> ColourScheme {
+        let states = self.colors_of(pattern);
+        let (dead, live) = (states[0], states[1]);
+        let others = match self.theme.unwrap_or_default().colours() {
+            [own_dead, own_live, others @ ..] if (own_dead, own_live) == (dead, live) => others,
             _ => [mix(dead, [128; 3], 1, 4), mix(dead, live, 1, 4), mix(dead, live, 1, 2)],
         };
-        // A state is read back by its colour, so one that repeats another is changed a little.
-        let mut taken = vec![dead, grid, trail];
-        for wanted in [live].iter().chain(higher) {
-            let changed =
-                |change: u16| [0, 1, 2].map(|at| wanted[at] ^ (change >> (3 * at) & 7) as u8);
-            taken.extend((0..512).map(changed).find(|colour| !taken.contains(colour)));
-        }
-        let (live, higher) = (taken[3], &taken[4..]);
-        let mut palette = vec![dead, live];
-        if self.grid_lines || self.trail || with_shades || !higher.is_empty() {
-            palette.extend([grid, trail]);
-        }
-        if with_shades || !higher.is_empty() {
-            let last = i32::from(SHADES) - 1;
-            palette.extend((0..=last).map(|step| mix(faintest, live, step, last)));
-        }
-        for (&colour, state) in higher.iter().zip(2..=u8::MAX) {
-            match usize::from(index_of_state(state)) {
-                index if index == palette.len() => palette.push(colour),
-                index if !with_shades => palette[index] = colour,
-                _ => {}
-            }
-        }
-        palette
+        ColourScheme::new(&states, others)
     }
 }
 
-/// The palette index of a cell in `state`.
-pub(super) fn index_of_state(state: u8) -> u8 {
-    match state {
-        0 | 1 => state,
-        _ => (state - 2).checked_add(FIRST_STATE).unwrap_or(u8::MAX - state + 2),
+/// The colour of a `state` above 1 under History or Super, which has so many `states`, given those
+/// of states 0 and 1.
+///
+/// Odd states are alive, and fade at most a third of the way to `dead`. Even ones are dead, and fade
+/// at least half way. The faintest is state 2, which only records where a cell has been.
+fn of_mark(state: usize, states: u16, dead: Rgb, live: Rgb) -> Rgb {
+    let (rank, ranks) = (state as i32 / 2, (i32::from(states) - 1) / 2);
+    match state % 2 {
+        1 => mix(live, dead, rank, 3 * ranks),
+        _ => mix(live, dead, 5 * (ranks - 1) - 2 * (rank - 1), 6 * (ranks - 1)),
     }
-}
-
-/// The colour that is `step / steps` of the way from `from` to `to`.
-fn mix(from: [u8; 3], to: [u8; 3], step: i32, steps: i32) -> [u8; 3] {
-    [0, 1, 2]
-        .map(|at| ((i32::from(from[at]) * (steps - step) + i32::from(to[at]) * step) / steps) as u8)
 }

@@ -11,8 +11,9 @@ use svg::node::{self, Node};
 
 use super::caption;
 use super::colors::css_colour;
+use super::palette::{DEAD, LIVE};
 use super::squares::Squares;
-use super::style::{DEAD, GRID, LIVE, Style};
+use super::style::Style;
 use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
 use crate::limits::Limits;
@@ -26,18 +27,16 @@ const HEXAGON: &str = "l.5 .2887v.5773l-.5 .2887-.5-.2887v-.5773z";
 /// The most bytes that one square adds to a path, with the copies made in writing it.
 const BYTES_PER_SQUARE: u128 = 3 * 64;
 
-/// Writes `squares`, whose colours are indices into `palette`. `rle` is the text to embed so that
-/// the picture can be read back, if it can.
+/// Writes `squares`. `rle` is the text to embed so that the picture can be read back, if it can.
 pub(crate) fn write(
     squares: &Squares,
-    palette: &[[u8; 3]],
     style: &Style,
     rle: Option<String>,
     limits: &Limits,
     mut output: impl Write,
 ) -> Result<()> {
-    let Squares { viewport, generation, .. } = *squares;
-    let colour = |index: u8| css_colour(palette[usize::from(index)]);
+    let Squares { ref palette, viewport, generation, .. } = *squares;
+    let colour = |index: u8| css_colour(palette.colours[usize::from(index)]);
     let (columns, rows) = (viewport.columns as f64, viewport.rows as f64);
     let (width, height) = match viewport.has_hexagons {
         true => (columns + (rows - 1.0) / 2.0, (rows + 1.0 / 3.0) * ROW_PITCH),
@@ -70,13 +69,13 @@ pub(crate) fn write(
         metadata.append(node::Text::new(rle));
         document.append(metadata);
     }
-    let has_lines = style.has_lines_at(viewport.zoom);
-    for (index, outlines) in paths(squares, has_lines, limits)? {
+    let grid = palette.grid.filter(|_| style.has_lines_at(viewport.zoom));
+    for (index, outlines) in paths(squares, grid, limits)? {
         let path = Path::new().set("d", outlines);
         document.append(match index {
-            GRID => path
+            _ if Some(index) == grid => path
                 .set("fill", "none")
-                .set("stroke", colour(GRID))
+                .set("stroke", colour(index))
                 .set("stroke-width", rounded(pixel)),
             _ if viewport.has_hexagons => path.set("fill", colour(index)),
             _ => path.set("fill", colour(index)).set("shape-rendering", "crispEdges"),
@@ -93,11 +92,11 @@ pub(crate) fn write(
     Ok(writeln!(output, "{document}")?)
 }
 
-/// The outlines of the squares in each colour but the dead one, and last the grid lines if it
-/// `has_lines`.
-fn paths(squares: &Squares, has_lines: bool, limits: &Limits) -> Result<Vec<(u8, String)>> {
+/// The outlines of the squares in each colour but the dead one, and last the grid lines, if
+/// there is a colour for a `grid`.
+fn paths(squares: &Squares, grid: Option<u8>, limits: &Limits) -> Result<Vec<(u8, String)>> {
     let (columns, rows) = (squares.viewport.columns, squares.viewport.rows);
-    let has_hexagons = squares.viewport.has_hexagons;
+    let (has_hexagons, has_lines) = (squares.viewport.has_hexagons, grid.is_some());
     let drawn =
         squares.colours.iter().filter(|&&colour| colour != DEAD || has_lines && has_hexagons);
     limits.check_memory("the picture", drawn.count() as u128 * BYTES_PER_SQUARE)?;
@@ -126,7 +125,7 @@ fn paths(squares: &Squares, has_lines: bool, limits: &Limits) -> Result<Vec<(u8,
         lines.extend((0..=rows).map(|y| format!("M0 {y}h{columns}")));
         lines.extend((0..=columns).map(|x| format!("M{x} 0v{rows}")));
     }
-    Ok(paths.into_iter().chain(has_lines.then_some((GRID, lines))).collect())
+    Ok(paths.into_iter().chain(grid.zip(Some(lines))).collect())
 }
 
 /// `length` to four decimal places, which is finer than any viewer shows.

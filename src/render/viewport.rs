@@ -1,12 +1,11 @@
 //! The part of the plane that a picture shows. It is divided into *squares*, each of which gets one
 //! colour: a square is a cell when zoomed in, and a pixel when zoomed out.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::picture::Lattice;
 use crate::limits::Limits;
 use crate::model::cells::{CellSet, Word, low_bits, set_bits};
-use crate::model::geometry::Cell;
-use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{LEAF_LEVEL, Node, Populations, Square, Store};
 
 /// The ratio of pixels to cells.
@@ -85,6 +84,17 @@ impl Viewport {
     pub fn span(&self) -> (i128, i128) {
         let side = self.zoom.cells() as i128;
         (self.columns as i128 * side, self.rows as i128 * side)
+    }
+
+    /// Cuts the viewport into bands of whole rows, from the top down. Each has at most
+    /// `most_squares`, unless it is a single row.
+    pub fn bands(self, most_squares: usize) -> impl Iterator<Item = Self> {
+        let height = (most_squares / self.columns).max(1);
+        (0..self.rows).step_by(height).map(move |row| Self {
+            corner: (self.corner.0, self.corner.1 + row as i128 * self.zoom.cells() as i128),
+            rows: height.min(self.rows - row),
+            ..self
+        })
     }
 
     /// Counts the cells in view that are not dead. It calls `add` with the index of a square, row
@@ -195,38 +205,5 @@ impl Viewport {
                 .try_for_each(|part| self.tally_square(store, part, populations, limits, add))?;
         }
         Ok(())
-    }
-}
-
-impl Pattern {
-    /// The population of each block in a window of `columns` by `rows` square blocks, row by row.
-    /// The first block starts at `corner`. The time depends on the number of live cells and of
-    /// blocks, and not on the area.
-    ///
-    /// ```
-    /// use torlife::{Cell, Limits, Pattern};
-    ///
-    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
-    /// let blocks = glider.coarse_grained(Cell::new(0, 0), 2, (2, 2), &Limits::default())?;
-    /// assert_eq!(blocks, [1, 1, 2, 1]);
-    /// # Ok::<(), torlife::Error>(())
-    /// ```
-    pub fn coarse_grained(
-        &self,
-        corner: Cell,
-        block_side: u64,
-        (columns, rows): (u32, u32),
-        limits: &Limits,
-    ) -> Result<Vec<u128>> {
-        if block_side == 0 || columns == 0 || rows == 0 {
-            return Err(Error::usage("a window needs at least one block of one cell"));
-        }
-        limits.check_memory("the blocks", u128::from(columns) * u128::from(rows) * 16)?;
-        let size @ (columns, rows) = (columns as usize, rows as usize);
-        let zoom = Zoom::Out(block_side.into());
-        let viewport = Viewport { corner: corner.wide(), ..Viewport::around((0, 0), size, zoom) };
-        let mut counts = vec![0; columns * rows];
-        viewport.tally(&self.cells, limits, |at, count| counts[at] += count)?;
-        Ok(counts)
     }
 }

@@ -10,6 +10,7 @@ use num_integer::gcd;
 use super::plan::{Plan, Progress, Stage};
 use crate::analysis::{ActionFinder, DEFAULT_CAP};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::render::{Camera, Style, Track, View};
@@ -64,28 +65,40 @@ impl Plan {
             }
             _ => Camera::new(&style, &self.pattern, None, self.limits())?,
         };
-        if is_animated {
-            camera.fix_frame_size();
+        if is_animated && camera.varies_frame_size() {
+            let size = |frame: &mut Simulation, _| Ok(frame.bounds()?.map(at_origin));
+            camera.fix_frame_size(self.look_ahead(stride, progress, size)?.0, self.limits())?;
         }
         Ok(camera)
     }
 
-    /// Sets up a still camera that shows every cell of every frame, and warns if it has to zoom out
-    /// for escaping spaceships.
+    /// Sets up a still camera that shows every cell of every frame. If that would zoom out only for
+    /// escaping spaceships, the camera shows the action instead, with a warning.
     fn camera_for_whole_run(
         &mut self,
         style: &Style,
         stride: u64,
         progress: &mut Progress<'_>,
     ) -> Result<Camera> {
-        let (whole_run, mut last) = self.look_ahead(stride, progress, |frame, _| frame.bounds())?;
-        let camera = Camera::new(style, &self.pattern, whole_run, self.limits())?;
-        let bounds = last.bounds()?;
-        let action =
-            || last.pattern().and_then(|last| last.action_bounds(self.limits())).unwrap_or(bounds);
-        let is_widened = camera.is_widened_by_ships(bounds, action);
-        self.warnings.extend(is_widened.then(Warning::of_escaped_ships));
-        Ok(camera)
+        let (whole_run, last) = self.look_ahead(stride, progress, |frame, _| frame.bounds())?;
+        // This camera only tells the zoom, so it is not refused for a size that may never be drawn.
+        let widest = Camera::new(style, &self.pattern, whole_run, &Limits::none());
+        let is_widened = |action: &dyn Fn() -> Option<Rect>| {
+            widest.as_ref().is_ok_and(|camera| camera.is_widened_by_ships(whole_run, action))
+        };
+        // The last frame is tried first, since finding the action of every frame takes long.
+        let last_action = || last.pattern().and_then(|last| last.action_bounds(self.limits()));
+        let may_be_widened = is_widened(&|| last_action().unwrap_or(whole_run));
+        drop(last);
+        let action = may_be_widened.then(|| self.action_of_run(stride, progress)).transpose()?;
+        match action.filter(|&action| is_widened(&|| action)) {
+            Some(action) => {
+                let message = "the frames leave out ships that have escaped, so as not to zoom out";
+                self.warnings.push(Warning::new(WarningKind::EscapedShips, message));
+                Camera::new(&style.clone().view(View::Action), &self.pattern, action, self.limits())
+            }
+            None => Camera::new(style, &self.pattern, whole_run, self.limits()),
+        }
     }
 
     /// Sets up a camera that moves with the pattern, and whose view is large enough for all of it
@@ -255,6 +268,13 @@ impl Plan {
         }
         Ok((whole, simulation))
     }
+}
+
+/// A rectangle of the size of `rect` that is centred on the origin. The union of such rectangles has
+/// the greatest of their widths and the greatest of their heights.
+fn at_origin(rect: Rect) -> Rect {
+    let [width, height] = [rect.width(), rect.height()].map(|side| side.min(1 << 63) as u64);
+    Rect::centred(width, height)
 }
 
 /// Turns an error of reaching a limit into `None`. Framing then makes do with what it has, and the

@@ -25,8 +25,8 @@ impl SimulationBuilder {
     /// Starts a run of `pattern` that gives a frame at the start, after each `every` generations,
     /// and after all the `generations`.
     ///
-    /// The frames show `view`, or else the whole of a finite grid, or else the box that holds every
-    /// frame, which takes a trial run to find. All the frames together must be within the limit on
+    /// The frames show `view`, which wraps round a torus, or else the whole of a finite grid, or else
+    /// the box that holds every frame, which takes a trial run to find. All the frames together must be within the limit on
     /// cells, which is checked before the first.
     ///
     /// ```
@@ -55,7 +55,9 @@ impl SimulationBuilder {
             fits.and_then(|()| self.limits.check_copies("one frame of the trajectory", area, 2))
                 .map_err(|error: Error| error.with_remedy(Remedy::SampleLess))
         };
-        let mut window = view.or(pattern.topology()?.bounds());
+        let grid = pattern.topology()?;
+        view.iter().try_for_each(|&view| grid.check_window(view))?;
+        let mut window = view.or(grid.bounds());
         if window.is_none() {
             let mut trial = simulation.clone();
             for offset in Schedule::Every(every).offsets(generations) {

@@ -52,7 +52,8 @@ proptest! {
         prop_assert_eq!(&(&left ^ &right ^ &right)?, &left);
 
         let window = Rect::new(dx / 3, dy / 3, 66, 17)?;
-        let inside = a.iter().copied().filter(|&cell| window.contains(cell.into())).collect();
+        let shown = (0..66 * 17).map(|at| wrap((window.x() + at % 66, window.y() + at / 66)));
+        let inside = shown.filter(|cell| a.contains(cell)).collect();
         prop_assert_eq!(set(&left.clone().cropped(window, limits)?), inside);
         let copies = (0..15).flat_map(|at| a.iter().map(move |(x, y)| wrap((x + at % 5 * dx, y + at / 5 * dy))));
         prop_assert_eq!(set(&left.repeated((5, 3), (dx, dy), limits)?), copies.collect());

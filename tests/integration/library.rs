@@ -93,7 +93,8 @@ fn patterns_differ_by_cells_rule_and_grid_and_by_nothing_else() {
             .unwrap(),
     ];
     assert!(others.iter().all(|other| *other != glider && *other != as_tree(&glider)));
-    assert!(others[3].clone().insert(Cell::new(5, 0)).is_err());
+    let mut walled = glider.with_topology("P9,9".parse().unwrap()).unwrap();
+    assert!(walled.insert(Cell::new(5, 0)).is_err());
 }
 
 #[test]

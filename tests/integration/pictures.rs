@@ -48,9 +48,8 @@ fn frame_n_shows_generation_n_across_a_seam() {
 
 #[test]
 fn a_soup_is_the_same_in_the_gif_and_the_frames_in_every_style() {
-    for style in
-        ["--scale 1", "--scale 3 --grid-lines --trail --caption --theme dark", "--torus 1700x90"]
-    {
+    let (plain, decorated) = ("--scale 1", "--scale 3 --grid-lines --trail --caption --theme dark");
+    for style in [plain, decorated, "--torus 2700x90", "--torus 2700x90 --rule 345/2/4"] {
         let scratch = Scratch::new();
         let torus = if style.contains("torus") { "" } else { "--torus 301x200" };
         scratch.ok(&format!("run --soup .4 --seed 1 {torus} -g 3 --frames f --gif a.gif {style}"));

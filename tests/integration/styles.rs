@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use torlife::Pattern;
+use torlife::render::{Style, Theme};
+
 use crate::pictures::{gif, png};
 use crate::support::*;
 
@@ -72,6 +75,64 @@ fn every_style_reads_back() {
     assert!(!scratch.read("a.svg").contains("<script"));
     assert_eq!(scratch.pattern("a.svg"), scratch.pattern("a.rle"));
     assert_eq!(scratch.pattern("a.svg").name(), Some(name));
-    scratch.says(0, "convert glider --torus 5000 -o a.svg", "zoomed out");
+    scratch.says(0, "convert glider --torus 50000 -o a.svg", "zoomed out");
     scratch.says(1, "info a.svg", "does not hold its cells");
+}
+
+#[test]
+fn a_zoomed_out_picture_blends_the_colours_of_the_states() {
+    let scratch = Scratch::new();
+    // Each pair of columns becomes one pixel: all red, all blue, half of each, and a quarter red.
+    scratch.write("a.rle", "x = 8, y = 2, rule = /2/3\n2A2BABA$2A2BAB!");
+    scratch.ok("convert a.rle --colors white,red,blue --margin 0 --pixels 4x1 -o a.png");
+    let picture = png(&scratch, "a.png");
+    let expected = [[255, 0, 0], [0, 0, 255], [128, 0, 128], [255, 38, 38]];
+    for (pixel, expected) in picture.pixels().zip(expected) {
+        assert!((0..3).all(|at| pixel[at].abs_diff(expected[at]) < 20), "{pixel:?} {expected:?}");
+    }
+}
+
+#[test]
+fn a_gif_may_zoom_out_part_way() {
+    let scratch = Scratch::new();
+    let run = "run 2o! --rule /2/256 -g 40 --every 5 --view fit --pixels 40 --trail";
+    scratch.ok(&format!("{run} --frames f --gif a.gif"));
+    let frames = scratch.list("f").into_iter().map(|name| png(&scratch, &format!("f/{name}")));
+    assert!(frames.eq(gif(&scratch, "a.gif")));
+    scratch.says(1, "info f/gen-000040.png", "zoomed out");
+    scratch.ok("info f/gen-000005.png");
+}
+
+#[test]
+fn in_a_theme_every_live_mark_is_stronger_than_every_dead_one() {
+    for rule in ["LifeHistory", "LifeSuper"] {
+        let pattern = Pattern::default().with_rule(rule.parse().unwrap());
+        let themes = [Theme::Light, Theme::Dark, Theme::Mono].map(|it| Style::new().theme(it));
+        let own_colours = themes[0].clone().colors("navy,gold".parse().unwrap());
+        for style in themes.into_iter().chain([own_colours]) {
+            let colours = style.colors_of(&pattern);
+            let strength = |colour: &[u8; 3]| -> u32 {
+                (0..3).map(|at| u32::from(colour[at].abs_diff(colours[0][at]))).sum()
+            };
+            let [live, dead] = [1, 2].map(|first| colours[first..].iter().step_by(2).map(strength));
+            assert!(live.min() > dead.clone().max() && dead.min() > Some(0), "{rule} {style:?}");
+        }
+    }
+}
+
+#[test]
+fn a_trail_and_grid_lines_never_read_back_as_cells() {
+    let scratch = Scratch::new();
+    for states in [254, 255, 256] {
+        // A lone cell goes through every state and dies. After a domino, every state is in view.
+        for start in ["o!", "2o!"] {
+            let run = format!("run {start} --rule /2/{states} -g 260");
+            scratch.ok(&format!("{run} -o a.rle"));
+            scratch.ok(&format!("{run} --trail --grid-lines --scale 3 -o a.png"));
+            assert_eq!(scratch.pattern("a.png"), scratch.pattern("a.rle"), "{run}");
+        }
+        scratch.ok(&format!("run o! --rule /2/{states} -g 260 --trail --margin 1 -o a.png"));
+        let picture = png(&scratch, "a.png");
+        assert_ne!(picture[(0, 0)], picture[(picture.width() / 2, picture.height() / 2)]);
+    }
 }

@@ -122,3 +122,10 @@ fn a_dropped_login_completes_the_outputs() {
     assert_eq!(child.wait().unwrap().signal(), Some(1));
     assert_eq!(scratch.list(""), ["a.rle", "s"]);
 }
+
+#[test]
+fn watch_wraps_its_view_round_a_torus() {
+    let scratch = Scratch::new();
+    let watch = "exec torlife watch glider --torus 10 --at 4,4 --view 0,0,10,10 --fps 0.01";
+    assert_eq!(shown(&Terminal::running(&scratch, watch).after("", "generation 0")), GLIDER);
+}

@@ -8,7 +8,7 @@ use torlife::render::Style;
 use torlife::run::{Outputs, Run, Stage, Stop};
 use torlife::{ErrorKind, Format, Limits, Pattern, Writer};
 
-use crate::pictures::gif;
+use crate::pictures::{gif, png};
 use crate::support::*;
 
 /// Gosper's first puffer. It moves up at c/2 with period 128.
@@ -78,14 +78,54 @@ fn a_refused_loop_says_what_the_pattern_does() {
 }
 
 #[test]
-fn a_picture_warns_of_a_loss_only_if_it_is_to_be_read_back() {
+fn a_saved_picture_warns_of_every_loss() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.exits(0, "run glider --torus 2000 -g 1 -o a.png").1, "");
-    assert_eq!(scratch.exits(0, "convert glider --torus 2000 -o a.png").1, "");
-    scratch.says(1, "convert glider --torus 2000 -o a.png --strict", "zoomed out");
-    scratch.says(0, "run glider --torus 2000 -g 1 --snapshots s --to png", "zoomed out");
-    scratch.says(0, "run r-pentomino -g 10000 -o a.png", "ships that have escaped");
+    for command in [
+        "run glider --torus 4097x9 -g 1 -o a.png",
+        "convert glider --torus 4097x9 -o a.png",
+        "convert glider --torus 99 --pixels 50 -o a.png",
+        "run glider --torus 4097x9 -g 1 --snapshots s --to png",
+    ] {
+        scratch.says(0, command, "zoomed out");
+    }
+    scratch.says(1, "convert glider --torus 4097x9 -o a.png --strict", "zoomed out");
+    scratch.says(0, "run r-pentomino -g 2000 -o a.png", "ships that have escaped");
     scratch.says(0, "convert glider --view 0,0,2,2 -o a.png", "beyond its view");
+}
+
+#[test]
+fn by_default_every_cell_has_a_pixel_up_to_a_size() {
+    let scratch = Scratch::new();
+    for (side, saved, frame) in [(1000, 1000, 1000), (2048, 2048, 2048), (4096, 4096, 2048)] {
+        let run = format!("run glider --torus {side}x9 -g 0 -o a.png --gif a.gif --frames f");
+        assert!(!scratch.exits(0, &run).1.contains("warning"));
+        let drawn = [png(&scratch, "f/gen-000000.png"), gif(&scratch, "a.gif").remove(0)];
+        assert_eq!(drawn.map(|picture| picture.width()), [frame; 2]);
+        assert_eq!(png(&scratch, "a.png").width(), saved);
+        assert_eq!(scratch.pattern("a.png").population(), 5);
+    }
+    // Neither the margin nor a GIF's fixed size may be what zooms a picture out.
+    scratch.ok("convert o4093bo! -o a.png --strict");
+    scratch.ok("run 2o1500b2o$2o1500b2o! -g 1 --view fit --gif a.gif");
+    assert_eq!(scratch.cells("convert a.gif").len(), 8);
+}
+
+#[test]
+fn an_animation_lets_escaping_ships_go() {
+    let scratch = Scratch::new();
+    let run = "run r-pentomino -g 20000 --every 1e4";
+    scratch.says(0, &format!("{run} --gif auto.gif"), "--view action");
+    scratch.ok(&format!("{run} --gif action.gif --view action"));
+    assert!(scratch.bytes("auto.gif") == scratch.bytes("action.gif"));
+    // A pattern that is nothing but a ship keeps it in view.
+    assert!(!scratch.exits(0, "run glider -g 2000 --every 1000 --gif a.gif").1.contains("warning"));
+}
+
+#[test]
+fn a_trail_has_the_generations_between_distant_frames() {
+    let scratch = Scratch::new();
+    let last = |every| frames(&scratch, &format!("glider -g 400 --trail --every {every}")).pop();
+    assert!(last(400) == last(200));
 }
 
 #[test]

@@ -48,6 +48,7 @@ impl Pattern {
     }
 
     /// Returns a pattern of only the cells inside the rectangle whose top-left cell is (x, y).
+    /// The rectangle wraps round a torus, and the cells keep their places.
     fn crop(
         &self,
         py: Python<'_>,

@@ -14,6 +14,7 @@ impl Pattern {
     /// Returns the cells' states as an array of `uint8`, indexed `[y, x]`.
     ///
     /// The array covers `view`, which is (x, y, width, height), or else the whole of a finite grid.
+    /// A view wraps round a torus, as `pattern[x, y]` and `in` do.
     /// On the plane it covers `bounds`, so it moves and grows with the cells unless it has a `view`.
     #[pyo3(signature = (*, view=None))]
     fn to_numpy<'py>(

@@ -18,6 +18,7 @@ pub fn explain_warning(warning: &Warning) -> String {
     let advice = match warning.kind() {
         WarningKind::Orientation => "--rotate 90 --flip x picks the other reading",
         WarningKind::ZoomedOut => "--scale 1 draws every cell",
+        WarningKind::EscapedShips => "this is --view action, and --view fit shows every cell",
         WarningKind::OutOfView => "--view sets the region that is drawn",
         WarningKind::FrameRate => "--every skips generations",
         WarningKind::NotStable => "-g sets the cap",

@@ -9,7 +9,7 @@ use crate::values;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "World")]
 pub struct Arrangement {
-    /// Keep only the cells in this rectangle
+    /// Keep only the cells in this rectangle, which wraps round a torus
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::rect)]
     pub crop: Option<Rect>,
 
@@ -27,11 +27,10 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    /// Crops, rotates, flips and moves `pattern`. Cells that lie beyond its grid are not wrapped
-    /// first, and the caller must fit the result to the grid.
+    /// Crops, rotates, flips and moves `pattern`. The caller must fit the result to the grid.
     pub fn apply(&self, mut pattern: Pattern, limits: &Limits) -> Result<Pattern> {
         if let Some(window) = self.crop {
-            pattern = pattern.cropped(window, limits)?;
+            pattern = pattern.cut_out(window, limits)?;
         }
         let transform = self.rotate.unwrap_or_default().then(self.flip.unwrap_or_default());
         self.at.into_iter().try_fold(pattern.transformed(transform, limits)?, Pattern::placed_at)

@@ -141,7 +141,8 @@ pub struct StyleOptions {
     #[arg(long, default_value = "auto", allow_hyphen_values = true, value_parser = values::view)]
     pub view: View,
 
-    /// The side of a cell in pixels [default: what makes a picture of about 800 pixels]
+    /// The side of a cell in pixels [default: what makes a picture of about 800 pixels, but at
+    /// least 1 up to 4096 pixels, or 2048 for frames and GIFs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scale: Option<u32>,
 

@@ -12,7 +12,7 @@ use crate::format::draft::Draft;
 use crate::format::text::Text;
 use crate::format::{rle, rle_text, rule_file};
 use crate::limits::Limits;
-use crate::model::geometry::Cell;
+use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 use crate::warning::WarningKind;
 
@@ -35,22 +35,15 @@ pub(crate) struct Legend {
 
 impl Legend {
     /// The text to embed in a picture of `pattern`: a line with the legend's version and its
-    /// fields, and then the pattern's metadata as an RLE file with no cells. The version is 1
-    /// whenever that can say everything, so that earlier releases can read the picture.
+    /// fields, and then the pattern's metadata as an RLE file with no cells.
     pub fn text(&self, pattern: &Pattern) -> Result<String> {
         let Self { corner: Cell { x, y }, lattice, width, colours } = self;
         let Lattice { inset: (left, top), columns, rows, scale, has_hexagons } = *lattice;
-        let is_plain = colours.len() == 1
-            && (left, top, has_hexagons) == (0, 0, false)
-            && width.checked_div(scale).is_none_or(|across| across == columns);
-        let (version, layout) = match is_plain {
-            true => (1, String::new()),
-            false => (2, format!(" {width} {left} {top} {}", u8::from(has_hexagons))),
-        };
+        let layout = format!("{width} {left} {top} {}", u8::from(has_hexagons));
         let levels = Vec::from_iter(colours.as_flattened().iter().map(u8::to_string)).join(" ");
         let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
         let metadata = rle_text(&metadata, &Limits::default())?;
-        Ok(format!("{version} {x} {y} {columns} {rows} {scale}{layout} {levels}\n{metadata}"))
+        Ok(format!("2 {x} {y} {columns} {rows} {scale} {layout} {levels}\n{metadata}"))
     }
 
     /// Parses the first line of a legend's text. `None` if it is damaged or of another version.
@@ -77,6 +70,12 @@ impl Legend {
             width,
             colours: (1..=255).contains(&colours.len()).then(|| colours.to_vec())?,
         })
+    }
+
+    /// The cells that the picture shows, or `None` if they pass the range of coordinates.
+    pub fn view(&self) -> Option<Rect> {
+        let (Cell { x, y }, Lattice { columns, rows, .. }) = (self.corner, self.lattice);
+        Rect::new(x, y, columns.into(), rows.into()).ok()
     }
 
     /// Whether this can be the legend of a picture of this size in pixels.
@@ -108,6 +107,20 @@ pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
             .warn(WarningKind::Unread, "this picture gives back its live cells, but no dying ones");
     }
     Ok(legend)
+}
+
+/// Brings the cells of `pattern`, which were read from a picture of `view`, back onto its grid if
+/// that view wrapped round it. A cell that the picture shows several times becomes one again.
+pub(super) fn unwrap_view(pattern: &mut Pattern, view: Rect, limits: &Limits) -> Result<()> {
+    let grid = pattern.topology().unwrap_or_default();
+    if grid.has_seams() && !grid.extent().encloses(view) && grid.check_window(view).is_ok() {
+        let on_grid = pattern.cells.folded(&grid, limits)?;
+        // A pattern that is larger than its grid was drawn as it is, and must not be folded.
+        if on_grid.for_window(view, &grid, limits)?.population() == pattern.population() {
+            pattern.cells = on_grid;
+        }
+    }
+    Ok(())
 }
 
 /// The text of a PNG's legend, if it has one. All three kinds of text chunk are searched, before

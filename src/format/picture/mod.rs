@@ -86,6 +86,7 @@ pub(super) fn read(
             "the picture was resized after torlife drew it, so its cells cannot be found",
         ));
     }
+    let view = legend.view().filter(|_| is_placed);
     let Legend { corner, lattice: lattice @ Lattice { columns, rows, .. }, colours, .. } = legend;
     let states: HashMap<Colour, u8> =
         colours.into_iter().map(|colour| Some(to_16_bits(colour))).zip(1..=u8::MAX).collect();
@@ -105,7 +106,9 @@ pub(super) fn read(
             .add_row((left, top + i128::from(y)), (0..columns).map(|x| Ok(state_of(middle(x)))))?;
     }
     (draft.placed, draft.size) = (is_placed, Some((columns.into(), rows.into())));
-    draft.finish(format)
+    let mut found = draft.finish(format)?;
+    view.map_or(Ok(()), |view| legend::unwrap_view(&mut found.pattern, view, &limits))?;
+    Ok(found)
 }
 
 /// Works out a legend and the live colours for a picture that has no legend, and warns if the

@@ -6,7 +6,7 @@ use super::{LiveCells, Pattern};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::Operation;
-use crate::model::geometry::{Cell, Rect};
+use crate::model::geometry::Cell;
 
 /// Copies of more cells than this in all are held as a tree, which stores each distinct part once.
 const MOST_FLAT_COPIES: u128 = 1 << 22;
@@ -64,12 +64,6 @@ impl Pattern {
             [window.width(), window.height()].map(|side| side.try_into().unwrap_or(u64::MAX));
         let solid = solid.repeated((sides[0], sides[1]), (1, 1), limits)?;
         self.difference(&solid, limits)?.union(other, limits)
-    }
-
-    /// Only the cells that are inside `window`.
-    pub fn cropped(self, window: Rect, limits: &Limits) -> Result<Self> {
-        let cells = self.cells.cropped(window, &limits.without_cell_cap())?;
-        Ok(Self { cells, unplaced: None, ..self })
     }
 
     /// The same pattern `dx` to the right and `dy` down.

@@ -113,6 +113,22 @@ impl LiveCells {
         })
     }
 
+    /// Each state above 0 that some cell is in, with those cells put in state 1.
+    pub fn by_state(&self, limits: &Limits) -> Result<Vec<(u8, Self)>> {
+        // Each further plane is a binary digit of the state, and so splits every group in two.
+        let mut groups = vec![(1, self.plane(0)?)];
+        for plane in 1..self.plane_count() {
+            let with_digit = self.plane(plane)?;
+            for (state, cells) in std::mem::take(&mut groups) {
+                let with = cells.clone().combined(Operation::Intersection, &with_digit, limits)?;
+                let without = cells.combined(Operation::Difference, &with, limits)?;
+                groups.extend((without.population() > 0).then_some((state, without)));
+                groups.extend((with.population() > 0).then(|| (state + (1 << (plane - 1)), with)));
+            }
+        }
+        Ok(groups)
+    }
+
     /// The cells that are not dead, all put in `state`, which is not 0.
     pub fn all_in_state(&self, state: u8, limits: &Limits) -> Result<Self> {
         let cells = self.occupied(limits)?;

@@ -10,6 +10,7 @@ mod placement;
 mod rule_line;
 mod states;
 mod unstated;
+mod windows;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -86,17 +87,17 @@ impl Pattern {
         self.cells.occupied(limits)
     }
 
-    /// The live cells inside `window`, even of a pattern that is too large to list.
+    /// The live cells that `window` [shows](Self#windows), even of a pattern that is too large to list.
     pub fn cells_within(&self, window: Rect, limits: &Limits) -> Result<CellSet> {
-        self.cells.occupied_within(window, limits)
+        self.cells_for(window, limits)?.occupied_within(window, limits)
     }
 
     /// Whether `cell` is alive, which here means in any state but 0.
     pub fn contains(&self, cell: Cell) -> bool {
-        self.cells.state(cell) > 0
+        self.state(cell) > 0
     }
 
-    /// Makes `cell` alive, and tells whether it was dead. It must be on the grid.
+    /// Makes `cell` alive, and tells whether it was dead. It must not be beyond a wall.
     pub fn insert(&mut self, cell: Cell) -> Result<bool> {
         Ok(self.set_state(cell, 1)? == 0)
     }

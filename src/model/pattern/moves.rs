@@ -72,7 +72,7 @@ impl LiveCells {
             Some(bounds) if grid.extent().encloses(bounds) => Ok(self.clone()),
             _ if grid.wraps_plainly() => self.wrapped(grid, limits),
             _ => self.moved_one_by_one(limits, |(x, y)| {
-                let seen = grid.cell_at(Cell::checked(x, y)?).map(Cell::wide);
+                let seen = grid.cell_seen_at(Cell::checked(x, y)?).map(Cell::wide);
                 seen.ok_or_else(|| Error::input(format!("{x},{y} is outside the grid {grid}")))
             }),
         }

@@ -27,20 +27,24 @@ use crate::model::geometry::{Cell, Rect};
 /// # Ok::<(), torlife::Error>(())
 /// ```
 impl Pattern {
-    /// The state of `cell`.
+    /// The state of `cell`, whose coordinates [wrap](Self#windows) round the grid.
     pub fn state(&self, cell: Cell) -> u8 {
-        self.cells.state(cell)
+        self.cell_seen_at(cell).map_or(0, |cell| self.cells.state(cell))
     }
 
-    /// Gives `cell` a state that the rule has, and returns the state that it had. A cell can get a
-    /// state other than 0 only if it is on the grid. A quadtree is never flattened for this.
+    /// Gives `cell` a state that the rule has, and returns the state that it had. The coordinates
+    /// wrap round the grid, and beyond a wall the state must be 0. A quadtree is never flattened.
     pub fn set_state(&mut self, cell: Cell, state: u8) -> Result<u8> {
         self.check_state(state)?;
-        let is_outside = |grid: &crate::Topology| state > 0 && !grid.extent().contains(cell);
-        if let Some(grid) = self.topology().ok().filter(is_outside) {
-            return Err(Error::input(format!("{},{} is outside the grid {grid}", cell.x, cell.y)));
-        }
-        let before = self.state(cell);
+        let cell = match self.cell_seen_at(cell) {
+            Some(cell) => cell,
+            None if state == 0 => return Ok(0),
+            None => {
+                let (Cell { x, y }, grid) = (cell, self.topology()?);
+                return Err(Error::input(format!("{x},{y} is outside the grid {grid}")));
+            }
+        };
+        let before = self.cells.state(cell);
         if before != state {
             self.cells.set(cell, state)?;
             self.unplaced = None;
@@ -48,13 +52,14 @@ impl Pattern {
         Ok(before)
     }
 
-    /// The state of every cell in `window`, row by row.
+    /// The state of every cell that `window` [shows](Self#windows), row by row.
     pub fn matrix(&self, window: Rect, limits: &Limits) -> Result<Vec<u8>> {
         limits.check_cells("the area of the matrix", window.area())?;
         limits.check_copies("the matrix", window.area(), 2)?;
-        let cells = match self.bounds() {
-            Some(bounds) if !window.encloses(bounds) => self.cells.cropped(window, limits)?,
-            _ => self.cells.clone(),
+        let cells = self.cells_for(window, limits)?;
+        let cells = match cells.bounds() {
+            Some(bounds) if !window.encloses(bounds) => cells.cropped(window, limits)?,
+            _ => cells,
         };
         let mut matrix = vec![0; window.area() as usize];
         for (number, plane) in cells.flat(limits)?.planes().enumerate() {

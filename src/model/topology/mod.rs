@@ -5,7 +5,10 @@
 //! the other surfaces differ only in which cell each ghost shows. A *seam* is a pair of joined
 //! edges.
 
+mod copies;
 mod notation;
+
+pub(crate) use copies::GridCopy;
 
 use crate::error::{Error, Result};
 use crate::model::geometry::{Cell, Rect};

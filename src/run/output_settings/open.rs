@@ -71,7 +71,7 @@ impl Outputs {
         }
         if let Some((writer, file)) = pattern {
             let has_trail = self.style.trail && self.format_of(file)?.is_drawn();
-            let trail = has_trail.then(|| Trail::schedule(self.frame_stride));
+            let trail = has_trail.then_some(Trail::SCHEDULE);
             recorders.push(Box::new(FinalPattern::create(writer, file, trail)?));
         }
         if let Some(camera) = plan.camera.take() {
@@ -110,7 +110,7 @@ impl Outputs {
         let format = self.format.unwrap_or_default();
         let generations = plan.pattern.generation..=plan.last_generation();
         Ok((
-            self.writer(format, plan)?.for_reading_back(),
+            self.writer(format, plan)?,
             NumberedFolder::inspect(path, format.extension(), generations, plan.limits())?,
         ))
     }
@@ -140,7 +140,7 @@ impl Outputs {
             let message = format!("a GIF plays at most {MAX_GIF_FRAME_RATE} frames a second");
             plan.warnings.push(Warning::new(WarningKind::FrameRate, message));
         }
-        let palette = camera.style().palette(camera.may_zoom_out());
+        let palette = camera.usual_palette();
         let rate = self.frames_per_second.min(MAX_GIF_FRAME_RATE);
         let animation =
             self.gif.as_ref().map(|file| Animation::create(file, camera.size(), &palette, rate));

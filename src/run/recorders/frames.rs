@@ -49,15 +49,14 @@ impl FrameRecorder {
         let limits = limits.less(trail.map_or(0, |trail| trail.bytes()));
         let pattern = sample.pattern()?;
         let squares = self.camera.draw(&pattern, trail, &limits)?;
-        let style = self.camera.style();
-        let picture = Picture::new(squares, style, &limits)?;
+        let picture = Picture::new(squares, self.camera.style(), &limits)?;
         if let Some(folder) = self.frames.as_mut().filter(|folder| !folder.is_input(generation)) {
             let mut file = OutputFile::create(&folder.destination(generation))?;
-            render::write_png(&picture, style, &pattern, &limits, &mut file)?;
+            render::write_png(&picture, &pattern, &limits, &mut file)?;
             file.commit()?;
         }
         if let Some(animation) = self.animation.as_mut().filter(|animation| animation.is_empty()) {
-            animation.add_legend(&picture.legend(style).text(&pattern)?)?;
+            animation.add_legend(&picture.legend().text(&pattern)?)?;
         }
         match self.animation.as_mut().map_or(Ok(()), |animation| animation.add(picture, &limits)) {
             // If the GIF's reader has closed its pipe, carry on with the PNG frames alone.
@@ -78,7 +77,7 @@ impl Observer for FrameRecorder {
     }
 
     fn schedule(&self) -> Schedule {
-        self.trail.as_ref().map_or(Schedule::Every(self.stride), |_| Trail::schedule(self.stride))
+        self.trail.as_ref().map_or(Schedule::Every(self.stride), |_| Trail::SCHEDULE)
     }
 }
 

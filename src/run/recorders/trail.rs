@@ -6,20 +6,14 @@ use crate::model::pattern::LiveCells;
 use crate::run::observer::Sample;
 use crate::simulation::Schedule;
 
-/// The largest gap between frames, in generations, at which the trail includes every generation.
-/// With frames further apart it includes only the frames, so that the engine can still leap.
-const MAX_STRIDE_FOR_FULL_TRAIL: u64 = 256;
-
 #[derive(Default)]
 pub(in crate::run) struct Trail {
     pub cells: LiveCells,
 }
 
 impl Trail {
-    /// The generations to add to the trail, when frames are `stride` generations apart.
-    pub fn schedule(stride: u64) -> Schedule {
-        Schedule::Every(if stride <= MAX_STRIDE_FOR_FULL_TRAIL { 1 } else { stride })
-    }
+    /// A trail takes in every generation, however far apart the frames are.
+    pub const SCHEDULE: Schedule = Schedule::Every(1);
 
     /// Adds the cells of `sample` to the trail.
     pub fn extend(&mut self, sample: &Sample<'_>) -> Result<()> {

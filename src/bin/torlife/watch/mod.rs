@@ -1,6 +1,7 @@
 //! `torlife watch`: plays a pattern in the terminal. This module has the event loop, the keys and
 //! the choice of what to keep in view; [`screen`] does the drawing.
 
+mod events;
 mod screen;
 mod terminal;
 
@@ -8,7 +9,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
@@ -16,6 +17,7 @@ use crate::chance::ChanceOptions;
 use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP, ThemeName};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
+use events::Events;
 use screen::Screen;
 use terminal::Terminal;
 
@@ -130,7 +132,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let mut player = Player {
         grid: pattern.topology()?.bounds(),
         limits,
-        screen: Screen::new(&arguments.colours(&pattern)?, arguments.braille),
+        screen: Screen::new(arguments.colours(&pattern)?, arguments.braille),
         view: arguments.view,
         is_tracking: true,
         frames_per_second: arguments.fps,
@@ -153,6 +155,7 @@ impl Player {
         self.screen.resize(crossterm::terminal::size()?);
         self.fit()?;
         self.draw()?;
+        let events = Events::listen(context.signals.clone())?;
         let mut frame_started = Instant::now();
         while self.simulation.generation() < self.last_generation && !context.signals.is_cancelled()
         {
@@ -165,10 +168,10 @@ impl Player {
                     interval.saturating_sub(frame_started.elapsed()).min(POLL_INTERVAL)
                 }
             };
-            if event::poll(wait)? {
-                match event::read()? {
+            if let Some(event) = events.next_within(wait)? {
+                match event {
                     Event::Key(key) if key.kind == KeyEventKind::Release => {}
-                    Event::Key(key) if !self.handle_key(key, context)? => break,
+                    Event::Key(key) if !self.handle_key(key)? => break,
                     Event::Resize(columns, rows) => self.screen.resize((columns, rows)),
                     _ => {}
                 }
@@ -203,16 +206,12 @@ impl Player {
     }
 
     /// Acts on a key press. Returns false if the key quits.
-    fn handle_key(&mut self, key: KeyEvent, context: &Context) -> Result<bool> {
+    fn handle_key(&mut self, key: KeyEvent) -> Result<bool> {
         use KeyCode::{Char, Down, Left, Right, Up};
         let pans = matches!(key.code, Left | Right | Up | Down | Char('h' | 'j' | 'k' | 'l'));
         let zooms = matches!(key.code, Char('i' | 'o' | 'b'));
         self.is_tracking &= !pans && (!zooms || self.view == View::Follow);
         match key.code {
-            // In raw mode Ctrl-C arrives as a key, and the terminal sends no signal.
-            Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                context.signals.interrupt()
-            }
             Char('q' | 'Q') | KeyCode::Esc => return Ok(false),
             Char(' ' | 'p') => {
                 (self.is_paused, self.target_generation) =
@@ -301,6 +300,27 @@ impl Player {
         let status = format!(
             " generation {generation}  population {population}  {speed}  zoom {scale} {hint}"
         );
-        self.screen.draw(&pattern, &status, &self.limits)
+        self.screen.draw(&self.unwrapped(&pattern)?, &status, &self.limits)
+    }
+
+    /// Returns the cells of `pattern` on the plane, in the places where the screen is to show them.
+    ///
+    /// The screen shows one copy of the grid, centred on itself, so panning scrolls round a torus. A
+    /// stated view that is larger than the grid is shown whole, with its repeats.
+    fn unwrapped(&self, pattern: &Pattern) -> Result<Pattern> {
+        let grid = pattern.topology()?;
+        let outgrows =
+            |cells: u128, side: Option<u64>| side.is_some_and(|side| cells > side.into());
+        let window = match self.view {
+            _ if !grid.has_seams() => None,
+            View::Rect(view)
+                if outgrows(view.width(), grid.width())
+                    || outgrows(view.height(), grid.height()) =>
+            {
+                Some(view)
+            }
+            _ => self.screen.centred_like(&grid),
+        };
+        window.map_or_else(|| Ok(pattern.clone()), |window| pattern.viewed(window, &self.limits))
     }
 }

@@ -9,7 +9,7 @@ use crossterm::style::{
     Attribute, Color, Print, SetAttribute, SetBackgroundColor, SetForegroundColor,
 };
 use crossterm::{cursor, queue};
-use torlife::{Cell, Limits, Pattern, Rect, Result};
+use torlife::{Cell, Limits, Pattern, Rect, Result, Topology};
 
 /// The reminder of the keys on the bottom line of the screen.
 const KEY_HELP: &str =
@@ -18,6 +18,9 @@ const KEY_HELP: &str =
 /// The bit that each dot adds to the blank braille character U+2800, indexed by row and then
 /// column.
 const BRAILLE_DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+
+/// A colour's red, green and blue.
+type Rgb = [u8; 3];
 
 /// The scale of the picture: a length of `dots` dots shows `cells` cells. At least one of the two
 /// is 1.
@@ -55,8 +58,10 @@ pub struct Screen {
     /// The columns and rows of characters that show cells, which excludes the two lines of text at
     /// the bottom.
     size: (usize, usize),
-    /// The colour of each cell state, or `None` if `NO_COLOR` is set.
-    colours: Option<Vec<Color>>,
+    /// The colour of each cell state.
+    colours: Vec<Rgb>,
+    /// False if `NO_COLOR` is set.
+    is_coloured: bool,
 }
 
 /// Whether the environment asks for no colour, by setting `NO_COLOR`.
@@ -67,10 +72,9 @@ pub fn is_colour_off() -> bool {
 impl Screen {
     /// Makes a screen that draws each state in one of these `colours`. Call [`Self::resize`] before
     /// drawing.
-    pub fn new(colours: &[[u8; 3]], braille: bool) -> Self {
-        let colours =
-            (!is_colour_off()).then(|| colours.iter().copied().map(nearest_of_256).collect());
-        Self { braille, zoom: Zoom { dots: 1, cells: 1 }, centre: (0, 0), size: (1, 1), colours }
+    pub fn new(colours: Vec<Rgb>, braille: bool) -> Self {
+        let (zoom, is_coloured) = (Zoom { dots: 1, cells: 1 }, !is_colour_off());
+        Self { braille, zoom, centre: (0, 0), size: (1, 1), colours, is_coloured }
     }
 
     /// Sets the terminal's size in characters. One that reports no size is taken to be 80x24.
@@ -152,6 +156,18 @@ impl Screen {
             (self.centre.0 + right * eighth(width), self.centre.1 + down * eighth(height));
     }
 
+    /// Returns a rectangle of the size of `grid` whose middle is that of the screen, or `None` if it
+    /// would pass the range of coordinates. A side that `grid` leaves infinite stays so.
+    pub fn centred_like(&self, grid: &Topology) -> Option<Rect> {
+        let along = |centre: i128, side: Option<u64>| match side {
+            Some(side) => Some((i64::try_from(centre - i128::from(side / 2)).ok()?, side)),
+            None => Some((i64::MIN, u64::MAX)),
+        };
+        let (x, width) = along(self.centre.0, grid.width())?;
+        let (y, height) = along(self.centre.1, grid.height())?;
+        Rect::new(x, y, width, height).ok()
+    }
+
     /// Draws the visible cells of `pattern`, with the `status` line and the keys below them.
     pub fn draw(&self, pattern: &Pattern, status: &str, limits: &Limits) -> Result<()> {
         let Zoom { dots, cells } = self.zoom;
@@ -162,16 +178,9 @@ impl Screen {
             start.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         };
         let corner = Cell::new(start(self.centre.0, across), start(self.centre.1, down));
-        // The population of each square of `cells` by `cells`, row by row.
-        let blocks = pattern.coarse_grained(corner, cells, (across as u32, down as u32), limits)?;
-        // The state that the dot at x, y shows. Zoomed out, any occupied square shows as state 1.
-        let state = |x: usize, y: usize| match blocks[y / dots * across + x / dots] {
-            0 => 0,
-            _ if cells > 1 => 1,
-            _ => {
-                pattern.state(Cell::new(corner.x + (x / dots) as i64, corner.y + (y / dots) as i64))
-            }
-        };
+        let size = (across as u32, down as u32);
+        let blocks = pattern.mean_colours(&self.colours, corner, cells, size, limits)?;
+        let dot = |x: usize, y: usize| blocks[y / dots * across + x / dots];
 
         let mut frame = Vec::new();
         let mut current_colours = None;
@@ -179,13 +188,9 @@ impl Screen {
         for row in 0..rows {
             queue!(frame, cursor::MoveTo(0, row as u16))?;
             for column in 0..columns {
-                let (character, states @ [foreground, background]) =
-                    self.character(column, row, state);
-                if let Some(colours) = &self.colours
-                    && current_colours.replace(states) != Some(states)
-                {
-                    let [foreground, background] =
-                        [foreground, background].map(|state| colours[usize::from(state)]);
+                let (character, colours) = self.character(column, row, dot);
+                let colours @ [foreground, background] = colours.map(nearest_of_256);
+                if self.is_coloured && current_colours.replace(colours) != Some(colours) {
                     queue!(frame, SetBackgroundColor(background), SetForegroundColor(foreground))?;
                 }
                 queue!(frame, Print(character))?;
@@ -212,31 +217,41 @@ impl Screen {
         Ok(output.flush()?)
     }
 
-    /// Returns the character to draw at `column` and `row`, and the states whose colours are its
-    /// foreground and background. `state` gives the state of the dot at any x and y on the screen.
+    /// Returns the character to draw at `column` and `row`, with its foreground and background.
+    /// `dot` gives the colour of the dot at any x and y on the screen, or `None` if it has no cell.
     fn character(
         &self,
         column: usize,
         row: usize,
-        state: impl Fn(usize, usize) -> u8,
-    ) -> (char, [u8; 2]) {
+        dot: impl Fn(usize, usize) -> Option<Rgb>,
+    ) -> (char, [Rgb; 2]) {
         let (across, down) = self.dots_in_character();
-        let state = |x: usize, y: usize| state(column * across + x, row * down + y);
+        let (dead, live) = (self.colours[0], self.colours[1]);
+        let dot = |x: usize, y: usize| dot(column * across + x, row * down + y);
         if !self.braille {
-            return match (state(0, 0), state(0, 1)) {
-                (0, 0) => (' ', [1, 0]),
-                (0, lower) => ('▄', [lower, 0]),
-                (upper, 0) => ('▀', [upper, 0]),
-                (upper, lower) if upper == lower || self.colours.is_none() => ('█', [upper, 0]),
-                (upper, lower) => ('▀', [upper, lower]),
+            return match (dot(0, 0), dot(0, 1)) {
+                (None, None) => (' ', [live, dead]),
+                (None, Some(lower)) => ('▄', [lower, dead]),
+                (Some(upper), None) => ('▀', [upper, dead]),
+                (Some(upper), Some(lower)) if upper != lower && self.is_coloured => {
+                    ('▀', [upper, lower])
+                }
+                (Some(upper), Some(_)) => ('█', [upper, dead]),
             };
         }
-        let lit = (0..8).map(|at| (at, state(at % 2, at / 2))).filter(|&(_, state)| state > 0);
+        let lit = (0..8).filter_map(|at| Some((at, dot(at % 2, at / 2)?)));
         let dots: u32 = lit.clone().map(|(at, _)| u32::from(BRAILLE_DOTS[at / 2][at % 2])).sum();
-        // A braille character has only one colour, so live cells win over dying ones.
-        let lowest_state = lit.map(|(_, state)| state).min().unwrap_or(1);
-        (char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' '), [lowest_state, 0])
+        // A braille character has only one colour. That of state 1 wins, and then the strongest, so
+        // that live cells are seen among dying ones and marks.
+        let rank = |&colour: &Rgb| (colour == live, brightness(colour).abs_diff(brightness(dead)));
+        let colour = lit.map(|(_, colour)| colour).max_by_key(rank).unwrap_or(live);
+        (char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' '), [colour, dead])
     }
+}
+
+/// Returns a colour's perceived brightness, from 0 for black to 25,500 for white.
+fn brightness([red, green, blue]: Rgb) -> u32 {
+    30 * u32::from(red) + 59 * u32::from(green) + 11 * u32::from(blue)
 }
 
 /// Returns the x and y of the cell in the middle of `region`.
@@ -247,7 +262,7 @@ fn middle(region: Rect) -> (i128, i128) {
 
 /// Returns the colour nearest to an RGB `colour` in the 6x6x6 cube of the 256-colour palette, which
 /// more terminals support than true colour.
-fn nearest_of_256(colour: [u8; 3]) -> Color {
+fn nearest_of_256(colour: Rgb) -> Color {
     let [red, green, blue] =
         colour.map(|level| if level < 48 { 0 } else { (level.max(75) - 35) / 40 });
     Color::AnsiValue(16 + 36 * red + 6 * green + blue)
