@@ -167,7 +167,7 @@ impl<'a> Run<'a> {
         .map_err(labelled)?;
         let simulation = plan.start().map_err(labelled)?;
         #[cfg(feature = "plot")]
-        self.outputs.title_plot(&plan.pattern, self.label.as_deref());
+        self.outputs.title_plot(&plan, self.label.as_deref());
         let mut recorders = self.outputs.open(&mut plan)?;
         recorders.extend(
             self.observers

@@ -30,6 +30,7 @@ mod memory;
 mod options;
 mod pictures;
 mod pixels;
+mod plots;
 mod random_tables;
 mod reading;
 mod round_trips;

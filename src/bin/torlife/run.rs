@@ -130,7 +130,7 @@ pub struct Arguments {
     )]
     seamless: bool,
 
-    /// The plot's title [default: the pattern's name and rule]
+    /// The plot's title [default: the pattern's name and rule, and any chance]
     #[arg(long, value_name = "TEXT", requires = "plot", help_heading = "Pictures")]
     title: Option<String>,
 

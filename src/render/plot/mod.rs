@@ -2,14 +2,15 @@
 //! crate, with a built-in font so that no system font is needed.
 
 mod axis;
+mod pen;
 mod thinning;
 
 use std::io::{self, Write};
 
 use plotters::coord::Shift;
-use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
+pub(crate) use pen::MAX_CURVES;
 pub(crate) use thinning::ThinnedCurve;
 
 use super::png;
@@ -17,31 +18,13 @@ use crate::error::{Error, Result};
 use crate::file::{Destination, OutputFile};
 use crate::text::{excerpt, printable};
 use axis::Axis;
+use pen::{Drawn, Pen};
+use thinning::Point;
 
 /// The width and height of a plot, in pixels.
 const SIZE: (u32, u32) = (960, 560);
 /// The family name under which the built-in font is registered.
 const FONT: &str = "sans-serif";
-
-/// Paul Tol's "muted" scheme, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 9] = [
-    RGBColor(51, 34, 136),
-    RGBColor(204, 102, 119),
-    RGBColor(17, 119, 51),
-    RGBColor(136, 204, 238),
-    RGBColor(221, 204, 119),
-    RGBColor(136, 34, 85),
-    RGBColor(68, 170, 153),
-    RGBColor(153, 153, 51),
-    RGBColor(170, 68, 153),
-];
-
-/// The line styles: solid, and then lengths of (dash, gap) in pixels. Curves move on to the next
-/// style each time the colours run out.
-const DASHES: [Option<(u32, u32)>; 4] = [None, Some((9, 4)), Some((2, 3)), Some((18, 7))];
-
-/// The number of curves that a plot can draw before it repeats a colour and line style.
-pub(crate) const MAX_CURVES: usize = COLOURS.len() * DASHES.len();
 
 /// The least and the greatest width in pixels of the legend, to the right of the curves.
 const LEGEND_WIDTHS: (u32, u32) = (220, 480);
@@ -68,8 +51,8 @@ impl PlotFormat {
 struct Series {
     /// The curve's text in the legend, or `None` to leave it out of the legend.
     label: Option<String>,
-    /// The points as (generation, value), in order of generation.
-    points: Vec<(f64, f64)>,
+    /// The points, as (generation, value).
+    curve: ThinnedCurve,
 }
 
 /// A line plot of values against the generation, which can be saved as PNG or SVG. It needs the
@@ -95,6 +78,8 @@ pub struct Plot {
     log_x: bool,
     log_y: bool,
     series: Vec<Series>,
+    /// The generation after which the curves are cut off, if they are.
+    end: Option<f64>,
 }
 
 impl Plot {
@@ -106,7 +91,7 @@ impl Plot {
     /// Sets the title.
     #[must_use]
     pub fn title(self, title: &str) -> Self {
-        Self { title: Some(title.to_owned()), ..self }
+        Self { title: Some(excerpt(title)), ..self }
     }
 
     /// Sets the label of the vertical axis. The default is "Population".
@@ -115,32 +100,34 @@ impl Plot {
         Self { quantity: Some(quantity.to_owned()), ..self }
     }
 
-    /// Sets whether the generation axis is logarithmic. Call this before adding a long curve,
-    /// because a curve is thinned to suit the axis when it is added.
+    /// Sets whether the generation axis is logarithmic. Such an axis omits generation 0.
     #[must_use]
     pub fn log_x(self, log_x: bool) -> Self {
         Self { log_x, ..self }
     }
 
-    /// Sets whether the vertical axis is logarithmic. Such an axis omits values of zero or less.
+    /// Sets whether the vertical axis is logarithmic. A curve then has a gap wherever it is zero or
+    /// less.
     #[must_use]
     pub fn log_y(self, log_y: bool) -> Self {
         Self { log_y, ..self }
     }
 
     /// Adds a curve, with an optional `label` for the legend. `points` are (generation, value) in
-    /// order of generation, and any whose value is not finite is skipped. A long curve is thinned
-    /// to a few thousand points, keeping its peaks and troughs.
+    /// order of generation, and any whose value is not finite is skipped. A long curve is thinned,
+    /// but is drawn within a pixel of the line through all its points.
     #[must_use]
     pub fn curve(
         mut self,
         label: Option<&str>,
         points: impl IntoIterator<Item = (u64, f64)>,
     ) -> Self {
-        let mut curve = self.new_curve();
-        let drawable = points.into_iter().filter(|(_, value)| value.abs() < 1e300);
-        drawable.for_each(|(generation, value)| curve.push((generation as f64, value)));
-        self.add(label, &curve);
+        let mut curve = ThinnedCurve::default();
+        // An axis needs room for arithmetic at both ends of the range of floats.
+        for (generation, value) in points.into_iter().filter(|(_, value)| value.abs() < 1e300) {
+            curve.push((generation as f64, if value.abs() < 1e-290 { 0.0 } else { value }));
+        }
+        self.add(label, curve);
         self
     }
 
@@ -154,33 +141,25 @@ impl Plot {
         file.commit()
     }
 
-    /// An empty curve that thins its points to suit this plot's generation axis.
-    pub(crate) fn new_curve(&self) -> ThinnedCurve {
-        ThinnedCurve::new(self.log_x)
-    }
-
-    /// Adds a curve that was started with [`new_curve`](Self::new_curve).
-    pub(crate) fn add(&mut self, label: Option<&str>, curve: &ThinnedCurve) {
-        self.series.push(Series { label: label.map(label_text), points: curve.points() });
+    /// Adds a curve, with an optional `label` for the legend.
+    pub(crate) fn add(&mut self, label: Option<&str>, curve: ThinnedCurve) {
+        self.series.push(Series { label: label.map(label_text), curve });
     }
 
     /// Cuts off the flat end of the curves. They then end a little after the generation from which
     /// every curve stays close to its final value, within 1% of the plot's highest value.
     pub(crate) fn trim_flat_end(&mut self) {
-        let values = self.series.iter().flat_map(|series| &series.points).map(|point| point.1);
-        let tolerance = values.fold(0.0, f64::max) / 100.0;
-        let levels_off = |Series { points, .. }: &Series| {
+        let curves = || self.series.iter().map(|one| one.curve.stretches(false, false).concat());
+        let tolerance = curves().flatten().map(|point| point.1).fold(0.0, f64::max) / 100.0;
+        let levels_off = |points: Vec<Point>| {
             let last = points.last()?.1;
-            points
-                .iter()
-                .rev()
-                .take_while(|point| (point.1 - last).abs() <= tolerance)
-                .last()
-                .map(|point| point.0)
+            let flat = points.iter().rev().take_while(|point| (point.1 - last).abs() <= tolerance);
+            flat.last().map(|point| point.0)
         };
-        let level = self.series.iter().filter_map(levels_off).fold(10.0, f64::max);
-        let end = if self.log_x { level.powf(1.1) } else { level * 1.1 };
-        self.series.iter_mut().for_each(|series| series.points.retain(|point| point.0 <= end));
+        let level = curves().filter_map(levels_off).fold(10.0, f64::max);
+        let wanted = if self.log_x { pxfm::f_pow(level, 1.1) } else { level * 1.1 };
+        let generations = curves().flatten().map(|point| point.0);
+        self.end = generations.filter(|&generation| generation >= wanted).reduce(f64::min);
     }
 
     pub(crate) fn write(&self, format: PlotFormat, mut output: impl Write) -> Result<()> {
@@ -206,41 +185,40 @@ impl Plot {
         png::finish(encoder, &image::imageops::thumbnail(&pixels, SIZE.0, SIZE.1))
     }
 
-    /// Whether a point can be drawn. A logarithmic axis has no place for zero or negative values.
-    fn can_show(&self, &(x, y): &(f64, f64)) -> bool {
-        (x > 0.0 || !self.log_x) && (y > 0.0 || !self.log_y)
+    /// The points of `series` that the plot shows, in a list for each stretch between gaps.
+    fn stretches(&self, series: &Series) -> Vec<Vec<Point>> {
+        let mut stretches = series.curve.stretches(self.log_x, self.log_y);
+        for stretch in &mut stretches {
+            stretch.retain(|point| self.end.is_none_or(|end| point.0 <= end));
+        }
+        stretches
     }
 
     /// Draws the plot on `area`. Every length in pixels is multiplied by `scale`, for oversampling.
-    fn draw<B: DrawingBackend>(
-        &self,
-        area: DrawingArea<B, Shift>,
-        scale: u32,
-    ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        let points = || {
-            self.series
-                .iter()
-                .flat_map(|series| &series.points)
-                .filter(|point| self.can_show(point))
-        };
-        let x = Axis::spanning(points().map(|point| point.0), self.log_x);
-        let y = Axis::spanning(points().map(|point| point.1), self.log_y).with_headroom();
+    fn draw<B: DrawingBackend>(&self, area: DrawingArea<B, Shift>, scale: u32) -> Drawn<B> {
         area.fill(&WHITE)?;
+        let title = printable(self.title.as_deref().unwrap_or_default());
+        // A character is up to half as wide as the font is high, so a long title gets a small font.
+        let font_size = (2 * SIZE.0 / title.chars().count().max(1) as u32).min(24);
+        let body = area.margin(12 * scale, 0, 0, 0).titled(&title, (FONT, font_size * scale))?;
+
         // A character of the legend takes up to eight pixels, after the sample of its line.
-        let widths = self
-            .series
-            .iter()
-            .flat_map(|series| &series.label)
-            .map(|label| 48 + 8 * label.len() as u32);
-        let legend = widths.max().map(|width| width.clamp(LEGEND_WIDTHS.0, LEGEND_WIDTHS.1));
-        let (left, right) = area.split_horizontally((SIZE.0 - legend.unwrap_or(0)) * scale);
+        let labels = self.series.iter().flat_map(|series| &series.label);
+        let widest = labels.map(|label| 48 + 8 * label.len() as u32).max();
+        let legend_width = widest.map_or(0, |width| width.clamp(LEGEND_WIDTHS.0, LEGEND_WIDTHS.1));
+        let (left, legend) = body.split_horizontally((SIZE.0 - legend_width) * scale);
+
+        let points = || self.series.iter().flat_map(|series| self.stretches(series)).flatten();
+        let length = SIZE.0 - legend_width - 150;
+        let x = Axis::horizontal(points().map(|point| point.0), self.log_x, length);
+        let y = Axis::vertical(points().map(|point| point.1), self.log_y);
         let mut chart = ChartBuilder::on(&left)
-            .caption(label_text(self.title.as_deref().unwrap_or_default()), (FONT, 24 * scale))
             .margin(16 * scale)
-            .margin_right(if legend.is_some() { 24 } else { 40 } * scale)
+            .margin_top(10 * scale)
+            .margin_right((x.label_width() / 2).max(36) * scale)
             .x_label_area_size(50 * scale)
-            .y_label_area_size(90 * scale)
-            .build_cartesian_2d(x, y)?;
+            .y_label_area_size(96 * scale)
+            .build_cartesian_2d(x.clone(), y.clone())?;
         chart
             .configure_mesh()
             .x_desc("Generation")
@@ -251,48 +229,29 @@ impl Plot {
             .bold_line_style(RGBColor(228, 228, 228).stroke_width(scale))
             .set_all_tick_mark_size(5 * scale)
             .draw()?;
-        let pens = DASHES.iter().flat_map(|dash| COLOURS.iter().map(move |colour| (colour, dash)));
-        for (at, (series, (colour, dash))) in self.series.iter().zip(pens.cycle()).enumerate() {
-            let visible: Vec<(f64, f64)> =
-                series.points.iter().copied().filter(|point| self.can_show(point)).collect();
-            if let [only] = visible[..] {
-                chart.draw_series([Circle::new(only, 3 * scale, colour.filled())])?;
+
+        let (left, bottom) = chart.backend_coord(&(x.range().start, y.range().start));
+        let (right, top) = chart.backend_coord(&(x.range().end, y.range().end));
+        let place =
+            |point: Point| (x.position(point.0, (left, right)), y.position(point.1, (bottom, top)));
+        let row_height = ((SIZE.1 - 56) / self.series.len().max(1) as u32).min(22);
+        for (series, index) in self.series.iter().zip(0..) {
+            let pen = Pen::new(index as usize, scale);
+            for stretch in self.stretches(series) {
+                pen.draw(&Vec::from_iter(stretch.into_iter().map(place)), &area)?;
             }
-            let stroke = colour.stroke_width(scale + scale / 2);
-            match dash.map(|(dash, gap)| (dash * scale, gap * scale)) {
-                Some((dash, gap)) => {
-                    chart.draw_series(DashedLineSeries::new(visible, dash, gap, stroke))?
-                }
-                None if scale == 1 => chart.draw_series([PathElement::new(visible, stroke)])?,
-                // A thick path's sharp corners would spike beyond the data, so draw each segment
-                // separately.
-                None => chart
-                    .draw_series(visible.windows(2).map(|piece| PathElement::new(piece, stroke)))?,
-            };
             let Some(label) = &series.label else { continue };
-            let row_height = ((SIZE.1 - 40) / self.series.len() as u32).min(22);
-            let place = |x: u32, y: u32| {
-                ((x * scale) as i32, ((20 + row_height * at as u32 + y) * scale) as i32)
-            };
-            let (dash, gap) = dash.unwrap_or((40, 0));
-            let sample = [place(0, row_height / 3), place(40, row_height / 3)];
-            right.draw(&DashedPathElement::new(
-                sample,
-                dash * scale,
-                gap * scale,
-                colour.stroke_width(2 * scale),
-            ))?;
-            right.draw(&Text::new(
-                label.as_str(),
-                place(48, 0),
-                (FONT, row_height.min(16) * scale),
-            ))?;
+            let top = (10 + row_height * index) * scale;
+            let middle = f64::from(top + row_height * scale / 3);
+            pen.draw(&[(0.0, middle), (f64::from(40 * scale), middle)], &legend)?;
+            let font = (FONT, row_height.min(16) * scale);
+            legend.draw(&Text::new(label.as_str(), ((48 * scale) as i32, top as i32), font))?;
         }
         area.present()
     }
 }
 
-/// Makes a caller's `text` fit for a title or label: not too long, and with printable characters.
+/// Makes a caller's `text` fit for a label: not too long, and with printable characters.
 fn label_text(text: &str) -> String {
     printable(&excerpt(text))
 }

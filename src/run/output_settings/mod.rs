@@ -123,7 +123,7 @@ impl Outputs {
     }
 
     /// Adds a curve to `plot` for each column but the generation, and saves it as PNG or SVG. If
-    /// `plot` has no title, the pattern's name and rule are used.
+    /// `plot` has no title, it gets the pattern's name and rule, and any chance.
     #[cfg(feature = "plot")]
     #[must_use]
     pub fn plot(self, to: impl Into<Destination>, plot: Plot) -> Self {

@@ -86,14 +86,22 @@ impl Outputs {
     }
 
     /// Gives an untitled plot a title: the pattern's name, or else the last part of `label`, which
-    /// is the input's path, followed by the rule.
+    /// is the input's path, followed by the rule and any chance.
     #[cfg(feature = "plot")]
-    pub(in crate::run) fn title_plot(&mut self, pattern: &crate::Pattern, label: Option<&str>) {
+    pub(in crate::run) fn title_plot(&mut self, plan: &Plan, label: Option<&str>) {
+        use crate::text::excerpt;
+        let Some((_, plot)) = &mut self.plot else { return };
         let file_name = label.and_then(|label| label.rsplit(std::path::is_separator).next());
-        let name = pattern.name().or(file_name).unwrap_or("Pattern");
-        if let Some((_, plot)) = &mut self.plot {
-            plot.title.get_or_insert_with(|| format!("{name} ({})", pattern.rule_line));
-        }
+        let name = excerpt(plan.pattern.name().or(file_name).unwrap_or("Pattern"));
+        let chance = plan.simulations.chance;
+        let settings = [
+            Some(excerpt(&plan.pattern.rule_line.to_string())),
+            (chance.alpha != crate::Density::FULL).then(|| format!("alpha {}", chance.alpha)),
+            chance.has_noise().then(|| format!("noise {}", chance.noise)),
+            chance.is_random().then(|| format!("seed {}", chance.seed())),
+        ];
+        let settings = Vec::from_iter(settings.into_iter().flatten()).join(", ");
+        plot.title.get_or_insert_with(|| format!("{name} ({settings})"));
     }
 
     /// Creates a pattern writer for `format`. It fails now, before the run, if the starting pattern

@@ -38,7 +38,7 @@ impl CurvePlot {
             Vec::from_iter(columns.iter().copied().filter(|&column| column != Column::Generation));
         columns.extend(columns.is_empty().then_some(Column::Population));
         Ok(Self {
-            curves: columns.iter().map(|_| plot.new_curve()).collect(),
+            curves: vec![ThinnedCurve::default(); columns.len()],
             columns,
             plot,
             schedule,
@@ -79,8 +79,8 @@ impl Recorder for CurvePlot {
         let names = Vec::from_iter(self.columns.iter().map(Column::to_string));
         let all = names.join(", ");
         self.plot.quantity.get_or_insert(all[..1].to_uppercase() + &all[1..]);
-        for (name, curve) in names.into_iter().zip(&self.curves) {
-            self.plot.add(Some(name).filter(|_| self.curves.len() > 1).as_deref(), curve);
+        for (name, curve) in names.iter().zip(self.curves) {
+            self.plot.add((names.len() > 1).then_some(name), curve);
         }
         self.plot.write(self.format, &mut self.file)?;
         self.file.commit().map(|()| Vec::new())

@@ -1,5 +1,6 @@
 //! An ensemble's `curves.svg`: the mean density against the generation, with a curve for each group.
-//! The legend names what varies between the groups, and the title what does not.
+//! The legend names what varies between the groups, and the title what does not. The title also
+//! names any chance that varies.
 
 use super::job::{Group, Setup};
 use super::tables::Row;
@@ -9,6 +10,7 @@ use crate::model::soup::Density;
 use crate::render::{MAX_CURVES, Plot, PlotFormat, ThinnedCurve};
 use crate::simulation::Schedule;
 use crate::survey::folder::{Folder, PLOT};
+use crate::text::excerpt;
 
 /// Builds the plot from the ensemble's table rows as they are produced.
 pub(super) struct MeanCurves<'a> {
@@ -27,7 +29,7 @@ fn describe(group: Group, varying: bool, setup: &Setup) -> Vec<String> {
     let Setup { rules, grids, densities, alphas, noises, .. } = setup;
     let Group { width, height, density, rule, alpha, noise } = group;
     let settings = [
-        (rules.len(), Some(rules[rule].to_string())),
+        (rules.len(), Some(excerpt(&rules[rule].to_string()))),
         (grids.len(), Some(format!("{width}x{height}"))),
         (densities.len(), Some(format!("density {density}"))),
         (alphas.len(), (varying || alpha != Density::FULL).then(|| format!("alpha {alpha}"))),
@@ -45,16 +47,20 @@ impl<'a> MeanCurves<'a> {
         let job = &setup.job;
         let mut title = describe(setup.group(0), false, setup);
         title.push(format!("mean of {} soups", job.seeds.end - job.seeds.start));
+        for (name, values) in [("alpha", &setup.alphas), ("noise", &setup.noises)] {
+            let ends = values.iter().min().zip(values.iter().max()).filter(|_| values.len() > 1);
+            title.extend(ends.map(|(least, most)| format!("{name} {least} to {most}")));
+        }
         if job.groups() > MAX_CURVES {
             title.push(format!("{MAX_CURVES} of {} groups", job.groups()));
         }
-        let plot = Plot::new()
-            .title(&title.join(", "))
+        let mut plot = Plot::new()
             .quantity("Mean density")
             .log_x(matches!(job.samples, Schedule::LogSamples(_)));
+        plot.title = Some(title.join(", "));
         Ok(Self {
             file: folder.create(PLOT)?,
-            curve: plot.new_curve(),
+            curve: ThinnedCurve::default(),
             plot,
             setup,
             groups_done: 0,
@@ -71,11 +77,11 @@ impl<'a> MeanCurves<'a> {
                 self.curve.push((row.generation as f64, row.mean_population / area));
             }
             Row::Summary(_) => {
-                let curve = std::mem::replace(&mut self.curve, self.plot.new_curve());
+                let curve = std::mem::take(&mut self.curve);
                 // With more groups than there are line styles, only evenly spaced ones are drawn.
                 if self.groups_done * MAX_CURVES % self.setup.job.groups() < MAX_CURVES {
                     let label = describe(group, true, self.setup).join(", ");
-                    self.plot.add(Some(&*label).filter(|label| !label.is_empty()), &curve);
+                    self.plot.add(Some(&*label).filter(|label| !label.is_empty()), curve);
                 }
                 self.groups_done += 1;
             }
