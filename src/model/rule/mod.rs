@@ -5,6 +5,7 @@
 //! cannot tell which family the rule is in.
 
 mod background;
+mod catagolue;
 mod definition;
 mod diagram;
 mod generations;

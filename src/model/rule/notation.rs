@@ -72,24 +72,6 @@ impl Rule {
         Ok((Family::Table(table.into()).into(), slips))
     }
 
-    /// The rule as Catagolue spells it in an address, such as `b3s23` or `g4b2s345`, if it can.
-    pub(crate) fn name_on_catagolue(&self) -> Option<String> {
-        let text = self.to_string().to_lowercase().replace("..", "t");
-        let states = if self.states() > 2 { format!("g{}", self.states()) } else { String::new() };
-        let name = match (&self.family, &Vec::from_iter(text.split(['/', ',']))[..]) {
-            (Family::TwoState(_), [birth, survival]) => format!("{birth}{survival}"),
-            (Family::Generations(_), [survival, birth, count]) => {
-                let lattice = count.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-                format!("{states}b{birth}s{survival}{lattice}")
-            }
-            (Family::Larger(_), [range, _, _, survival, birth, _]) => {
-                format!("{states}{range}{birth}{survival}")
-            }
-            _ => return None,
-        };
-        (!name.contains("map") && parse(&name).is_ok_and(|rule| rule == *self)).then_some(name)
-    }
-
     /// A spelling of the rule that Golly can load, if it cannot load the one that is printed.
     pub(crate) fn spelling_for_golly(&self) -> Option<String> {
         let is_unknown_to_golly = self.spelling.as_ref().is_some_and(|text| !larger::is_own(text));

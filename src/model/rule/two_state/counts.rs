@@ -122,24 +122,42 @@ pub(super) fn print(rule: &TruthTable) -> Option<String> {
             return Some(format!("B{birth}/S{survival}{suffix}"));
         }
     }
-    let [birth, survival] = [0, CENTRE]
-        .map(|centre| (0..=8).map(|count| term(rule, centre, count)).collect::<String>());
+    let [birth, survival] = isotropic_halves(rule, MOORE);
     let is_isotropic = Symmetry::all(MOORE).all(|turn| rule.is_unchanged_by(turn, MOORE | CENTRE));
     is_isotropic.then(|| format!("B{birth}/S{survival}"))
 }
 
-/// The term for `count` neighbours of a dead cell, or of a live one if `centre` is set. Its letters
-/// can be listed with or without a minus. Golly takes the shorter, and on a tie the one without.
-fn term(rule: &TruthTable, centre: Neighbourhood, count: u32) -> String {
+/// The rule as Catagolue spells it, such as `b2-as12`, if it is isotropic on squares or on hexagons.
+pub(in crate::model::rule) fn catagolue_name(rule: &TruthTable) -> Option<String> {
+    let names = [(MOORE, ""), (HEXAGONAL, "h")].map(|(neighbours, suffix)| {
+        let [birth, survival] = isotropic_halves(rule, neighbours);
+        format!("b{birth}s{survival}{suffix}")
+    });
+    names.into_iter().find(|name| parse(name).is_ok_and(|named| named == *rule))
+}
+
+/// The birth terms and the survival terms of a rule that is isotropic in these `neighbours`.
+fn isotropic_halves(rule: &TruthTable, neighbours: Neighbourhood) -> [String; 2] {
+    [0, CENTRE].map(|centre| {
+        (0..=neighbours.count_ones()).map(|count| term(rule, centre, count, neighbours)).collect()
+    })
+}
+
+/// The term for `count` of `all` the neighbours of a dead cell, or of a live one if `centre` is set.
+/// Its letters can be listed with or without a minus, and the shorter is taken. On a tie, Golly and
+/// Catagolue take the one without for squares, and Catagolue takes the one with for hexagons.
+fn term(rule: &TruthTable, centre: Neighbourhood, count: u32, all: Neighbourhood) -> String {
     let letters = |wanted: bool| -> String {
         let classes =
-            hensel::classes(count, MOORE).filter(|class| rule.lives(class.1 | centre) == wanted);
+            hensel::classes(count, all).filter(|class| rule.lives(class.1 | centre) == wanted);
         classes.map(|class| class.0).collect()
     };
     match (letters(true), letters(false)) {
         (with, _) if with.is_empty() => String::new(),
         (_, without) if without.is_empty() => count.to_string(),
-        (with, without) if with.len() > without.len() + 1 => format!("{count}-{without}"),
+        (with, without) if with.len() > without.len() + usize::from(all == MOORE) => {
+            format!("{count}-{without}")
+        }
         (with, _) => format!("{count}{with}"),
     }
 }

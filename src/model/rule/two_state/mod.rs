@@ -12,7 +12,7 @@ mod wolfram;
 use std::fmt;
 use std::str::FromStr;
 
-pub(super) use counts::hexagonal_spelling;
+pub(super) use counts::{catagolue_name, hexagonal_spelling};
 pub(crate) use table::TruthTable;
 
 use super::background::Exchange;
