@@ -78,6 +78,9 @@ pub fn hashsoup(
 /// The population curves are sampled `log_samples` times for each power of ten of generations, or
 /// once in `every` generations if that is given. `census=True` also counts the objects that the
 /// soups leave.
+///
+/// In a group with runs that reached `generations`, the summary's figures that depend on how those
+/// would have ended are NaN.
 #[pyfunction]
 #[pyo3(signature = (*, torus=None, density, seeds, rule=None, size=None, generations=Count(DEFAULT_CAP), log_samples=20, every=None, census=false, alpha=None, noise=None, progress=None))]
 #[pyo3(
@@ -137,7 +140,7 @@ pub fn ensemble<'py>(
     })?;
     if let capped @ 1.. = tables.summary.iter().map(|row| row.capped).sum() {
         let message = format!(
-            "{capped} of {} runs reached the cap, and are left out of the lifespans and \
+            "{capped} of {} runs reached the cap, so their groups have no lifespan_mean or \
              final_density; end_density includes them, and generations= sets the cap",
             tables.runs.len()
         );

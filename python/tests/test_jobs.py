@@ -51,8 +51,10 @@ def test_an_ensembles_rows_replay():
     for run in runs.itertuples():
         soup = torlife.soup(run.density, torus=(run.width, run.height), seed=run.seed)
         assert soup.analyze(90).lifespan == (run.lifespan if run.status == "stable" else None)
-    means = runs.groupby(["width", "density"]).lifespan.mean()
-    assert np.allclose(pandas.DataFrame(tables.summary).lifespan_mean, means, equal_nan=True)
+    groups = runs.fillna({"lifespan": np.inf}).groupby(["width", "density"]).lifespan
+    for column, figures in [("lifespan_mean", groups.mean()), ("lifespan_median", groups.median())]:
+        known = figures.replace(np.inf, np.nan)
+        assert np.allclose(tables.summary[column], known, equal_nan=True)
 
 
 def test_a_search_counts_what_its_soups_leave():

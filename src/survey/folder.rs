@@ -1,5 +1,6 @@
-//! The folder that an ensemble or a search writes to. It holds the files of one job only: shard
-//! files while the job runs, and then the result files and a manifest.
+//! The folder that an ensemble or a search writes to. It holds the files of one job only: its shard
+//! files, and once it has finished, its result files and a manifest. While a job is being extended,
+//! the shorter job's results stay until the new ones replace them.
 
 use std::fs;
 use std::io::{self, BufReader, Read, Write};
@@ -11,7 +12,7 @@ use super::job::Job;
 use super::journal::{Header, ShardReader};
 use super::shard::Shard;
 use crate::error::{Error, Remedy, Result};
-use crate::file::{OutputFile, create_folder, sync_folder};
+use crate::file::{Destination, OutputFile, create_folder, sync_folder};
 use crate::limits::Limits;
 use crate::system;
 
@@ -23,6 +24,9 @@ pub(super) const CENSUS: &str = "census.csv";
 pub(super) const PLOT: &str = "curves.svg";
 pub(super) const NOTABLE: &str = "notable.csv";
 pub(super) const REPORT: &str = "report.html";
+
+/// Every file that a finished survey of either kind may have, apart from its shards.
+const RESULTS: [&str; 8] = [RUNS, CURVES, SUMMARY, PLOT, CENSUS, NOTABLE, REPORT, MANIFEST];
 
 /// A longer manifest is taken as damaged. This is room for some 200,000 densities.
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
@@ -134,11 +138,18 @@ impl Folder {
             .max_by_key(|shard| (shard.count, shard.has_custom_task_ids()))
     }
 
-    /// Creates the folder if need be, and makes sure that it holds no other job's files. Such files
-    /// are deleted if `replace` is true, and are an error otherwise. While another job is running
-    /// or being merged here, nothing is deleted and that is always an error.
-    pub fn claim(&self, job: &Job, replace: bool) -> Result<()> {
+    /// Creates the folder if need be. Fails if a survey here could replace or delete one of `inputs`,
+    /// each of which is given as its [`identity`](crate::file::identity).
+    pub fn prepare(&self, inputs: &[PathBuf]) -> Result<()> {
         create_folder(&self.path)?;
+        let shards = self.shard_files()?.into_iter().map(|file| file.path);
+        let mut files = RESULTS.iter().map(|name| self.path.join(name)).chain(shards);
+        files.try_for_each(|file| Destination::from(file).check_is_not_input(inputs))
+    }
+
+    /// The files of other jobs, which must be deleted before `job` can use the folder. It is an error
+    /// if there are any and `replace` is false, or if another job is running or being merged here.
+    pub fn foreign_files(&self, job: &Job, replace: bool) -> Result<Vec<PathBuf>> {
         let shards = self
             .shard_files()?
             .into_iter()
@@ -156,16 +167,28 @@ impl Folder {
         }
         // Result files with no manifest are taken to be this job's only if some of its shards are
         // here, as they are after an interrupted merge.
-        if self.merged_job().map_or(own.is_empty(), |merged| merged != *job) {
-            let files = [RUNS, CURVES, SUMMARY, PLOT, CENSUS, NOTABLE, REPORT, MANIFEST]
-                .map(|name| self.path.join(name));
+        if self.merged_job().map_or(own.is_empty(), |merged| !job.includes(&merged)) {
+            let files = RESULTS.map(|name| self.path.join(name));
             foreign.extend(files.into_iter().filter(|file| file.exists()));
         }
         if let Some(file) = foreign.first().filter(|_| !replace) {
             let message = format!("{} is from a different job", file.display());
             return Err(Error::input(message).with_remedy(Remedy::Replace));
         }
-        foreign.iter().try_for_each(|path| remove(path))
+        Ok(foreign)
+    }
+
+    /// Deletes some of the folder's `files`. First it waits until the folder's entries are on disk,
+    /// since a file that was just renamed may hold the only other copy of their results.
+    pub fn remove(&self, files: &[PathBuf]) -> Result<()> {
+        sync_folder(&self.path);
+        files.iter().try_for_each(|file| match fs::remove_file(file) {
+            // Several processes may try at once, so it is no error if the file has gone.
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                Err(Error::from(error).in_file(file.display()))
+            }
+            _ => Ok(()),
+        })
     }
 
     /// Writes the manifest. Call this last, because a manifest means that the results are on disk.
@@ -179,20 +202,5 @@ impl Folder {
         file.commit_to_disk()?;
         sync_folder(&self.path);
         Ok(())
-    }
-
-    /// Deletes the one shard file of an undivided job, which is not needed once it is merged.
-    pub fn remove_journal(&self) -> Result<()> {
-        remove(&self.shard(Shard::WHOLE))
-    }
-}
-
-/// Deletes a file. It is no error if the file is gone, since several processes may try at once.
-fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Error::from(error).in_file(path.display()))
-        }
-        _ => Ok(()),
     }
 }

@@ -40,6 +40,16 @@ impl Job {
         }
     }
 
+    /// Whether this job is `other` with more seeds, so that it can go on from that one's results.
+    pub fn extends(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Search(job), Self::Search(other)) if job.extends(other))
+    }
+
+    /// Whether this job runs every soup of `other`, in the same way.
+    pub fn includes(&self, other: &Self) -> bool {
+        self == other || self.extends(other)
+    }
+
     /// The number of groups.
     pub fn groups(&self) -> usize {
         match self {

@@ -73,6 +73,17 @@ impl<'a> ShardReader<'a> {
         Ok(Self { file: BufReader::new(file), limits, offset })
     }
 
+    /// The batches in the shard file at `path`, up to the first that is damaged. There are none if
+    /// its header is damaged.
+    pub fn batches<B: Batch>(
+        path: &Path,
+        limits: &'a Limits,
+    ) -> Result<impl Iterator<Item = Result<B>> + use<'a, B>> {
+        let mut lines = Self::open(path, 0, limits)?;
+        let batches = lines.header()?.map(|_| std::iter::from_fn(move || lines.next().transpose()));
+        Ok(batches.into_iter().flatten())
+    }
+
     /// Reads and parses the next line. Returns `None` if it is missing, cut short or damaged.
     pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
         let Some(json) = self.next_json()? else { return Ok(None) };
@@ -155,31 +166,29 @@ impl<'a> ShardReader<'a> {
     }
 }
 
-/// The valid batches in the journal for the shard file at `path`, or else in that file. `None` if
-/// neither has a valid header.
-pub(super) fn batches_so_far<'a, B: Batch>(
-    path: &Path,
-    limits: &'a Limits,
-) -> Result<Option<impl Iterator<Item = Result<B>> + use<'a, B>>> {
-    let file = [path.with_extension("partial"), path.into()].into_iter().find(|file| file.exists());
-    let Some(file) = file else { return Ok(None) };
-    let mut lines = ShardReader::open(&file, 0, limits)?;
-    Ok(lines.header()?.map(|_| std::iter::from_fn(move || lines.next().transpose())))
+/// The path of the journal that becomes the shard file at `path`.
+pub(super) fn path_for(path: &Path) -> PathBuf {
+    path.with_extension("partial")
 }
 
-/// Replaces the journal for the shard file at `path` by one that has `header` and these `batches`.
-/// The old one stays until the new one is on disk.
-pub(super) fn start_with<B: Batch>(
-    path: &Path,
-    header: &Header,
-    batches: impl IntoIterator<Item = Result<B>>,
-) -> Result<()> {
-    let mut file = OutputFile::create(&path.with_extension("partial").into())?;
-    write_line(header, &mut file)?;
-    for batch in batches {
-        write_line(&batch?, &mut file)?;
+/// A journal that is being started with earlier results. Any old one stays until this is committed.
+pub(super) struct NewJournal(OutputFile);
+
+impl NewJournal {
+    /// Starts a journal with this `header`, for the shard file at `path`.
+    pub fn create(path: &Path, header: &Header) -> Result<Self> {
+        let mut file = OutputFile::create(&path_for(path).into())?;
+        write_line(header, &mut file).map(|()| Self(file))
     }
-    file.commit_to_disk().map(|()| path.parent().into_iter().for_each(sync_folder))
+
+    pub fn append(&mut self, batch: &impl Batch) -> Result<()> {
+        write_line(batch, &mut self.0)
+    }
+
+    /// Gives the journal its name, and waits until its contents are on disk.
+    pub fn commit(self) -> Result<()> {
+        self.0.commit_to_disk()
+    }
 }
 
 /// Writes `value` as one line, with its checksum.
@@ -228,7 +237,7 @@ impl Journal {
     /// Opens the journal for the shard file at `path`, creating it or cutting off any invalid end.
     /// Returns `None` if the finished file already exists and is complete.
     pub fn resume(path: &Path, header: &Header, limits: &Limits) -> Result<Option<Self>> {
-        let partial = path.with_extension("partial");
+        let partial = path_for(path);
         let open = || {
             if path.exists() && valid_prefix(path, header, limits)?.is_complete {
                 return Ok(None);
@@ -254,7 +263,7 @@ impl Journal {
     /// Flushes the file to disk, and renames it from `.partial` to its finished name. Other jobs
     /// see the folder as in use until the returned file is dropped.
     pub fn finish(self) -> Result<File> {
-        let partial = self.path.with_extension("partial");
+        let partial = path_for(&self.path);
         let finished = system::sync(&self.file).and_then(|()| system::rename(&partial, &self.path));
         self.path.parent().into_iter().for_each(sync_folder);
         finished

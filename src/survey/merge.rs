@@ -100,7 +100,7 @@ fn find_complete_set(folder: &Folder, limits: &Limits) -> Result<(Job, Vec<PathB
             None => "there are no shards here".into(),
         }));
     };
-    if folder.merged_job().is_some_and(|merged| merged != *job) {
+    if folder.merged_job().is_some_and(|merged| !job.includes(&merged)) {
         return Err(Error::input(
             "the tables here are from a different job than the shards; move one or the other",
         ));

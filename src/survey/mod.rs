@@ -21,6 +21,7 @@
 //! because only integers are summed and soups are always taken in the order of their seeds.
 
 mod ensemble;
+mod extension;
 mod folder;
 mod job;
 mod journal;

@@ -4,8 +4,9 @@
 //! be resumed. The `job` module defines jobs and batches.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::extension;
 use super::folder::Folder;
 use super::job::{Batch, Job};
 use super::journal::{Header, Journal};
@@ -64,6 +65,12 @@ pub(super) trait PreparedJob: Sync {
     /// A task for each batch of `shard` after its first `done` soups, in order.
     fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = Self::Task>>;
 
+    /// A few tasks from `shard` that show whether the job can be run within its limits.
+    fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = Self::Task>>;
+
+    /// The files that the job reads, each as its [`identity`](crate::file::identity).
+    fn input_files(&self) -> Vec<PathBuf>;
+
     /// Runs one batch of soups. This is called from many threads at once.
     fn run(&self, task: &Self::Task, limits: &Limits) -> Result<Self::Batch>;
 
@@ -84,8 +91,8 @@ pub(super) struct Runner<'a, W: PreparedJob> {
 }
 
 impl<W: PreparedJob> Runner<'_, W> {
-    /// Runs `portion` of the job into `folder`, resuming any of this job's work that is there.
-    /// Another job's files are deleted if `replace` is true, and are an error otherwise.
+    /// Runs `portion` of the job into `folder`, resuming any of this job's work that is there. A whole
+    /// job also goes on from a shorter one's. Another job's files are an error unless `replace` is true.
     pub fn run_in(mut self, folder: &Path, portion: Portion, replace: bool) -> Result<Receipt> {
         let (job, folder) = (self.work.job(), Folder::new(folder, self.limits));
         let shard = match portion {
@@ -93,7 +100,11 @@ impl<W: PreparedJob> Runner<'_, W> {
             Portion::Shard { index, count } => Shard::new(index, count)?,
             Portion::SlurmTask => Shard::of_slurm_task(folder.existing_shard(&job))?,
         };
-        folder.claim(&job, replace)?;
+        folder.prepare(&self.work.input_files())?;
+        if portion == Portion::Whole {
+            extension::carry_over::<W::Batch>(&job, &folder, self.limits)?;
+        }
+        self.clear(&folder, shard, replace)?;
         let was_complete = match portion {
             Portion::Whole
                 if folder.merged_job().as_ref() == Some(&job)
@@ -104,11 +115,25 @@ impl<W: PreparedJob> Runner<'_, W> {
             Portion::Whole => {
                 let _in_use = self.complete_shard(&folder, shard)?;
                 merge(folder.path(), self.limits)?;
-                folder.remove_journal().map(|()| false)?
+                false
             }
             _ => self.complete_shard(&folder, shard)?.is_none(),
         };
         Ok(Receipt { shard: shard.index, shards: shard.count, runs: job.runs(shard), was_complete })
+    }
+
+    /// Deletes any other job's files from `folder`, if `replace` allows it. Some limits are found to be
+    /// too low only by running a soup, so nothing is deleted until a trial of `shard` has succeeded.
+    fn clear(&self, folder: &Folder, shard: Shard, replace: bool) -> Result<()> {
+        let Self { work, limits, .. } = *self;
+        if folder.foreign_files(&work.job(), replace)?.is_empty() {
+            return Ok(());
+        }
+        let run = |task: &W::Task, limits: &Limits| work.run(task, limits).map(drop);
+        workers::in_order(work.trial_tasks(shard)?, BATCHES_AHEAD, limits, run, |_, done| done)?;
+        limits.check_cancel()?;
+        // The trial took time, in which another process may have changed the folder.
+        folder.remove(&folder.foreign_files(&work.job(), replace)?)
     }
 
     /// Runs the batches that the shard's file still lacks. Returns that file, which marks the

@@ -1,5 +1,8 @@
 //! `torlife ensemble` and `torlife merge`.
 
+use torlife::Topology;
+use torlife::survey::Ensemble;
+
 use crate::analyze::brute_force;
 use crate::support::*;
 
@@ -50,8 +53,8 @@ fn every_row_replays_and_the_statistics_follow_from_the_replays() {
             );
             if row[4] == "stable" {
                 assert_eq!(end["generation"].to_string(), row[5]);
-                lifespans.push(number(&row[5]));
             }
+            lifespans.push(row[5].parse().unwrap_or(f64::INFINITY));
             scratch.ok(&format!("{soup} --every 7 --csv replay.csv"));
             replays.push(scratch.rows("replay.csv"));
         }
@@ -70,12 +73,27 @@ fn every_row_replays_and_the_statistics_follow_from_the_replays() {
             );
         }
         lifespans.sort_by(f64::total_cmp);
-        let count = lifespans.len();
-        let median = (lifespans[(count - 1) / 2] + lifespans[count / 2]) / 2.0;
-        let expected =
-            [11.0, (11 - count) as f64, lifespans.iter().sum::<f64>() / count as f64, median];
-        assert_eq!(summary[3..7].iter().map(|field| number(field)).collect::<Vec<_>>(), expected);
+        let capped = lifespans.iter().filter(|lifespan| lifespan.is_infinite()).count();
+        let expected = [11.0, capped as f64, lifespans.iter().sum::<f64>() / 11.0, lifespans[5]];
+        let figures = summary[3..7].iter().map(|field| field.parse().unwrap_or(f64::INFINITY));
+        assert_eq!(Vec::from_iter(figures), expected);
+        assert!(summary[7..10].iter().all(|field| field.is_empty() == (capped > 0)));
     }
+}
+
+#[test]
+fn a_cap_leaves_the_median_as_it_is_or_unknown() {
+    let mut lifespans = Vec::from_iter((0..10).map(|seed| brute_force(20, 20, seed).0));
+    lifespans.sort();
+    let summary = |cap| {
+        let grids = [Topology::torus(20, 20).unwrap()];
+        let ensemble = Ensemble::new(grids, ["0.375".parse().unwrap()], 0..10).cap(cap);
+        ensemble.tables().unwrap().summary.remove(0)
+    };
+    let (known, unknown) = (summary(lifespans[6] - 1), summary(lifespans[5] - 1));
+    assert_eq!((known.capped, unknown.capped), (4, 5));
+    assert_eq!(known.lifespan_median, Some((lifespans[4] + lifespans[5]) as f64 / 2.0));
+    assert_eq!([known.lifespan_mean, known.final_density, unknown.lifespan_median], [None; 3]);
 }
 
 #[test]
@@ -159,10 +177,9 @@ fn a_different_job_must_ask_before_it_replaces_results() {
     scratch.says(1, other, "--force");
     assert_eq!(scratch.read("e/runs.csv"), before);
     scratch.ok(&format!("{other} --force"));
-    assert_eq!(
-        scratch.list("e"),
-        ["curves.csv", "curves.svg", "manifest.json", "runs.csv", "summary.csv"]
-    );
+    scratch.ok(&other.replace("--out e", "--out fresh"));
+    assert_eq!(scratch.list("e"), scratch.list("fresh"));
+    assert_eq!(scratch.read("e/runs.csv"), scratch.read("fresh/runs.csv"));
 }
 
 #[test]

@@ -37,6 +37,7 @@ mod round_trips;
 mod rule_tables;
 mod run;
 mod search;
+mod search_report;
 mod several;
 #[cfg(target_os = "linux")]
 mod signals;
@@ -44,6 +45,7 @@ mod states;
 mod stored;
 mod styles;
 mod support;
+mod survey_folders;
 mod sweeps;
 mod systems;
 #[cfg(unix)]

@@ -61,6 +61,24 @@ fn only_two_life_like_rules_make_a_range() {
     scratch.says(2, &format!("{job} --out bad --rule Life --rule /2/3 --noise .1"), "two states");
 }
 
+#[test]
+fn different_groups_never_have_the_same_columns() {
+    let scratch = Scratch::new();
+    let table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n";
+    scratch.write("a/X.rule", format!("{table}100000"));
+    scratch.write("b/X.rule", format!("{table}000001"));
+    scratch.write("X-2.rule", format!("{table}111110"));
+    scratch.ok("ensemble --torus 4 --density 0 --seeds 0..1 --out e \
+                --rule a/X.rule --rule b/X.rule --rule a/X.rule --rule X-2.rule");
+    let runs = scratch.rows("e/runs.csv");
+    let populations = Vec::from_iter(runs.iter().map(|row| (&*row[8], &*row[7])));
+    assert_eq!(populations, [("X", "0"), ("X-3", "16"), ("X-2", "0")]);
+
+    let grids = ["T8,8", "K8*,8"].map(|grid| grid.parse().unwrap());
+    let ensemble = torlife::survey::Ensemble::new(grids, ["0.5".parse().unwrap()], 0..1);
+    assert!(ensemble.tables().unwrap_err().to_string().contains("the same size"));
+}
+
 /// The patterns in an npy file, and the shape that its header states.
 fn frames(scratch: &Scratch, name: &str) -> (Vec<Pattern>, String) {
     let reader = Reader::new();

@@ -165,13 +165,13 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
             context.console.warn_about(&label, &[warning]);
         }
     };
+    let report = folder.out.join("report.html");
+    let report_time = || report.metadata().and_then(|file| file.modified()).ok();
+    let earlier_report_time = report_time();
     let outcome =
         search.on_progress(show_progress).run_in(&folder.out, folder.shard.unwrap_or_default());
-    if outcome.is_err() && context.signals.is_cancelled() && folder.out.join("report.html").exists()
-    {
-        context
-            .console
-            .note(format!("{} has the report so far", folder.out.join("report.html").display()));
+    if outcome.is_err() && report.exists() && report_time() != earlier_report_time {
+        context.console.note(format!("{} has the report so far", report.display()));
     }
     // With `--force` the same command could draw a new root, and delete what has been done.
     let command = match folder.force && arguments.root.is_none() {

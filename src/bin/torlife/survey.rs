@@ -23,7 +23,8 @@ pub struct FolderOptions {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Portion>,
 
-    /// Replace a different job's results in the folder, unless that job is still running
+    /// Replace a different job's results in the folder, unless that job is still running. Nothing
+    /// is deleted until a trial of the new job has succeeded
     #[arg(long)]
     pub force: bool,
 }
@@ -89,7 +90,7 @@ fn print_where_results_are(context: &Context, runs: u64, folder: &Path) -> Resul
     let capped = column(folder, "summary.csv", "capped").flat_map(|count| count.parse::<u64>());
     if let capped @ 1.. = capped.sum::<u64>() {
         context.console.note(format!(
-            "warning: {capped} of {runs} runs reached the cap, and are left out of the lifespans and \
+            "warning: {capped} of {runs} runs reached the cap, so their groups have no lifespan_mean or \
              final_density; end_density includes them, and -g sets the cap"
         ));
     }

@@ -50,8 +50,7 @@ impl<'a> Files<'a> {
         })
     }
 
-    /// Finishes the files and waits until they are on disk, because the shard file, which is the
-    /// only other copy of the results, may be deleted next.
+    /// Finishes the files and waits until they are on disk, as the manifest will say next.
     pub fn commit(self) -> Result<()> {
         #[cfg(feature = "plot")]
         self.plot.commit()?;
@@ -133,6 +132,20 @@ fn float_field(value: Option<f64>) -> String {
     value.map(|value| format!("{value:?}")).unwrap_or_default()
 }
 
+/// Whether the summary gives a mean lifespan for a group with capped runs. Version 0.1 did, from the
+/// stable runs alone, and such a summary is wrong.
+fn has_biased_summary(folder: &Folder) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Figures {
+        capped: u64,
+        lifespan_mean: Option<f64>,
+    }
+    let table = csv::Reader::from_path(folder.path().join(SUMMARY));
+    let mut rows =
+        table.into_iter().flat_map(|table| table.into_deserialize().map_while(Result::ok));
+    rows.any(|row: Figures| row.capped > 0 && row.lifespan_mean.is_some())
+}
+
 /// Whether every result file exists, and has the expected number of rows where that is known. A
 /// crash can leave a file empty or cut short.
 pub(super) fn are_complete(folder: &Folder, setup: &Setup, limits: &Limits) -> bool {
@@ -151,6 +164,7 @@ pub(super) fn are_complete(folder: &Folder, setup: &Setup, limits: &Limits) -> b
     rows(RUNS) == Some(setup.job.runs())
         && rows(CURVES) == Some(groups * setup.samples.len() as u64)
         && rows(SUMMARY) == Some(groups)
+        && !has_biased_summary(folder)
         && (!setup.job.census || rows(CENSUS).is_some())
         && (cfg!(not(feature = "plot")) || rows(crate::survey::folder::PLOT).is_some())
 }

@@ -71,6 +71,21 @@ fn all_rules(ranges: &[RangeInclusive<Rule>]) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
+/// Renames each table in `rules` that has the name of an earlier one, since only its name tells its
+/// rows from the other's. It gets the first of `NAME-2`, `NAME-3` and so on that no rule has.
+fn rename_namesakes(rules: &mut [Rule], limits: &Limits) -> Result<()> {
+    let tables = rules.iter().filter(|rule| rule.table().is_some());
+    let mut taken: HashSet<String> = tables.map(Rule::to_string).collect();
+    let mut seen = HashSet::default();
+    for rule in rules {
+        let Some(table) = rule.table().filter(|_| !seen.insert(rule.to_string())) else { continue };
+        let mut names = (2..).map(|number| format!("{rule}-{number}"));
+        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        *rule = Rule::from_table(&name, table, false, limits)?.0;
+    }
+    Ok(())
+}
+
 /// How a [`Schedule`] is stored. Defining this here keeps serde out of the public type.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Schedule", rename_all = "snake_case")]
@@ -170,6 +185,12 @@ impl Job {
                 "with an alpha of 0 a soup never changes, so it has no census",
             ));
         }
+        let sizes: HashSet<(u64, u64)> = setup.grids.iter().map(|&(_, size)| size).collect();
+        if sizes.len() < setup.grids.len() {
+            return Err(Error::usage(
+                "two grids have the same size, so their rows could not be told apart",
+            ));
+        }
         let noisiest = setup.noises.iter().copied().max().unwrap_or(Density::EMPTY);
         let simulations = simulations.clone().chance(Chance::default().noise(noisiest));
         for &(ref grid, (grid_width, grid_height)) in &setup.grids {
@@ -267,9 +288,11 @@ impl Setup {
                 texts.iter().map(|text| text.parse()).collect()
             }
         };
+        let mut rules = job.rules()?;
+        rename_namesakes(&mut rules, limits)?;
         Ok(Self {
             job: job.clone(),
-            rules: job.rules()?,
+            rules,
             grids: job.grids()?,
             densities: parse(&job.densities, Density::EMPTY)?,
             alphas: parse(&job.alphas, Density::FULL)?,

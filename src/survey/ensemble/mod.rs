@@ -13,7 +13,7 @@ mod tables;
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) use batch::Batch;
 pub use job::Group;
@@ -51,7 +51,8 @@ pub struct Ensemble<'a> {
 
 impl<'a> Ensemble<'a> {
     /// Creates an ensemble under Conway's Life. Each grid must be finite, and there must be from 1
-    /// to 2^32 seeds. Repeated grids and densities are ignored.
+    /// to 2^32 seeds. Repeated grids and densities are ignored. A [`Group`] knows its grid only by
+    /// its size, so different grids must have different sizes.
     pub fn new(
         grids: impl IntoIterator<Item = Topology>,
         densities: impl IntoIterator<Item = Density>,
@@ -88,7 +89,8 @@ impl<'a> Ensemble<'a> {
 
     /// Sets several rules. A range whose ends are the same stands for that rule. Any other stands for
     /// every Life-like rule between its ends, as a [`RuleRange`](crate::analysis::RuleRange) gives
-    /// them. Repeated rules are ignored.
+    /// them. Repeated rules are ignored. If different tables have the same name, the later ones are
+    /// renamed `NAME-2`, `NAME-3` and so on.
     #[must_use]
     pub fn rules(self, ranges: impl IntoIterator<Item = RangeInclusive<Rule>>) -> Self {
         Self { rules: ranges.into_iter().collect(), ..self }
@@ -153,8 +155,8 @@ impl<'a> Ensemble<'a> {
         Self { simulations: self.simulations.limits(limits), ..self }
     }
 
-    /// Allows [`run_in`](Self::run_in) to delete another job's files from the folder. Without this,
-    /// such files are an error.
+    /// Allows [`run_in`](Self::run_in) to delete another job's files from the folder, once one
+    /// soup of each group has been run within the limits. Without this, such files are an error.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { replace: force, ..self }
@@ -212,6 +214,17 @@ impl PreparedJob for Prepared {
 
     fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = BatchSpec>> {
         self.job().batch_specs(shard, done)
+    }
+
+    /// The first soup of each group.
+    fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = BatchSpec>> {
+        let seeds = shard.seeds_of(&self.setup.job.seeds).take(1);
+        let groups = 0..self.setup.job.groups();
+        Ok(seeds.flat_map(move |seed| groups.clone().map(move |group| (group, seed..seed + 1))))
+    }
+
+    fn input_files(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     fn run(&self, (group, seeds): &BatchSpec, limits: &Limits) -> Result<Batch> {

@@ -61,8 +61,10 @@ pub struct CurveRow {
     pub sem: Option<f64>,
 }
 
-/// The statistics of one group. All but the `end_density` cover only the soups that stabilised. A mean or median is
-/// `None` if no soup did, and a deviation or standard error is `None` if fewer than two did.
+/// The statistics of one group.
+///
+/// A capped soup's lifespan and final density are unknown, so in a group that has one, their means,
+/// deviation and error are `None`. A deviation or an error is also `None` if there is only one soup.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SummaryRow {
@@ -74,7 +76,8 @@ pub struct SummaryRow {
     pub capped: u64,
     /// The mean lifespan.
     pub lifespan_mean: Option<f64>,
-    /// The median lifespan.
+    /// The median lifespan, for which capped soups count as longer-lived than any other. It is `None`
+    /// if at least half of the soups were capped.
     pub lifespan_median: Option<f64>,
     /// The sample standard deviation of the lifespans.
     pub lifespan_sd: Option<f64>,
@@ -165,9 +168,7 @@ struct Totals {
     lifespan_counts: BTreeMap<u64, u64>,
     /// The lifespans of the stable soups.
     lifespans: Moments,
-    /// The final populations of the stable soups.
-    populations: Moments,
-    /// The last populations of all the soups.
+    /// The populations of all the soups, at their lifespans or at the cap.
     end_populations: Moments,
 }
 
@@ -193,7 +194,6 @@ impl<'a, S: Sink> Tabulator<'a, S> {
             if let Some(lifespan) = lifespan {
                 *totals.lifespan_counts.entry(lifespan).or_default() += 1;
                 totals.lifespans.add(Moments::of(lifespan.into()));
-                totals.populations.add(Moments::of(population));
             }
         }
         totals.curves.absorb(batch.curves, &self.setup.samples);
@@ -221,17 +221,21 @@ impl<'a, S: Sink> Tabulator<'a, S> {
         }
         let stable: u64 = totals.lifespan_counts.values().sum();
         let area = group.width as f64 * group.height as f64;
+        let end_density = totals.end_populations.mean(runs).unwrap_or(0.0) / area;
+        let end_density_sem = totals.end_populations.standard_error(runs).map(|error| error / area);
+        // Leaving out the capped soups, which are the longest-lived, would bias these figures.
+        let unless_capped = |figure: Option<f64>| figure.filter(|_| stable == runs);
         self.sink.add(Row::Summary(SummaryRow {
             group,
             runs,
             capped: runs - stable,
-            lifespan_mean: totals.lifespans.mean(stable),
-            lifespan_median: median(&totals.lifespan_counts, stable),
-            lifespan_sd: totals.lifespans.deviation(stable),
-            final_density: totals.populations.mean(stable).map(|mean| mean / area),
-            final_density_sem: totals.populations.standard_error(stable).map(|error| error / area),
-            end_density: totals.end_populations.mean(runs).unwrap_or(0.0) / area,
-            end_density_sem: totals.end_populations.standard_error(runs).map(|error| error / area),
+            lifespan_mean: unless_capped(totals.lifespans.mean(runs)),
+            lifespan_median: median(&totals.lifespan_counts, runs),
+            lifespan_sd: unless_capped(totals.lifespans.deviation(runs)),
+            final_density: unless_capped(Some(end_density)),
+            final_density_sem: unless_capped(end_density_sem),
+            end_density,
+            end_density_sem,
         }))?;
         let census = totals.census.species(&self.setup.rules[group.rule]);
         census
@@ -240,8 +244,8 @@ impl<'a, S: Sink> Tabulator<'a, S> {
     }
 }
 
-/// The median of `total` values, given as a map from each value to how often it occurs. Returns
-/// `None` if there are no values.
+/// The median of `total` values, of which `counts` says how often each of the lowest occurs. The
+/// rest are known only to be higher. Returns `None` if the median depends on one of those.
 fn median(counts: &BTreeMap<u64, u64>, total: u64) -> Option<f64> {
     let nth = |rank: u64| {
         let mut seen = 0;

@@ -173,7 +173,16 @@ impl Batch {
         } else if self.given.len() > 2 * (SAMPLE_SOUPS * self.census.len() + MOST_CONTENDERS) {
             self.prune_given();
         }
-        Ok(())
+        limits.check_memory("the census", self.peak_census_bytes())
+    }
+
+    /// About how much memory the census takes at its peak, when it has been made into a
+    /// [`Haul`](super::Haul) that spells out each code and the id of each sample. The given soups
+    /// that it names are counted too.
+    fn peak_census_bytes(&self) -> u128 {
+        let bytes = |(code, tally): (&String, &Tally)| 320 + 3 * code.len() + 64 * tally.1.len();
+        let given = self.given.values().map(GivenSoup::bytes);
+        self.census.iter().map(bytes).chain(given).sum::<usize>() as u128
     }
 
     /// Runs again each contender whose lifespan is not known exactly.

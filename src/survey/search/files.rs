@@ -4,14 +4,15 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::batch::Batch;
-use super::haul::{self, Find, Haul, Notable};
+use super::haul::{self, Extent, Find, Haul, Notable};
 use super::job::{Job, Setup};
+use super::replay::Replay;
 use super::report::Report;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::report::{field, write_row};
 use crate::survey::folder::{CENSUS, Folder, NOTABLE, REPORT};
-use crate::survey::journal;
+use crate::survey::journal::{self, ShardReader};
 use crate::survey::merge::Shards;
 use crate::survey::shard::Shard;
 use crate::text::table_field;
@@ -29,25 +30,17 @@ pub(in crate::survey) fn tabulate(
     tabulator.write(Extent::Whole, folder, limits)
 }
 
-/// Writes a report of the soups so far in the journal of an interrupted search, if it has any. The
-/// tables are not written, because a script may take them for a sign that the search has finished.
+/// Writes a report of the soups so far in the journal of an interrupted search, unless the folder has
+/// the results of as many already. The tables are not written, because a script may take them for a sign that the search has finished.
 pub(super) fn report_on_journal(setup: &Setup, folder: &Folder, limits: &Limits) -> Result<()> {
     let mut tabulator = Tabulator::new(setup, folder)?;
-    for batch in journal::batches_so_far(&folder.shard(Shard::WHOLE), limits)?.into_iter().flatten()
-    {
+    for batch in ShardReader::batches(&journal::path_for(&folder.shard(Shard::WHOLE)), limits)? {
         tabulator.add(batch?, limits)?;
     }
+    if tabulator.soups() <= folder.merged_job().map_or(0, |job| job.runs(Shard::WHOLE)) {
+        return Ok(());
+    }
     tabulator.write(Extent::PartialReport, folder, limits)
-}
-
-/// How much of a search has been run, and so which of its files to write.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Extent {
-    Whole,
-    /// The search was stopped and cannot be resumed, so all its files are written as they stand.
-    Partial,
-    /// The search was stopped and can be resumed, so only its report is written.
-    PartialReport,
 }
 
 /// Adds up a search's batches, which must come in order, and writes its files.
@@ -78,16 +71,13 @@ impl<'a> Tabulator<'a> {
         self.total.absorb(batch, self.setup, limits)
     }
 
-    /// Writes the files that `extent` calls for, or none if no soup has been added.
+    /// Writes the files that `extent` calls for.
     pub fn write(mut self, extent: Extent, folder: &Folder, limits: &Limits) -> Result<()> {
-        if self.soups() == 0 {
-            return Ok(());
-        }
         let Self { setup, undecided, .. } = self;
         let haul = Haul::new(&mut self.total, setup, limits)?;
         let mut page = folder.create(REPORT)?;
-        let is_partial = extent != Extent::Whole;
-        Report { haul: &haul, total: &self.total, undecided, is_partial, setup, limits }
+        let replay = Replay::new(setup, &self.total, folder)?;
+        Report { haul: &haul, total: &self.total, undecided, extent, replay, setup, limits }
             .write(&mut page)?;
         if extent == Extent::PartialReport {
             return page.commit_to_disk();

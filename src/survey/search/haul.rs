@@ -81,6 +81,28 @@ impl fmt::Display for Reason {
     }
 }
 
+/// How much of a search has been run, and so which of its files to write.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Whole,
+    /// The search was stopped and cannot be resumed, so all its files are written as they stand.
+    Partial,
+    /// The search was stopped and can be resumed, so only its report is written.
+    PartialReport,
+}
+
+/// The soups of `total` that hold a record for `reason`, best first. That is the lifespan, which must
+/// be known exactly, or else the population.
+pub(super) fn record_holders(total: &Batch, reason: Reason) -> Vec<Contender> {
+    let mut soups = total.contenders.clone();
+    soups.sort_by_key(|&Contender(number, (lifespan, _), population)| {
+        let record = if reason == Reason::Lifespan { lifespan.into() } else { population };
+        (Reverse(record), number)
+    });
+    soups.truncate(RECORD_SOUPS);
+    soups
+}
+
 /// An entry for each soup of `batch` that grows for ever or is undecided.
 pub(super) fn unsettled(batch: &Batch, setup: &Setup) -> impl Iterator<Item = Notable> {
     batch.unsettled.iter().map(|&(number, grows)| Notable {
@@ -104,19 +126,15 @@ impl Haul {
         let mut census: Vec<Find> = total.census.iter().map(find).collect();
         census.sort_by_key(|find| Reverse(find.species.count));
 
-        let (mut soups, mut notable) = (total.contenders.clone(), Vec::new());
+        let mut notable = Vec::new();
         for reason in [Reason::Lifespan, Reason::Population] {
-            soups.sort_by_key(|&Contender(number, (lifespan, _), population)| {
-                let record = if reason == Reason::Lifespan { lifespan.into() } else { population };
-                (Reverse(record), number)
-            });
             let entry = |&Contender(number, (lifespan, _), population): &Contender| Notable {
                 id: total.name_of(number, setup),
                 reason,
                 lifespan: Some(lifespan),
                 population: Some(population),
             };
-            notable.extend(soups.iter().take(RECORD_SOUPS).map(entry));
+            notable.extend(record_holders(total, reason).iter().map(entry));
         }
         Ok(Self { census, notable })
     }

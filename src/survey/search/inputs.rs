@@ -1,7 +1,7 @@
 //! The soups of a search that come from files or a pipe, and are not generated.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use crate::format::{self, Input, Reader};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
+use crate::text::printable;
 use crate::warning::Warning;
 
 /// Each pattern of some inputs, in order.
@@ -91,6 +92,11 @@ impl Inputs {
         Ok((count, hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()))
     }
 
+    /// The files that the patterns are in, each as its [`identity`](crate::file::identity).
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.iter().filter_map(Input::file).collect()
+    }
+
     /// Each pattern, from the first on.
     pub fn patterns(&self) -> Patterns {
         let opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner).take();
@@ -122,6 +128,16 @@ fn each(files: &[Input], reader: &Reader) -> Patterns {
     Box::new(files.into_iter().flat_map(move |file| file.each(&reader)))
 }
 
+/// The cells of `rle` on one line with no header, in a form that is still recognised as RLE.
+fn bare_body(rle: &str) -> String {
+    match String::from_iter(rle.lines().filter(|line| !line.contains('='))) {
+        body if body == "!" => "b!".into(),
+        // One row of states, such as `AB!`, would be taken for a word.
+        body if !body.contains(['$', 'o']) => body.replace('!', "$!"),
+        body => body,
+    }
+}
+
 /// A soup that cannot be made again from its number. A batch stores those that its results name, so
 /// that shards can be merged without the inputs.
 #[derive(Debug, Serialize, Deserialize)]
@@ -133,8 +149,8 @@ pub(super) struct GivenSoup {
 }
 
 impl GivenSoup {
-    /// Records `pattern`, which was read from `input`. One that `is_from_pipe`, or from literal
-    /// text, is named by its RLE.
+    /// Records `pattern`, which was read from `input`. It is named by its RLE if it `is_from_pipe`
+    /// or from literal text, or if its file's name cannot be printed.
     pub fn new(
         input: &Input,
         pattern: &Pattern,
@@ -142,12 +158,16 @@ impl GivenSoup {
         limits: &Limits,
     ) -> Result<Self> {
         let cells = Pattern { cells: pattern.cells.clone(), ..Pattern::default() };
-        let (rle, name) = (format::rle_text(&cells, limits)?, input.source().to_string_lossy());
-        let name = match is_from_pipe || name.contains('\n') || name.starts_with("<text>#") {
-            true => rle.lines().filter(|line| !line.contains('=')).collect(),
-            false => name.into_owned(),
-        };
+        let rle = format::rle_text(&cells, limits)?;
+        let is_usable = |name: &&str| !name.starts_with("<text>#") && printable(name) == *name;
+        let name = input.source().to_str().filter(|_| !is_from_pipe).filter(is_usable);
+        let name = name.map_or_else(|| bare_body(&rle), str::to_owned);
         Ok(Self { name, rle })
+    }
+
+    /// About how much memory the soup takes in a map, whose nodes may be half empty.
+    pub fn bytes(&self) -> usize {
+        3 * size_of::<Self>() + self.name.len() + self.rle.len()
     }
 
     /// The soup's cells, under no particular rule.

@@ -3,13 +3,13 @@
 //! The soups are run in batches, whose results become a [`Haul`] in memory or files in a folder.
 
 mod batch;
-mod extension;
 mod files;
 mod haul;
 mod inputs;
 mod job;
 mod portrait;
 mod prepared;
+mod replay;
 mod report;
 
 use std::collections::BTreeMap;
@@ -170,8 +170,8 @@ impl<'a> Search<'a> {
         Self { limits, ..self }
     }
 
-    /// Allows [`run_in`](Self::run_in) to delete another job's files from the folder. Without this,
-    /// such files are an error.
+    /// Allows [`run_in`](Self::run_in) to delete another job's files from the folder, once its
+    /// first batch of soups has been run within the limits. Without this, such files are an error.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { replace: force, ..self }
@@ -213,8 +213,9 @@ impl<'a> Search<'a> {
     /// Runs `portion` of the search, and writes the results to `folder`.
     ///
     /// If the folder holds unfinished work of the same job, that work is resumed. If it holds the
-    /// same job with fewer soups, a whole search goes on from there. A whole search that is
-    /// cancelled still writes its report so far, marked as partial.
+    /// same job with fewer soups, a whole search goes on from that one's shard files, and runs again
+    /// any soups that they lack. A whole search that is cancelled still writes its report so far,
+    /// marked as partial.
     pub fn run_in(self, folder: impl AsRef<Path>, portion: Portion) -> Result<Receipt> {
         let (folder, replace) = (folder.as_ref(), self.replace);
         self.with_runner(Some(folder), |runner| prepared::run_in(runner, folder, portion, replace))

@@ -16,8 +16,9 @@ use crate::model::pattern::Pattern;
 use crate::render::css_colour;
 use crate::simulation::Simulation;
 
-/// An object is not animated if its population times its period is more than this.
-const MAX_ANIMATED_CELLS: u128 = 20_000;
+/// The most cells in one picture, over all its phases. An object that has more is drawn in one phase
+/// only, or if that too has more, not at all.
+const MAX_CELLS: u128 = 20_000;
 
 /// The smallest side of a picture, in cells, so that all small objects are drawn to one scale.
 const MIN_SIDE: u128 = 12;
@@ -27,14 +28,21 @@ const PHASES_PER_SECOND: u64 = 6;
 
 /// Returns an `<svg>` element that loops through `period` generations of `object`.
 pub(super) fn draw(object: &Pattern, period: u64, limits: &Limits) -> Result<Markup> {
-    let period =
-        if object.population() * u128::from(period) > MAX_ANIMATED_CELLS { 1 } else { period };
+    if object.population() > MAX_CELLS {
+        return Ok(html! { small { "Too large to draw" } });
+    }
     let mut simulation = Simulation::builder().limits(limits.clone()).start(object)?;
-    let mut phases = vec![simulation.owned_cells()?];
+    let (mut phases, mut cells) = (vec![simulation.owned_cells()?], object.population());
     for _ in 1..period {
         simulation.advance(1)?;
+        cells += simulation.population();
+        if cells > MAX_CELLS {
+            phases.truncate(1);
+            break;
+        }
         phases.push(simulation.owned_cells()?);
     }
+    let period = phases.len() as u64;
     let bounds = phases
         .iter()
         .filter_map(CellStates::bounds)

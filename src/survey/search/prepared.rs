@@ -1,12 +1,12 @@
 //! A validated search, in the form that the [`Runner`] needs, and running one into a folder.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::batch::Batch;
-use super::extension;
-use super::files::{self, Extent, Tabulator};
+use super::files::{self, Tabulator};
+use super::haul::Extent;
 use super::inputs::Inputs;
 use super::job::{Job, Setup};
 use crate::analysis::SoupAnalyzer;
@@ -56,6 +56,15 @@ impl PreparedJob for Prepared {
         }))
     }
 
+    /// The first batch.
+    fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = Self::Task>> {
+        Ok(self.tasks(shard, 0)?.take(1))
+    }
+
+    fn input_files(&self) -> Vec<PathBuf> {
+        self.inputs.iter().flat_map(Inputs::files).collect()
+    }
+
     fn run(&self, (seeds, soups): &Self::Task, limits: &Limits) -> Result<Batch> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop().filter(|&(memory, _)| memory == limits.spare_memory());
@@ -74,8 +83,8 @@ impl PreparedJob for Prepared {
     }
 }
 
-/// Does what [`Runner::run_in`] does, and what is particular to a search: it extends a shorter one,
-/// reports on one that is interrupted, and reads a pipe.
+/// Does what [`Runner::run_in`] does, and what is particular to a search: it reports on one that is
+/// interrupted, and reads a pipe.
 pub(super) fn run_in(
     runner: Runner<'_, Prepared>,
     path: &Path,
@@ -89,11 +98,11 @@ pub(super) fn run_in(
         (false, Portion::Whole) => {}
         (false, _) => return runner.run_in(path, portion, replace),
     }
-    let replace = replace || extension::carry_over(&setup.job, &Folder::new(path, limits), limits)?;
     runner.run_in(path, portion, replace).inspect_err(|error| {
         let limits = limits.without_cancel();
         let folder = Folder::new(path, &limits);
-        let is_own = || folder.jobs().all(|job| job == AnyJob::Search(setup.job.clone()));
+        let job = AnyJob::Search(setup.job.clone());
+        let is_own = || folder.jobs().all(|stored| job.includes(&stored));
         if error.kind() == ErrorKind::Cancelled && is_own() {
             // The interruption is what the caller must hear of, and the journal has lost nothing.
             files::report_on_journal(setup, &folder, &limits).ok();
@@ -102,16 +111,25 @@ pub(super) fn run_in(
 }
 
 /// Runs a search of a pipe. It could never be resumed, so it keeps no journal, and whatever stops it
-/// early, it writes the results so far.
+/// early, it writes the results so far. Nor can it have a trial, so another job's files are deleted only
+/// at the end, and not at all if it fails.
 fn run_pipe_in(mut runner: Runner<'_, Prepared>, path: &Path, replace: bool) -> Result<Receipt> {
     let (setup, limits) = (&runner.work.setup, runner.limits.without_cancel());
     let folder = Folder::new(path, &limits);
-    folder.claim(&runner.work.job(), replace)?;
+    let job = runner.work.job();
+    folder.prepare(&runner.work.input_files())?;
+    folder.foreign_files(&job, replace)?;
     let mut tabulator = Tabulator::new(setup, &folder)?;
     let outcome = runner.run_batches(Shard::WHOLE, 0, |batch| tabulator.add(batch, &limits));
     let (soups, extent) =
         (tabulator.soups(), if outcome.is_ok() { Extent::Whole } else { Extent::Partial });
-    outcome.and(tabulator.write(extent, &folder, &limits))?;
+    let foreign = folder.foreign_files(&job, replace)?;
+    let has_failed = outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled);
+    if soups > 0 && (foreign.is_empty() || !has_failed) {
+        folder.remove(&foreign)?;
+        tabulator.write(extent, &folder, &limits)?;
+    }
+    outcome?;
     folder.write_manifest(&AnyJob::Search(Job { soups, ..setup.job.clone() }), 1)?;
     Ok(Receipt { shard: 0, shards: 1, runs: soups, was_complete: false })
 }

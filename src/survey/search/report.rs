@@ -5,10 +5,11 @@ use std::io::Write;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::batch::Batch;
-use super::haul::{Find, Haul, Reason};
+use super::batch::{Batch, Contender};
+use super::haul::{Extent, Find, Haul, Reason, record_holders};
 use super::job::{Setup, Soups};
 use super::portrait;
+use super::replay::Replay;
 use crate::error::Result;
 use crate::format::Reader;
 use crate::limits::Limits;
@@ -19,6 +20,10 @@ use crate::text::{excerpt, printable};
 /// An object whose code does not spell out its cells, such as a puffer, is pictured by running the
 /// first soup that left it for this many generations.
 const SAMPLE_GENERATION: u64 = 2000;
+
+/// The page shows at most so many of the rarest kinds of object, and so many of the commonest.
+const RAREST_SHOWN: usize = 900;
+const COMMONEST_SHOWN: usize = 100;
 
 /// The number of soups in each of the page's tables of notable soups.
 const RECORDS_SHOWN: usize = 10;
@@ -64,8 +69,8 @@ pub(super) struct Report<'a> {
     pub total: &'a Batch,
     /// The number of soups that neither settled nor grew steadily.
     pub undecided: u64,
-    /// Whether the search was stopped before its last soup.
-    pub is_partial: bool,
+    pub extent: Extent,
+    pub replay: Replay<'a>,
     pub setup: &'a Setup,
     pub limits: &'a Limits,
 }
@@ -79,14 +84,17 @@ impl Report<'_> {
         finds.sort_by_key(|&(find, (family, number))| {
             (find.species.count, family == Family::StillLife, u64::MAX - number)
         });
-        let catagolue_rule = self.setup.rule.name_on_catagolue();
-        let card = |&(find, kind)| self.card(find, kind, catagolue_rule.as_deref());
-        let cards = finds.iter().map(card).collect::<Result<Vec<_>>>()?;
+        let kinds = finds.len();
+        if kinds > RAREST_SHOWN + COMMONEST_SHOWN {
+            finds.drain(RAREST_SHOWN..kinds - COMMONEST_SHOWN);
+        }
+        let (is_partial, has_tables) =
+            (self.extent != Extent::Whole, self.extent != Extent::PartialReport);
         let objects: u64 = self.haul.census.iter().map(|find| find.species.count).sum();
         let title = format!(
             "{}{} kinds of object in {} soups",
-            if self.is_partial { "A partial report: " } else { "" },
-            with_commas(finds.len() as u64),
+            if is_partial { "A partial report: " } else { "" },
+            with_commas(kinds as u64),
             with_commas(self.total.seeds.end)
         );
         let page = html! {
@@ -101,10 +109,17 @@ impl Report<'_> {
                 body {
                     h1 { (title) }
                     p {
-                        @if self.is_partial { "The search was stopped before its last soup. " }
+                        @if is_partial { "The search was stopped before its last soup. " }
                         "Rule " (self.setup.job.rule) ", " (self.origin_of_soups()) ". They left "
                         (with_commas(objects)) " objects, and the rarest come first. "
-                        @if self.undecided > 0 { (with_commas(self.undecided)) " soups were undecided: notable.csv lists them." }
+                        @if finds.len() < kinds {
+                            "This page shows only the " (RAREST_SHOWN) " rarest kinds and the " (COMMONEST_SHOWN) " commonest"
+                            @if has_tables { ": census.csv lists them all" } ". "
+                        }
+                        @if self.undecided > 0 {
+                            (with_commas(self.undecided)) " soups were undecided, and add nothing to the counts"
+                            @if has_tables { ": notable.csv lists them" } "."
+                        }
                     }
                     nav {
                         label { input type="radio" name="family" checked; "All" }
@@ -115,15 +130,23 @@ impl Report<'_> {
                             }
                         }
                     }
-                    section { @for card in cards { (card) } }
-                    (self.record_table(Reason::Lifespan, "The longest-lived soups"))
-                    (self.record_table(Reason::Population, "The soups that left the most"))
+                    section {}
+                    (self.record_table(Reason::Lifespan, "The longest-lived soups")?)
+                    (self.record_table(Reason::Population, "The soups that left the most")?)
                 }
             }
         };
+        // The cards are written into their empty section one by one, so that only one is in memory.
+        let page = page.into_string();
+        let (start, end) = page.split_at(page.find("</section>").unwrap_or_default());
+        output.write_all(start.as_bytes())?;
+        let catagolue_rule = self.setup.rule.name_on_catagolue();
+        for (find, kind) in finds {
+            let card = self.card(find, kind, catagolue_rule.as_deref())?;
+            output.write_all(card.into_string().as_bytes())?;
+        }
         // A finished search is known by a page that ends with its last tag.
-        let end = if self.is_partial { "<!-- partial -->" } else { "" };
-        Ok(writeln!(output, "{}{end}", page.into_string())?)
+        Ok(writeln!(output, "{end}{}", if is_partial { "<!-- partial -->" } else { "" })?)
     }
 
     /// Says which soups were run.
@@ -146,11 +169,13 @@ impl Report<'_> {
     /// to Catagolue if that has a name for the rule.
     fn card(
         &self,
-        Find { species, samples, soups }: &Find,
+        Find { species, soups, .. }: &Find,
         (family, number): (Family, u64),
         catagolue_rule: Option<&str>,
     ) -> Result<Markup> {
         let code = field(species.apgcode.as_ref());
+        let samples = self.total.census.get(&code).map(|tally| &tally.1[..]).unwrap_or_default();
+        let sample = samples.first().copied().unwrap_or(0);
         let (what, period) = match family {
             Family::StillLife => (format!("Still life of {number} cells"), 1),
             Family::Oscillator => (format!("Oscillator of period {number}"), number),
@@ -166,7 +191,7 @@ impl Report<'_> {
             .map(|rule| format!("https://catagolue.hatsya.com/object/{code}/{rule}"));
         Ok(html! {
             article class=[class] {
-                (portrait::draw(&self.subject(&code, family)?, period, self.limits)?)
+                (portrait::draw(&self.subject(&code, family, sample)?, period, self.limits)?)
                 h3 { (species.name.unwrap_or(&what)) }
                 @if species.name.is_some() { small { (what) } }
                 span {
@@ -175,70 +200,51 @@ impl Report<'_> {
                     ": " (frequency(species.count, soups.unwrap_or(species.count), self.total.seeds.end))
                 }
                 code { @if let Some(page) = page { a href=(page) { (code) } } @else { (code) } }
-                code { (self.command("analyze", samples.first().map_or("", String::as_str))) " --objects" }
+                code { (self.replay.analyze(sample, self.limits)?) }
             }
         })
     }
 
-    /// The pattern to draw for the object with this `code`.
-    fn subject(&self, code: &str, family: Family) -> Result<Pattern> {
+    /// The pattern to draw for the object with this `code`, which the soup numbered `sample` left.
+    fn subject(&self, code: &str, family: Family, sample: u64) -> Result<Pattern> {
         let Self { total, setup, limits, .. } = *self;
         if family != Family::Other {
             let reader = Reader::new().for_rule(Some(&setup.rule));
             return Ok(reader.read(code.as_bytes())?.0.with_rule(setup.rule.clone()));
         }
-        let sample = total.census.get(code).and_then(|tally| tally.1.first().copied());
-        let later =
-            total.soup(sample.unwrap_or(0), setup, limits)?.advanced(SAMPLE_GENERATION, limits)?;
+        let later = total.soup(sample, setup, limits)?.advanced(SAMPLE_GENERATION, limits)?;
         let action = later.action_bounds(limits)?;
         action.into_iter().try_fold(later, |later, action| later.cropped(action, limits))
     }
 
     /// A table of the top soups that are notable for `reason`, under the heading `title`.
-    fn record_table(&self, reason: Reason, title: &str) -> Markup {
-        let soups = self.haul.notable.iter().filter(|soup| soup.reason == reason);
-        html! {
+    fn record_table(&self, reason: Reason, title: &str) -> Result<Markup> {
+        let soups = record_holders(self.total, reason).into_iter().take(RECORDS_SHOWN);
+        Ok(html! {
             h2 { (title) }
             table {
                 tr { th { "Lifespan" } th { "Cells left" } th { "To see it" } }
-                @for soup in soups.take(RECORDS_SHOWN) {
+                @for Contender(number, (lifespan, _), population) in soups {
                     tr {
-                        td { (field(soup.lifespan.map(with_commas))) }
-                        td { (field(soup.population)) }
-                        td { code { (self.command("watch", &soup.id)) } }
+                        td { (with_commas(lifespan)) }
+                        td { (population) }
+                        td { code { (self.replay.watch(number, self.limits)?) } }
                     }
                 }
             }
-        }
-    }
-
-    /// The command line that runs the subcommand `verb` on the soup with this `id`.
-    fn command(&self, verb: &str, id: &str) -> String {
-        // Single quotes keep an interactive shell from expanding the `!` of RLE.
-        let quoted = |word: &str| match shell_words::quote(word) {
-            plain if plain.contains('!') && !plain.starts_with('\'') => format!("'{plain}'"),
-            word => printable(&word),
-        };
-        let soup = match self.setup.soups {
-            Soups::Hashed(symmetry) if symmetry == Default::default() => format!("--hashsoup {id}"),
-            Soups::Hashed(symmetry) => format!("--hashsoup {id} --symmetry {symmetry}"),
-            Soups::Random((width, height), density) => {
-                format!("--soup {density} --size {width}x{height} --seed {id}")
-            }
-            Soups::Given => quoted(id),
-        };
-        let rule = Some(&self.setup.rule).filter(|rule| !rule.is_life());
-        let rule = rule.map(|rule| format!(" --rule {}", quoted(&rule.to_string())));
-        format!("torlife {verb} {soup}{}", field(rule))
+        })
     }
 }
 
 /// Says how often an object occurs, as in "6.75 a soup" or "1 in 2,000 soups". There were `count` of
-/// it, in `lucky` of all the `soups`.
-fn frequency(count: u64, lucky: u64, soups: u64) -> String {
+/// it, in `soups_with_it` of all the `soups`.
+fn frequency(count: u64, soups_with_it: u64, soups: u64) -> String {
     match count as f64 / soups as f64 {
         each @ 0.1.. => format!("{each:.2} a soup"),
-        _ => format!("1 in {} soups", with_commas((soups as f64 / lucky as f64).round() as u64)),
+        _ => format!(
+            "1 in {} soups",
+            with_commas((soups as f64 / soups_with_it as f64).round() as u64)
+        ),
     }
 }
 

@@ -1,0 +1,132 @@
+//! What a survey may trust, replace and delete in its folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use torlife::survey::Search;
+use torlife::{ErrorKind, Limits};
+
+use crate::search::assert_same_files;
+use crate::several::piped;
+use crate::support::*;
+
+const WHOLE_SHARD: &str = "shard-0000-of-0001.shard";
+
+fn contents(scratch: &Scratch, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let file = |name: String| (name.clone(), scratch.bytes(&format!("{folder}/{name}")));
+    scratch.list(folder).into_iter().map(file).collect()
+}
+
+/// Extends the search in `folder` to `soups` soups, and returns how many it did not have to run. It
+/// is cancelled once `stop_at` are done.
+fn extend(scratch: &Scratch, folder: &str, soups: u64, stop_at: u64) -> u64 {
+    let (cancel, mut reused) = (Arc::new(AtomicBool::new(false)), None);
+    let limits = Limits::default().with_cancel_flag(cancel.clone());
+    let search = Search::stored_in(scratch.path(folder), Some(soups), &limits).unwrap().unwrap();
+    let search = search.on_progress(|so_far| {
+        reused.get_or_insert(so_far.done);
+        cancel.store(so_far.done >= stop_at, Ordering::Relaxed);
+    });
+    let failure = search.run_in(scratch.path(folder), Default::default()).err();
+    assert_eq!(
+        failure.map(|error| error.kind()),
+        (stop_at < soups).then_some(ErrorKind::Cancelled)
+    );
+    reused.unwrap()
+}
+
+#[test]
+fn force_deletes_nothing_for_a_job_that_cannot_run() {
+    let scratch = Scratch::new();
+    scratch.ok("ensemble --torus 8 --density .4 --seeds 0..2 --out d");
+    let before = contents(&scratch, "d");
+    let ensemble = "ensemble --density .5 --seeds 0..2 --max-memory 16M --torus";
+    for (code, job) in [
+        (3, format!("{ensemble} 9000")),
+        (3, format!("{ensemble} 8,9000 --shard 1/2")),
+        (3, format!("{ensemble} 8 --noise 0,0.1 --every 1 -g 3e4")),
+        (2, format!("{ensemble} 8 --shard slurm")),
+        (3, "search --soups 9 --rule B2/S --max-work 1e6".into()),
+        (3, "search --soups 9 --size 9000 --max-memory 16M".into()),
+        (1, "search --inputs glider missing.rle".into()),
+    ] {
+        scratch.exits(code, &format!("{job} --out d --force"));
+        assert!(contents(&scratch, "d") == before, "{job}");
+    }
+    let (block, search) =
+        ("x = 2, y = 2\n2o$2o!\n".repeat(300), "search --inputs - --out d --force");
+    let on_a_torus = block.clone() + "x = 1, y = 1, rule = B3/S23:T5,5\no!\n";
+    assert_eq!(piped(&scratch, search, on_a_torus.as_bytes()).0, Some(1));
+    assert!(contents(&scratch, "d") == before);
+    assert_eq!(piped(&scratch, search, block.as_bytes()).0, Some(0));
+    assert_eq!(scratch.list("d"), ["census.csv", "manifest.json", "notable.csv", "report.html"]);
+}
+
+#[test]
+fn a_search_replaces_none_of_its_inputs() {
+    let scratch = Scratch::new();
+    for name in ["census.csv", "runs.csv", "report.html"] {
+        let input = format!("{name}-folder/{name}");
+        scratch.write(&input, "0,1,0\n0,0,1\n1,1,1\n");
+        let search = format!("search --out {name}-folder --force --inputs");
+        scratch.says(2, &format!("{search} {input}"), "is an input");
+        scratch.says(2, &format!("{search} {name}-folder"), "is an input");
+        assert_eq!(scratch.list(&format!("{name}-folder")), [name]);
+    }
+}
+
+#[test]
+fn an_extension_reuses_the_batches_that_it_can_verify_and_no_table() {
+    let (scratch, job) = (Scratch::new(), "search --root k_test --soups");
+    scratch.ok(&format!("{job} 100 --out long"));
+    for folder in ["edited", "bare", "damaged", "gapped"] {
+        scratch.ok(&format!("{job} 64 --out {folder}"));
+        let census = scratch.read(&format!("{folder}/census.csv"));
+        let rows = census.split_inclusive('\n').filter(|row| !row.contains(",blinker,"));
+        scratch.write(&format!("{folder}/census.csv"), String::from_iter(rows));
+    }
+    // The shard has a header, and then a line for every 16 soups.
+    let shard = scratch.read(&format!("edited/{WHOLE_SHARD}"));
+    let lines = Vec::from_iter(shard.split_inclusive('\n'));
+    let miscounted = lines[3].replace("\"xs4_33\":[", "\"xs4_33\":[1");
+    scratch.write(&format!("damaged/{WHOLE_SHARD}"), lines[..3].concat() + &miscounted + lines[4]);
+    scratch.write(&format!("gapped/{WHOLE_SHARD}"), lines[..2].concat() + &lines[3..].concat());
+    fs::remove_file(scratch.path(&format!("bare/{WHOLE_SHARD}"))).unwrap();
+    for index in 0..3 {
+        scratch.ok(&format!("{job} 64 --out divided --shard {index}/3"));
+    }
+    for (folder, reused) in
+        [("edited", 64), ("bare", 0), ("damaged", 32), ("gapped", 16), ("divided", 64)]
+    {
+        assert_eq!(extend(&scratch, folder, 100, u64::MAX), reused, "{folder}");
+        assert_same_files(&scratch, folder, "long");
+        assert_eq!(scratch.list(folder), scratch.list("long"));
+    }
+}
+
+#[test]
+fn an_extension_that_is_stopped_leaves_the_earlier_results() {
+    let scratch = Scratch::new();
+    scratch.ok("search --size 4 --soups 2000 --out d");
+    fs::remove_file(scratch.path(&format!("d/{WHOLE_SHARD}"))).unwrap();
+    let before = contents(&scratch, "d");
+    extend(&scratch, "d", 4000, 0);
+    assert!(before.iter().all(|(name, bytes)| scratch.bytes(&format!("d/{name}")) == *bytes));
+    scratch.ok("search --out d");
+    scratch.ok("search --size 4 --soups 4000 --out long");
+    assert_same_files(&scratch, "d", "long");
+}
+
+#[test]
+fn a_summary_that_leaves_out_capped_runs_is_made_again() {
+    let (scratch, job) =
+        (Scratch::new(), "ensemble --torus 20 --density .4 --seeds 0..9 -g 99 --out e");
+    scratch.ok(job);
+    assert!(scratch.ok(job).contains("already holds"));
+    let summary = scratch.read("e/summary.csv");
+    scratch.write("e/summary.csv", summary.replacen(",,", ",50.0,", 1));
+    scratch.ok(job);
+    assert_eq!(scratch.read("e/summary.csv"), summary);
+}
