@@ -93,8 +93,8 @@ pub enum Remedy {
     DrawLess,
     /// Draw at a scale of at least one pixel a cell.
     DrawSingleCells,
-    /// Read the input again, and [keep its states](crate::Reader::keep_states).
-    KeepStates,
+    /// Write a format that holds states, or [flatten](crate::Pattern::flatten) the pattern.
+    Flatten,
     /// Look through the names of the built-in patterns.
     ListBuiltins,
     /// Lower the maximum number of generations.
@@ -126,6 +126,8 @@ pub enum Remedy {
     StateCellSize(u32),
     /// Specify the pattern's rule explicitly.
     StateRule,
+    /// Turn off the [chance](crate::Pattern::chance) that the pattern's file records.
+    TurnOffChance,
     /// Leave the choice of engine to [`Engine::Auto`](crate::Engine::Auto).
     UseAutoEngine,
     /// Put the pattern on a finite grid.

@@ -53,7 +53,7 @@
 //!
 //! ```toml
 //! [dependencies]
-//! torlife = { version = "0.1", default-features = false, features = ["plot"] }
+//! torlife = { version = "0.2", default-features = false, features = ["plot"] }
 //!
 //! [profile.dev.package.torlife]
 //! opt-level = 3
@@ -84,7 +84,7 @@ mod writer;
 pub use description::Description;
 pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
 pub use file::Destination;
-pub use format::{Format, Input, Reader};
+pub use format::{Format, Input, OutputFiles, Reader};
 pub use limits::Limits;
 pub use model::cells::CellSet;
 pub use model::chance::Chance;

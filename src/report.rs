@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
-use crate::format::Input;
+use crate::format::{Input, OutputFiles};
 use crate::text::table_field;
 
 /// A result about one input pattern, such as its description or its analysis. `Display` gives a few
@@ -68,7 +68,9 @@ impl<R: Report> Table<R> {
     /// one of `inputs`.
     pub fn new(to: impl Into<Destination>, inputs: &[Input]) -> Result<Self> {
         let destination = to.into();
-        destination.check_is_not_input(&Vec::from_iter(inputs.iter().filter_map(Input::file)))?;
+        let mut outputs = OutputFiles::new();
+        outputs.add(&destination)?;
+        inputs.iter().try_for_each(|input| outputs.spare(input))?;
         destination.check()?;
         Ok(Self { destination, file: None, rows: PhantomData })
     }

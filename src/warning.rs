@@ -48,6 +48,10 @@ pub enum WarningKind {
     RuleFile,
     /// A setting of the reader does not apply to this input, and changed nothing.
     NoEffect,
+    /// A pattern was turned or flipped in a way that is not a symmetry of its rule.
+    Asymmetric,
+    /// A run goes on under the chance that its pattern's file records.
+    SavedChance,
 }
 
 impl Warning {
@@ -64,8 +68,17 @@ impl Warning {
 
     /// Whether the warning stays a warning in strict mode, since nothing of the pattern was lost.
     pub fn is_only_advice(&self) -> bool {
-        use WarningKind::{BeyondGolly, EscapedShips, NoEffect, Orientation, RuleFile};
-        matches!(self.kind, BeyondGolly | EscapedShips | NoEffect | Orientation | RuleFile)
+        use WarningKind::*;
+        matches!(
+            self.kind,
+            Asymmetric
+                | BeyondGolly
+                | EscapedShips
+                | NoEffect
+                | Orientation
+                | RuleFile
+                | SavedChance
+        )
     }
 
     /// The warning that a picture was zoomed out to include escaping spaceships.

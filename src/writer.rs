@@ -3,18 +3,21 @@
 //! This module is separate from `format` because it also depends on `render`, to draw a PNG, and on
 //! `analysis`, to find an apgcode.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Write;
 
 use crate::analysis::Analyzer;
 use crate::error::{Error, Remedy, Result};
 use crate::file::{Destination, OutputFile};
-use crate::format::{self, BufferedOutput, Cancellable, Format, Punctuation};
+use crate::format::{self, Attribute, BufferedOutput, Cancellable, Format, Punctuation};
 use crate::limits::Limits;
+use crate::model::chance::Chance;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::rule::Rule;
 use crate::render::{self, Camera, Picture, Style, View};
-use crate::warning::Warning;
+use crate::warning::{Warning, WarningKind};
 
 /// Writes patterns in one format.
 ///
@@ -37,6 +40,8 @@ pub struct Writer {
     trail: Option<LiveCells>,
     /// Whether a loss is an error instead of a warning.
     strict: bool,
+    /// Whether a format with two states may take just the live cells of any pattern.
+    flattens: bool,
 }
 
 impl Writer {
@@ -70,17 +75,41 @@ impl Writer {
         Self { strict, ..self }
     }
 
+    /// Lets a format with two states take the [flattened](Pattern::flatten) pattern under any rule.
+    /// By default only the marks of History and Super are left out in that way, with a warning. A
+    /// pattern with boundary cells, or with any other rule's states, is refused.
+    #[must_use]
+    pub fn flatten(self, flattens: bool) -> Self {
+        Self { flattens, ..self }
+    }
+
     /// Returns a warning about what writing `pattern` in this format would leave out, or `None` if
     /// there is nothing to warn of.
     pub fn loss(&self, pattern: &Pattern) -> Option<Warning> {
         if !self.format.is_drawn() {
-            return self.format.loss(pattern);
+            return self.loss_of_format(pattern, None);
         }
         let camera = self.camera(pattern).ok()?;
         match (camera.loss(pattern, &self.limits), self.is_widened_by_ships(&camera, pattern)) {
             (Some(zoomed_out), true) => Some(zoomed_out.with_remedy(Remedy::ViewAction)),
             (None, true) => Some(Warning::of_escaped_ships()),
-            (loss, false) => loss.or_else(|| self.format.loss(pattern)),
+            (loss, false) => loss.or_else(|| self.loss_of_format(pattern, None)),
+        }
+    }
+
+    /// A warning that lists what the format leaves out of `pattern` at `destination`, or else says
+    /// that Golly could not load the file.
+    fn loss_of_format(
+        &self,
+        pattern: &Pattern,
+        destination: Option<&Destination>,
+    ) -> Option<Warning> {
+        let format = self.format;
+        match format.losses(pattern, destination.and_then(Destination::regular_file).is_some()) {
+            Some(losses) => {
+                Some(Warning::new(WarningKind::Loss, format!("{format} cannot hold the {losses}")))
+            }
+            None => format.golly_warning(pattern, destination.is_some_and(Destination::is_gzip)),
         }
     }
 
@@ -107,12 +136,15 @@ impl Writer {
     /// Writes `pattern` to `output`, which need not be buffered. If the pattern is over a limit,
     /// this fails before anything is written.
     pub fn write(&self, pattern: &Pattern, output: impl Write) -> Result<()> {
-        self.check(pattern)?;
+        self.check(pattern, None)?;
         self.encode(pattern, Punctuation::default(), Cancellable(output, &self.limits))
     }
 
     /// Saves `pattern` to a file, which appears complete or not at all. Returns the
     /// [loss](Self::loss), if there is one.
+    ///
+    /// If the format can name a rule's table but not hold it, the table is saved beside the file as
+    /// `NAME.rule`. It is an error if a different file of that name is there.
     pub fn save(&self, pattern: &Pattern, to: impl Into<Destination>) -> Result<Option<Warning>> {
         let destination = to.into();
         self.save_to(pattern, &destination, OutputFile::create(&destination)?)
@@ -125,7 +157,7 @@ impl Writer {
         destination: &Destination,
         mut file: OutputFile,
     ) -> Result<Option<Warning>> {
-        let loss = self.check(pattern)?;
+        let loss = self.check(pattern, Some(destination))?;
         file.cancel_with(&self.limits);
         let punctuation = Punctuation::of_extension(destination.extension().as_deref());
         if destination.is_terminal() {
@@ -133,7 +165,22 @@ impl Writer {
         } else {
             self.encode(pattern, punctuation, &mut file)?;
         }
+        self.save_table(pattern, destination)?;
         file.commit().map(|()| loss)
+    }
+
+    /// The rule of `pattern`, if its table must lie beside a file in this format to be found.
+    fn rule_to_save_beside(&self, pattern: &Pattern) -> Option<Rule> {
+        let holds = |attribute| self.format.holds(attribute, pattern);
+        let rule = pattern.rule().ok().filter(|rule| rule.table_to_embed().is_some());
+        rule.filter(|_| holds(Attribute::Rule) && !holds(Attribute::Table))
+    }
+
+    /// Saves the table of the pattern's rule beside `destination`, if the format needs that.
+    fn save_table(&self, pattern: &Pattern, destination: &Destination) -> Result<()> {
+        let Some(rule) = self.rule_to_save_beside(pattern) else { return Ok(()) };
+        let save = |path| format::save_table_beside(path, &rule, &self.limits);
+        destination.regular_file().map_or(Ok(()), save)
     }
 
     /// Opens a file for any number of patterns, one after another, which
@@ -149,23 +196,66 @@ impl Writer {
         let mut file = OutputFile::create(&destination)?;
         file.cancel_with(&self.limits);
         let is_terminal = destination.is_terminal();
-        Ok(Collection { writer: self.clone(), file, is_terminal, is_empty: true })
+        Ok(Collection { writer: self.clone(), file, destination, is_terminal, is_empty: true })
     }
 
-    /// Checks, without writing anything, for the errors that can be foreseen in writing `pattern`.
-    /// Returns the loss, if there is one and it is allowed.
-    pub(crate) fn check(&self, pattern: &Pattern) -> Result<Option<Warning>> {
-        if !self.format.is_writable() {
+    /// Checks, without writing anything, for the errors that can be foreseen in writing `pattern` to
+    /// `destination`. Returns the loss, if there is one and it is allowed.
+    pub(crate) fn check(
+        &self,
+        pattern: &Pattern,
+        destination: Option<&Destination>,
+    ) -> Result<Option<Warning>> {
+        let format = self.format;
+        if !format.is_writable() {
             return Err(self.read_only_error());
         }
         pattern.check_states()?;
-        if self.format.is_drawn() {
-            self.camera(pattern)?;
+        self.check_states_fit(pattern, pattern.cells.has_states())?;
+        let holds = |attribute| format.holds(attribute, pattern);
+        if holds(Attribute::Rule) && !holds(Attribute::Generation) && pattern.is_in_odd_phase() {
+            return Err(Error::input(format!(
+                "empty space flashes under this rule, so cells of an odd generation would run \
+                 wrongly from {format}, which cannot hold the generation; write them as RLE"
+            )));
         }
-        match self.loss(pattern) {
+        if let Some(rule) = self.rule_to_save_beside(pattern)
+            && let Some(path) = destination.and_then(Destination::regular_file)
+        {
+            format::has_table_beside(path, &rule, &self.limits)?;
+        }
+        let warning = if format.is_drawn() {
+            self.camera(pattern)?;
+            self.loss(pattern)
+        } else {
+            self.loss_of_format(pattern, destination)
+        };
+        match warning {
             Some(loss) if self.strict && !loss.is_only_advice() => Err(loss.into()),
             loss => Ok(loss),
         }
+    }
+
+    /// Fails if the format has only two states, and `pattern` would run differently without its
+    /// further ones. `has_states` is whether it has any, or will by the time that it is written.
+    pub(crate) fn check_states_fit(&self, pattern: &Pattern, has_states: bool) -> Result<()> {
+        let format = self.format;
+        if !has_states || self.flattens || !self.takes_only_live_cells(pattern) {
+            return Ok(());
+        }
+        let what = match pattern.has_rule_with_marks() {
+            true if pattern.boundaries(&self.limits)?.population() == 0 => return Ok(()),
+            true => "boundary cells",
+            false => "states above 1",
+        };
+        let message =
+            format!("{format} cannot hold the {what}, which change what the pattern does");
+        Err(Error::input(message).with_remedy(Remedy::Flatten))
+    }
+
+    /// Whether the format has only two states. An apgcode leaves out marks by itself.
+    fn takes_only_live_cells(&self, pattern: &Pattern) -> bool {
+        self.format != Format::Apgcode && !self.format.holds(Attribute::States, pattern)
     }
 
     /// The error for a format that can only be read.
@@ -183,6 +273,10 @@ impl Writer {
     ) -> Result<()> {
         let mut output = BufferedOutput::with_capacity(1 << 16, &mut output);
         let limits = &self.limits;
+        let pattern = &*match self.takes_only_live_cells(pattern) {
+            true => Cow::Owned(pattern.clone().flatten(limits)?),
+            false => Cow::Borrowed(pattern),
+        };
         match self.format {
             Format::Rle => format::write_rle(pattern, limits, &mut output)?,
             Format::Plaintext => format::write_plaintext(pattern, limits, &mut output)?,
@@ -191,7 +285,8 @@ impl Writer {
             Format::Macrocell => format::write_macrocell(pattern, limits, &mut output)?,
             Format::Png | Format::Svg => self.draw(pattern, &mut output)?,
             Format::Apgcode => {
-                writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(pattern)?)?;
+                let pattern = pattern.clone().with_chance(Chance::default());
+                writeln!(output, "{}", Analyzer::new().limits(limits.clone()).apgcode(&pattern)?)?;
             }
             Format::Matrix => format::write_matrix(pattern, punctuation, limits, &mut output)?,
             Format::Npy => format::write_npy(pattern, limits, &mut output)?,
@@ -225,6 +320,7 @@ impl Writer {
 pub struct Collection {
     writer: Writer,
     file: OutputFile,
+    destination: Destination,
     is_terminal: bool,
     is_empty: bool,
 }
@@ -233,7 +329,8 @@ impl Collection {
     /// Appends `pattern`, and returns the [loss](Writer::loss) if there is one. After an error that
     /// is not one of [I/O](crate::ErrorKind::Io), nothing of the pattern has been written.
     pub fn add(&mut self, pattern: &Pattern) -> Result<Option<Warning>> {
-        let loss = self.writer.check(pattern)?;
+        let loss = self.writer.check(pattern, Some(&self.destination))?;
+        self.writer.save_table(pattern, &self.destination)?;
         let printable = self.is_terminal.then(|| pattern.with_printable_text());
         let pattern = printable.as_ref().unwrap_or(pattern);
         let mut text = Vec::new();

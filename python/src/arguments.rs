@@ -1,14 +1,14 @@
 //! Converts the arguments of Python calls into the library's types, with errors that say what was
 //! expected.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString};
-use torlife::{Chance, Density, Engine, Format, Rect};
+use torlife::{Chance, Density, Engine, Format, Pattern, Rect};
 
-use crate::errors::{Failure, Result, invalid, warn_that};
+use crate::errors::{Failure, Result, invalid, warn, warn_that};
 
 /// An argument of any type that may be left out.
 pub type Optional<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -131,14 +131,14 @@ pub fn seed(py: Python<'_>, seed: Optional<'_, '_>) -> Result<u64> {
     Ok(seed.extract::<Count>()?.0)
 }
 
-/// Converts the arguments `alpha`, `noise` and `seed`.
+/// Converts the arguments `alpha`, `noise` and `seed` for a run of `pattern`. Those that are left out
+/// are taken from the chance that its file records, with a warning that says so.
 pub fn chance(
     py: Python<'_>,
-    alpha: Optional<'_, '_>,
-    noise: Optional<'_, '_>,
-    seed: Optional<'_, '_>,
+    pattern: &Pattern,
+    (alpha, noise, seed): (Optional<'_, '_>, Optional<'_, '_>, Optional<'_, '_>),
 ) -> Result<Chance> {
-    if alpha.or(noise).is_none() {
+    if alpha.or(noise).is_none() && !pattern.chance().is_random() {
         if seed.is_some() {
             warn_that(py, "seed= has no effect without alpha= or noise=".into())?;
         }
@@ -146,8 +146,47 @@ pub fn chance(
     }
     let alpha = alpha.map(|alpha| probability("alpha", alpha)).transpose()?;
     let noise = noise.map(|noise| probability("noise", noise)).transpose()?;
-    let chance = alpha.into_iter().fold(Chance::new(self::seed(py, seed)?), Chance::alpha);
-    Ok(noise.into_iter().fold(chance, Chance::noise))
+    let drawn = self::seed(py, seed)?;
+    let (chance, warning) = pattern.chance_for_run((alpha, noise), seed.map(|_| drawn), || drawn);
+    warn(py, warning).map(|()| chance)
+}
+
+/// The number of generations by which to advance from the generation `now`: `generations`, or as
+/// many as lead to the generation `until`, or else 1.
+pub fn generations(generations: Option<Count>, until: Option<Count>, now: u64) -> Result<u64> {
+    match (generations, until) {
+        (Some(_), Some(_)) => Err(invalid("give generations or until=, but not both")),
+        (_, Some(Count(last))) => last.checked_sub(now).ok_or_else(|| {
+            invalid(format!("the pattern is in generation {now}, which is past {last}"))
+        }),
+        (generations, None) => Ok(generations.map_or(1, |Count(count)| count)),
+    }
+}
+
+/// The argument `rule`: a notation, a name, the text of a rule file, or the path of one.
+#[derive(Clone)]
+pub struct RuleText(pub String);
+
+impl std::ops::Deref for RuleText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromPyObject<'_, '_> for RuleText {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if value.is_instance_of::<PyString>() {
+            return value.extract().map(Self);
+        }
+        // A relative path gets a folder, so that a file named like a rule is still read as a file.
+        let path = Path::new(".").join(value.extract::<PathBuf>()?);
+        let refusal = |_| invalid("the path of a rule file must be valid Unicode").into();
+        path.into_os_string().into_string().map(Self).map_err(refusal)
+    }
 }
 
 /// Looks up `name` in `choices`, ignoring case. If it is not there, the error lists the valid names

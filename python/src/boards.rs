@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use torlife::{Boards, Limits, Topology};
 
-use crate::arguments::{self, Count, Optional};
+use crate::arguments::{self, Count, Optional, RuleText};
 use crate::arrays::InputArray;
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::{self, Progress, ProgressCounter};
@@ -43,7 +43,7 @@ const QUICK_UPDATES: u128 = 1 << 24;
 pub fn step<'py>(
     grid: &Bound<'py, PyAny>,
     generations: Optional<'_, 'py>,
-    rule: Option<&str>,
+    rule: Option<RuleText>,
     wrap: bool,
     alpha: Optional<'_, '_>,
     noise: Optional<'_, '_>,
@@ -69,8 +69,8 @@ pub fn step<'py>(
             "the rule's grid :{topology} is not the array's, {width}x{height}"
         )));
     }
-    let (rule, chance) =
-        (world.rule.unwrap_or_default(), arguments::chance(py, alpha, noise, seed)?);
+    let rule = world.rule.unwrap_or_default();
+    let chance = arguments::chance(py, &Default::default(), (alpha, noise, seed))?;
     if generation.0 > 0 && alpha.or(noise).is_none() {
         warn_that(py, "generation= has no effect without alpha= or noise=".into())?;
     }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use torlife::{Input, Limits, Reader, Warning};
 
-use crate::arguments::{self, Torus};
+use crate::arguments::{self, RuleText, Torus};
 use crate::errors::{Result, warn};
 use crate::jobs::{self, locked};
 use crate::pattern::Pattern;
@@ -25,7 +25,7 @@ pub struct Reading {
 impl Reading {
     /// Takes the keywords that `Pattern` and `read_each` share.
     pub fn new(
-        rule: Option<&str>,
+        rule: Option<RuleText>,
         torus: Option<Torus>,
         format: Option<&str>,
         invert: bool,
@@ -33,7 +33,7 @@ impl Reading {
         keep_states: bool,
         rule_dir: Option<PathBuf>,
     ) -> Result<Self> {
-        let (rule, world) = World::with_rule_apart(rule, torus)?;
+        let (rule, world) = World::with_rule_apart(rule.as_deref(), torus)?;
         let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
         let reader = reader.invert(invert).cell_size(cell_size.unwrap_or(0));
         let reader =
@@ -89,7 +89,7 @@ pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
 #[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
 pub fn read_each(
     source: &Bound<'_, PyAny>,
-    rule: Option<&str>,
+    rule: Option<RuleText>,
     torus: Option<Torus>,
     format: Option<&str>,
     invert: bool,

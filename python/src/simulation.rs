@@ -3,10 +3,10 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use torlife::Engine;
+use torlife::{Chance, Engine};
 
 use crate::arguments::{self, Count, ENGINES, Optional, choice};
-use crate::errors::{Result, warn_that};
+use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::Progress;
 use crate::pattern::Pattern;
 use crate::stepping::SharedSimulation;
@@ -21,13 +21,15 @@ use crate::stepping::SharedSimulation;
 /// keeps its state. It is then flipped with the probability `noise`, which needs a finite grid and a
 /// rule with two states. Every draw depends only on the `seed`, the generation and the cell. The
 /// seed is an integer, or a `numpy.random.Generator` to draw one from; without it, one is drawn at
-/// random.
+/// random. A pattern that was saved from such a run records all three, and goes on under those that
+/// are not given here.
 ///
 /// A notebook draws it. It can be copied and pickled, and read from a progress callback or another thread while it
 /// advances.
 #[pyclass(module = "torlife", frozen)]
 pub struct Simulation {
     inner: SharedSimulation,
+    chance: Chance,
     /// The keywords that start this simulation again from a pattern.
     keywords: Py<PyDict>,
 }
@@ -51,28 +53,32 @@ impl Simulation {
                 keywords.set_item(name, value.str()?)?;
             }
         }
-        let (engine, chance) =
-            (choice("engine", engine, ENGINES)?, arguments::chance(py, alpha, noise, seed)?);
-        if alpha.or(noise).is_some() {
+        let (engine, chance) = (
+            choice("engine", engine, ENGINES)?,
+            arguments::chance(py, &pattern.0, (alpha, noise, seed))?,
+        );
+        if alpha.or(noise).is_some() || chance.is_random() {
             keywords.set_item("seed", chance.seed())?;
         }
         if chance.is_random() && engine == Engine::HashLife {
             warn_that(py, "engine='hashlife' has no effect with alpha= or noise=".into())?;
         }
         let inner = SharedSimulation::start(py, &pattern.0, engine, chance)?;
-        Ok(Self { inner, keywords: keywords.unbind() })
+        Ok(Self { inner, chance, keywords: keywords.unbind() })
     }
 
-    /// Advances the simulation by `generations`. After an error or Ctrl-C it may have gone only
-    /// part of the way, and `generation` says how far.
-    #[pyo3(signature = (generations=Count(1), *, progress=None), text_signature = "($self, generations=1, *, progress=None)")]
+    /// Advances the simulation by `generations`, which is 1 by default, or to the generation `until`.
+    /// After an error or Ctrl-C it may have gone only part of the way, and `generation` says how far.
+    #[pyo3(signature = (generations=None, *, until=None, progress=None))]
     fn advance(
         &self,
         py: Python<'_>,
-        generations: Count,
+        generations: Option<Count>,
+        until: Option<Count>,
         progress: Progress<'_, '_>,
     ) -> Result<()> {
-        self.inner.advance(py, generations.0, progress)
+        let generations = arguments::generations(generations, until, self.generation(py))?;
+        self.inner.advance(py, generations, progress)
     }
 
     /// The number of the current generation.
@@ -87,8 +93,8 @@ impl Simulation {
         self.inner.read(py, torlife::Simulation::population)
     }
 
-    /// The number of cells in state 1. This is less than `population` only when there are dying
-    /// cells, as under a Generations rule.
+    /// The number of cells that count as alive. This is less than `population` when there are dying
+    /// cells, as under Generations, or marks, as under LifeHistory.
     #[getter]
     fn alive(&self, py: Python<'_>) -> u128 {
         self.inner.read(py, torlife::Simulation::alive)
@@ -102,10 +108,17 @@ impl Simulation {
 
     #[setter]
     fn set_pattern(&self, py: Python<'_>, pattern: &Pattern) -> Result<()> {
+        let own = pattern.0.chance();
+        if own.is_random() && own != self.chance {
+            return Err(invalid(format!(
+                "this pattern was saved from a run with {own}, which is not this simulation's; \
+                 start a new Simulation from it"
+            )));
+        }
         self.inner.restart(py, &pattern.0)
     }
 
-    /// The seed of the draws for `alpha` and `noise`, or None if neither was given.
+    /// The seed of the draws for `alpha` and `noise`, or None if the run has neither.
     #[getter]
     fn seed<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         self.keywords.bind(py).get_item("seed")

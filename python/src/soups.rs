@@ -11,7 +11,7 @@ use torlife::analysis::DEFAULT_CAP;
 use torlife::survey::{Ensemble, Search, SearchProgress};
 use torlife::{ErrorKind, Reader, Rule, Schedule, Soup, Topology};
 
-use crate::arguments::{self, Count, Optional, Size, Torus};
+use crate::arguments::{self, Count, Optional, RuleText, Size, Torus};
 use crate::errors::{Result, invalid, warn, warn_as};
 use crate::jobs::{self, Progress};
 use crate::pattern::Pattern;
@@ -32,7 +32,7 @@ pub fn soup(
     torus: Option<Torus>,
     size: Option<Size>,
     seed: Optional<'_, '_>,
-    rule: Option<&str>,
+    rule: Option<RuleText>,
 ) -> Result<Pattern> {
     let (py, density, mut world) =
         (density.py(), arguments::density(density)?, World::new(density.py(), rule, torus)?);
@@ -61,7 +61,7 @@ pub fn hashsoup(
     py: Python<'_>,
     id: &str,
     symmetry: Option<&str>,
-    rule: Option<&str>,
+    rule: Option<RuleText>,
     torus: Option<Torus>,
 ) -> Result<Pattern> {
     let soup = torlife::Pattern::parse_hashsoup(id, symmetry.map(str::parse).transpose()?)?;
@@ -103,9 +103,10 @@ pub fn ensemble<'py>(
 ) -> Result<Bound<'py, PyAny>> {
     let (py, seeds) = (density.py(), seed_range(seeds)?);
     let lines: Vec<String> = match rule {
-        Some(rule) => {
-            one_or_many(rule)?.iter().map(|rule| rule.extract()).collect::<PyResult<_>>()?
-        }
+        Some(rule) => one_or_many(rule)?
+            .iter()
+            .map(|rule| Ok(rule.extract::<RuleText>()?.0))
+            .collect::<PyResult<_>>()?,
         None => vec![String::new()],
     };
     let range = |line: &String| {
@@ -194,14 +195,14 @@ pub fn search<'py>(
     root: Option<&str>,
     soups: Option<Count>,
     symmetry: &str,
-    rule: Option<&str>,
+    rule: Option<RuleText>,
     generations: Count,
     size: Option<Size>,
     density: Option<&Bound<'py, PyAny>>,
     inputs: Option<&Bound<'py, PyAny>>,
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
-    let rule = rule.map(|rule| find_rule(py, rule, Reader::new())).transpose()?;
+    let rule = rule.map(|rule| find_rule(py, &rule, Reader::new())).transpose()?;
     let density = density.map(arguments::density).transpose()?;
     let inputs = inputs.map(sources).transpose()?;
     let mut warnings = Vec::new();

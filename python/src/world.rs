@@ -5,7 +5,7 @@
 use pyo3::prelude::*;
 use torlife::{CellSet, Limits, Oversize, Pattern, Reader, Rule, Topology};
 
-use crate::arguments::{Size, Torus};
+use crate::arguments::{RuleText, Size, Torus};
 use crate::errors::{Result, invalid, warn};
 use crate::jobs;
 
@@ -14,6 +14,8 @@ use crate::jobs;
 pub struct World {
     /// The rule, or `None` to keep the pattern's own.
     pub rule: Option<Rule>,
+    /// Whether a pattern under History or Super gives its suffix to a `rule` with two states.
+    pub keeps_states: bool,
     /// The grid, or `None` if the arguments name none or its size depends on the pattern.
     pub grid: Option<Topology>,
     /// Whether `torus=True` asked for a torus of the pattern's own size. A caller that knows that
@@ -24,8 +26,8 @@ pub struct World {
 impl World {
     /// Parses the two arguments. `rule` may end in a grid suffix such as `:T64,48`, and it is an
     /// error if that contradicts `torus`.
-    pub fn new(py: Python<'_>, rule: Option<&str>, torus: Option<Torus>) -> Result<Self> {
-        let (name, world) = Self::with_rule_apart(rule, torus)?;
+    pub fn new(py: Python<'_>, rule: Option<RuleText>, torus: Option<Torus>) -> Result<Self> {
+        let (name, world) = Self::with_rule_apart(rule.as_deref(), torus)?;
         Ok(Self { rule: name.map(|name| find_rule(py, name, Reader::new())).transpose()?, ..world })
     }
 
@@ -51,13 +53,16 @@ impl World {
                 "the rule's grid :{suffix} contradicts the one that was asked for"
             )));
         }
-        let world = Self { rule: None, grid, fit_torus: matches!(torus, Some(Torus::Fit)) };
+        let world = Self { grid, fit_torus: matches!(torus, Some(Torus::Fit)), ..Self::default() };
         Ok((Some(name).filter(|name| !name.is_empty()), world))
     }
 
     /// Gives `pattern` the rule and the grid. Fails if the pattern is larger than the grid.
     pub fn apply(self, pattern: Pattern, limits: &Limits) -> torlife::Result<Pattern> {
-        let pattern = self.rule.into_iter().fold(pattern, Pattern::with_rule);
+        let pattern = match self.rule {
+            Some(rule) if self.keeps_states => pattern.with_rule_keeping_states(rule)?,
+            rule => rule.into_iter().fold(pattern, Pattern::with_rule),
+        };
         let pattern = match self.grid {
             Some(grid) => pattern.with_topology(grid)?,
             None if self.fit_torus => pattern.on_own_torus()?,

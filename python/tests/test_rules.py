@@ -22,7 +22,7 @@ symmetries:none
 def test_a_table_is_given_by_name_path_or_text(tmp_path, monkeypatch):
     (tmp_path / "Slide.rule").write_text(SLIDE)
     row = np.array([[1, 0, 0, 0]])
-    for rule in [SLIDE, str(tmp_path / "Slide.rule")]:
+    for rule in [SLIDE, str(tmp_path / "Slide.rule"), tmp_path / "Slide.rule"]:
         assert torlife.step(row, 2, rule=rule).tolist() == [[2, 2, 1, 0]]
     with pytest.raises(ValueError, match="Slide.rule"):
         torlife.step(row, rule="Slide")
@@ -38,10 +38,3 @@ def test_a_pickle_carries_its_table_and_its_marks():
         later = pattern.advance(3)
         copy = pickle.loads(pickle.dumps(later))
         assert copy == later and copy.advance(2) == pattern.advance(5)
-
-
-def test_marks_are_kept_on_request():
-    text = "x = 2, y = 1, rule = LifeHistory\nCB!"
-    with pytest.warns(UserWarning, match="keep_states=True"):
-        assert Pattern(text).to_numpy().tolist() == [[1]]
-    assert Pattern(text, keep_states=True).to_numpy().tolist() == [[3, 2]]

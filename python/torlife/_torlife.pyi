@@ -64,7 +64,7 @@ class Pattern:
         cls,
         source: _Path | Pattern | None = None,
         *,
-        rule: str | None = None,
+        rule: _Path | None = None,
         torus: _Torus = None,
         format: str | None = None,
         invert: bool = False,
@@ -74,19 +74,21 @@ class Pattern:
     ) -> Pattern: ...
     @staticmethod
     def from_numpy(
-        grid: ArrayLike, *, rule: str | None = None, torus: _Torus = None
+        grid: ArrayLike, *, rule: _Path | None = None, torus: _Torus = None
     ) -> Pattern: ...
     @staticmethod
     def from_coordinates(
         cells: ArrayLike | Iterable[Iterable[_Whole]],
         *,
-        rule: str | None = None,
+        rule: _Path | None = None,
         torus: _Torus = None,
     ) -> Pattern: ...
     @staticmethod
     def builtin_names() -> list[str]: ...
     @property
     def population(self) -> int: ...
+    @property
+    def alive(self) -> int: ...
     @property
     def generation(self) -> int: ...
     @property
@@ -105,8 +107,9 @@ class Pattern:
     def coordinates(self, *, states: bool = False) -> NDArray[np.int64]: ...
     def advance(
         self,
-        generations: _Whole = 1,
+        generations: _Whole | None = None,
         *,
+        until: _Whole | None = None,
         alpha: _Density | None = None,
         noise: _Density | None = None,
         seed: _Seed = None,
@@ -144,6 +147,7 @@ class Pattern:
     def rotate(self, degrees: _Whole) -> Pattern: ...
     def flip(self, axis: str) -> Pattern: ...
     def crop(self, x: _Whole, y: _Whole, width: _Whole, height: _Whole) -> Pattern: ...
+    def flatten(self) -> Pattern: ...
     def repeat(self, columns: _Whole, rows: _Whole, dx: _Whole, dy: _Whole) -> Pattern: ...
     def save(self, path: _Path, *, format: str | None = None, **style: Unpack[_Style]) -> None: ...
     def gif(
@@ -205,14 +209,20 @@ class Simulation:
     @property
     def seed(self) -> int | None: ...
     def _repr_png_(self) -> bytes: ...
-    def advance(self, generations: _Whole = 1, *, progress: _Progress = None) -> None: ...
+    def advance(
+        self,
+        generations: _Whole | None = None,
+        *,
+        until: _Whole | None = None,
+        progress: _Progress = None,
+    ) -> None: ...
 
 @overload
 def step(
     grid: NDArray[_Scalar],
     generations: _Whole | ArrayLike = 1,
     *,
-    rule: str | None = None,
+    rule: _Path | None = None,
     wrap: bool = True,
     alpha: _Density | None = None,
     noise: _Density | None = None,
@@ -225,7 +235,7 @@ def step(
     grid: ArrayLike,
     generations: _Whole | ArrayLike = 1,
     *,
-    rule: str | None = None,
+    rule: _Path | None = None,
     wrap: bool = True,
     alpha: _Density | None = None,
     noise: _Density | None = None,
@@ -239,17 +249,17 @@ def soup(
     torus: _Torus = None,
     size: _Size | None = None,
     seed: _Seed = None,
-    rule: str | None = None,
+    rule: _Path | None = None,
 ) -> Pattern: ...
 def hashsoup(
-    id: str, *, symmetry: str | None = None, rule: str | None = None, torus: _Torus = None
+    id: str, *, symmetry: str | None = None, rule: _Path | None = None, torus: _Torus = None
 ) -> Pattern: ...
 def ensemble(
     *,
     torus: _Size | Iterable[_Size] | None = None,
     density: _Density | Iterable[_Density],
     seeds: range,
-    rule: str | Iterable[str] | None = None,
+    rule: _Path | Iterable[_Path] | None = None,
     size: _Size | None = None,
     generations: _Whole = 1000000,
     log_samples: int = 20,
@@ -262,7 +272,7 @@ def ensemble(
 def read_each(
     source: _Path,
     *,
-    rule: str | None = None,
+    rule: _Path | None = None,
     torus: _Torus = None,
     format: str | None = None,
     invert: bool = False,
@@ -275,7 +285,7 @@ def search(
     soups: _Whole | None = None,
     *,
     symmetry: str = "C1",
-    rule: str | None = None,
+    rule: _Path | None = None,
     generations: _Whole = 1000000,
     size: _Size | None = None,
     density: _Density | None = None,

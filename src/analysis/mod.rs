@@ -154,6 +154,9 @@ impl Analyzer {
     /// Analyzes `pattern` in as much detail as `depth` asks for. Running out of work is an error,
     /// unless the analysis `may_give_up`.
     fn analyze_to(&self, depth: Depth, pattern: &Pattern, may_give_up: bool) -> Result<Analysis> {
+        if self.simulations.chance.is_none() {
+            pattern.check_has_no_chance()?;
+        }
         let pattern = &pattern.clone().without_marks(&self.simulations.limits)?;
         let limits = self.simulations.limits.less(pattern.bytes()).share(COPIES);
         let (unbudgeted, cells) =
@@ -221,10 +224,12 @@ impl SimulationBuilder {
         pattern: &Pattern,
         cap: u64,
     ) -> Result<Option<(u64, u64)>> {
-        if self.chance.has_noise() {
+        let chance = self.chance_of(pattern);
+        if chance.has_noise() {
             return Ok(None);
         }
-        let fate = Analyzer { cap, simulations: self.clone(), ..Analyzer::new() }.fate(pattern)?;
+        let fate = Analyzer { cap, simulations: self.clone().chance(chance), ..Analyzer::new() }
+            .fate(pattern)?;
         Ok(fate.lifespan().zip(fate.period()))
     }
 }

@@ -14,6 +14,7 @@ use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::Transform;
 use crate::model::pattern::{LiveCells, Pattern};
+use crate::model::rule::Symmetry;
 use crate::model::topology::Topology;
 use crate::render::{self, Style};
 use crate::report::write_figures;
@@ -45,6 +46,9 @@ pub struct Difference {
     same_rule: bool,
     /// Whether the grids are the same, or are ignored.
     same_grid: bool,
+    /// Whether both or neither are [in an odd phase](Pattern::is_in_odd_phase), or the rules are
+    /// ignored.
+    same_parity: bool,
 }
 
 impl Comparison {
@@ -61,8 +65,8 @@ impl Comparison {
         Self { ignores_position: true, ..self }
     }
 
-    /// Ignores how the patterns are oriented: B may be rotated and reflected within its bounding
-    /// box.
+    /// Ignores how the patterns are oriented: B may be rotated and reflected, in any way that is a
+    /// symmetry of its rule. The top-left corner of its bounding box stays put.
     #[must_use]
     pub fn ignore_orientation(self) -> Self {
         Self { ignores_orientation: true, ..self }
@@ -95,7 +99,7 @@ impl Comparison {
         // Advancing a spaceship also moves it, so it matters which of the two patterns is advanced,
         // and both are tried.
         for (moving, other, is_b) in [(b, a, true), (a, b, false)] {
-            if !self.ignores_phase || best.differing_cells() == 0 {
+            if !self.ignores_phase || best.has_same_cells() {
                 break;
             }
             for phase in phases(&under_rule_of(moving, other), &self.limits)?.skip(1) {
@@ -104,7 +108,7 @@ impl Comparison {
                 if a.population() == b.population() {
                     best = best.or_smaller(self.in_best_orientation(a, b)?);
                 }
-                if best.differing_cells() == 0 {
+                if best.has_same_cells() {
                     break;
                 }
             }
@@ -115,13 +119,19 @@ impl Comparison {
     /// The smallest difference between `a` and `b` over the orientations of `b` that are allowed.
     fn in_best_orientation(&self, a: &Pattern, b: &Pattern) -> Result<Difference> {
         let mut best = self.in_best_position(a, b.clone())?;
-        if !self.ignores_orientation || best.differing_cells() == 0 {
+        if !self.ignores_orientation || best.has_same_cells() {
             return Ok(best);
         }
         let b = self.in_one_piece(b)?;
-        for transform in Transform::all().skip(1) {
-            if best.differing_cells() > 0 {
-                let turned = b.clone().transformed(transform, &self.limits)?;
+        let symmetries = match under_rule_of(&b, a).rule() {
+            _ if self.ignores_rule => Transform::all().map(Symmetry::from).collect(),
+            Ok(rule) => rule.symmetries(),
+            Err(_) => Vec::new(),
+        };
+        for symmetry in symmetries.into_iter().filter(|&symmetry| symmetry != Symmetry::IDENTITY) {
+            if !best.has_same_cells() {
+                let cells = b.cells.mapped(symmetry, &self.limits)?;
+                let turned = Pattern { cells, layout: None, ..b.clone() };
                 best = best.or_smaller(self.in_best_position(a, turned)?);
             }
         }
@@ -165,6 +175,7 @@ impl Comparison {
             both: a.cells.occupied_alike(&b.cells, limits)?,
             same_rule: self.ignores_rule || a.rule_line.has_rule_of(&b.rule_line),
             same_grid: self.ignores_rule || same_grid,
+            same_parity: self.ignores_rule || a.is_in_odd_phase() == b.is_in_odd_phase(),
             a: a.clone(),
             b,
         })
@@ -174,7 +185,7 @@ impl Comparison {
 impl Difference {
     /// Whether the patterns are the same, apart from what the comparison ignores.
     pub fn is_none(&self) -> bool {
-        self.differing_cells() == 0 && self.same_rule && self.same_grid
+        self.has_same_cells() && self.same_rule && self.same_grid
     }
 
     /// The number of cells that are alive only in A.
@@ -237,7 +248,7 @@ impl Difference {
     }
 
     /// The difference as one line of JSON, with the keys `same`, `only_a`, `only_b`, `both`,
-    /// `same_rule` and `same_grid`.
+    /// `same_rule`, `same_grid` and `same_parity`.
     pub fn to_json(&self) -> String {
         #[derive(Serialize)]
         struct Json {
@@ -247,6 +258,7 @@ impl Difference {
             both: u128,
             same_rule: bool,
             same_grid: bool,
+            same_parity: bool,
         }
         let json = Json {
             same: self.is_none(),
@@ -255,17 +267,25 @@ impl Difference {
             both: self.both(),
             same_rule: self.same_rule,
             same_grid: self.same_grid,
+            same_parity: self.same_parity,
         };
         crate::text::json_line(&json)
+    }
+
+    /// Whether no cell differs, and the cells stand against the same background.
+    fn has_same_cells(&self) -> bool {
+        self.differing_cells() == 0 && self.same_parity
     }
 
     fn differing_cells(&self) -> u128 {
         self.only_a().saturating_add(self.only_b())
     }
 
-    /// Whichever of the two differences has fewer differing cells, or `self` if they are tied.
+    /// The closer of two differences: one with the same parity, then the one with fewer differing
+    /// cells, and then `self`.
     fn or_smaller(self, other: Self) -> Self {
-        if other.differing_cells() < self.differing_cells() { other } else { self }
+        let size = |one: &Self| (!one.same_parity, one.differing_cells());
+        if size(&other) < size(&self) { other } else { self }
     }
 }
 
@@ -281,6 +301,7 @@ impl fmt::Display for Difference {
         f.write_str("different")?;
         let figures = [
             ("rules", if self.same_rule && self.same_grid { String::new() } else { rules }),
+            ("generations", if self.same_parity { "" } else { "one even and one odd" }.into()),
             ("only in A", self.only_a().to_string()),
             ("only in B", self.only_b().to_string()),
             ("in both", self.both().to_string()),

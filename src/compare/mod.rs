@@ -43,13 +43,15 @@ fn under_rule_of(pattern: &Pattern, other: &Pattern) -> Pattern {
 }
 
 /// Yields each phase of `pattern`, starting with the pattern itself. It yields only that if the
-/// pattern is not periodic from the start, cannot be simulated, or takes too much work to analyze.
+/// pattern is not periodic from the start, is left to chance, cannot be simulated, or takes too much
+/// work to analyze.
 pub(crate) fn phases(
     pattern: &Pattern,
     limits: &Limits,
 ) -> Result<impl Iterator<Item = Result<Pattern>> + use<>> {
     let blank = Pattern { cells: Default::default(), ..pattern.clone() };
-    let can_run = Simulation::builder().limits(Limits::none()).simulator(&blank).is_ok();
+    let can_run = !pattern.chance().is_random()
+        && Simulation::builder().limits(Limits::none()).simulator(&blank).is_ok();
     let analyzer = Analyzer::new().cap(LONGEST_PERIOD).limits(limits.clone());
     let period = match can_run.then(|| analyzer.fate(pattern)).transpose() {
         Err(error) if error.limit() == Some(Limit::Work) => None,

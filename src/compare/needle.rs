@@ -5,6 +5,7 @@
 //! is located by its *anchor*: the cell of the haystack on which the variant's first live cell, in
 //! reading order, falls.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -23,6 +24,9 @@ use crate::report::Report;
 use crate::simulation::Simulation;
 
 /// A pattern to look for in another, in any orientation and, if it is periodic, any phase.
+///
+/// States must match. The marks of History and Super are the exception: unless both patterns have
+/// some, only their live cells are compared.
 pub struct Needle {
     /// The needle's cells and rule, on the plane.
     pattern: Pattern,
@@ -36,6 +40,9 @@ pub struct Needle {
 struct Shapes {
     /// The rule, with the plane as its grid.
     rule_line: RuleLine,
+    /// Whether these are the phases that occur in a haystack that is [in an odd
+    /// phase](Pattern::is_in_odd_phase). `None` if the haystack's background does not flash.
+    parity: Option<bool>,
     /// The needle's distinct shapes. Where several phases or orientations have the same shape, only
     /// the first is kept.
     variants: Vec<Variant>,
@@ -86,19 +93,42 @@ impl Needle {
         let needle =
             Self { pattern: on_plane(pattern), known: Mutex::default(), limits: limits.clone() };
         if !pattern.is_rule_assumed {
-            needle.shapes_for(pattern)?;
+            needle.shapes_for(&*needle.as_compared(pattern)?)?;
         }
         Ok(needle)
     }
 
+    /// `haystack` as the needle is compared with it, which is without marks unless both have some.
+    fn as_compared<'a>(&self, haystack: &'a Pattern) -> Result<Cow<'a, Pattern>> {
+        let compares_states = self.pattern.cells.has_states() && haystack.cells.has_states();
+        if compares_states || !haystack.has_rule_with_marks() {
+            return Ok(Cow::Borrowed(haystack));
+        }
+        haystack.clone().flatten(&self.limits).map(Cow::Owned)
+    }
+
+    /// `pattern`, which is the needle or its replacement, as it runs in `haystack`. That is under
+    /// the haystack's rule if it names none, and without marks if the haystack has none.
+    fn as_run_in(&self, pattern: &Pattern, haystack: &Pattern) -> Result<Pattern> {
+        let pattern = under_rule_of(pattern, &under_rule_of(&self.pattern, haystack));
+        if pattern.has_rule_with_marks() && !haystack.has_rule_with_marks() {
+            return pattern.flatten(&self.limits);
+        }
+        Ok(pattern)
+    }
+
     /// The shapes that the needle can have in `haystack`.
     fn shapes_for(&self, haystack: &Pattern) -> Result<Arc<Shapes>> {
-        let pattern = under_rule_of(&self.pattern, haystack);
+        let pattern = self.as_run_in(&self.pattern, haystack)?;
+        let parity = haystack.has_flashing_background().then(|| haystack.is_in_odd_phase());
         let lock = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(shapes) = lock().iter().find(|shapes| shapes.rule_line == pattern.rule_line) {
+        let suits = |shapes: &&Arc<Shapes>| {
+            shapes.rule_line == pattern.rule_line && shapes.parity == parity
+        };
+        if let Some(shapes) = lock().iter().find(suits) {
             return Ok(shapes.clone());
         }
-        let shapes = Arc::new(Shapes::new(&pattern, &self.limits)?);
+        let shapes = Arc::new(Shapes::new(&pattern, parity, &self.limits)?);
         let mut known = lock();
         // Shapes for other rules only save time, so they get no more than a little of the memory.
         let bytes = known.iter().map(|shapes| shapes.bytes).sum();
@@ -119,7 +149,8 @@ impl Needle {
             let corner = grid.cell_at(corner).filter(|_| grid.wraps_plainly()).unwrap_or(corner);
             Match { corner, transform: variant.transform, phase: variant.phase }
         };
-        let shapes = self.shapes_for(haystack)?;
+        let haystack = self.as_compared(haystack)?;
+        let shapes = self.shapes_for(&haystack)?;
         let mut matches =
             Vec::from_iter(shapes.anchors(&haystack.cells, &grid)?.into_iter().map(listed));
         matches.sort_by_key(|found| found.corner);
@@ -137,11 +168,12 @@ impl Needle {
     /// So the coordinates of `other` relative to the needle's decide where the replacement lands.
     /// If `other` names no rule, it is advanced under the same rule as the needle.
     pub fn replace_in(&self, haystack: Pattern, other: &Pattern) -> Result<Pattern> {
-        let shapes = self.shapes_for(&haystack)?;
+        let compared = self.as_compared(&haystack)?.into_owned();
+        let shapes = self.shapes_for(&compared)?;
         let limits = &shapes.limits;
         let grid = haystack.topology().unwrap_or_default();
-        let mut matches = shapes.anchors(&haystack.cells, &grid)?;
-        let cells = haystack.cells(limits)?;
+        let mut matches = shapes.anchors(&compared.cells, &grid)?;
+        let cells = compared.cells(limits)?;
         let mut removed = CellSet::new();
         for &(anchor, variant) in &matches {
             limits.check_cancel()?;
@@ -152,7 +184,7 @@ impl Needle {
 
         let mut added = Canvas::new(limits);
         matches.sort_by_key(|(_, variant)| variant.phase);
-        let other = under_rule_of(&on_plane(other), &under_rule_of(&self.pattern, &haystack));
+        let other = self.as_run_in(&on_plane(other), &compared)?;
         // A replacement that is never advanced may have a rule that cannot be simulated.
         let is_advanced = matches.last().is_some_and(|(_, variant)| variant.phase > 0);
         let start = || Simulation::builder().limits(limits.clone()).start(&other);
@@ -174,19 +206,22 @@ impl Needle {
                 }
             }
         }
-        let added = Pattern { cells: added.finish().into(), ..Pattern::default() };
+        let added = Pattern { cells: added.finish().into(), ..haystack.clone() };
         haystack.holding(rest, limits)?.union(&added, limits)
     }
 }
 
 impl Shapes {
     /// Finds the shapes of `pattern`, which must be on the plane, under its own rule.
-    fn new(pattern: &Pattern, limits: &Limits) -> Result<Self> {
+    fn new(pattern: &Pattern, parity: Option<bool>, limits: &Limits) -> Result<Self> {
         let mut variants = Vec::new();
         let mut shapes = HashSet::default();
         let mut bytes = 0;
         for (pattern, phase) in phases(pattern, limits)?.zip(0..) {
             let pattern = pattern?;
+            if parity.is_some_and(|is_odd| is_odd != pattern.is_in_odd_phase()) {
+                continue;
+            }
             let bounds = pattern.bounds().ok_or_else(|| Error::input("the needle has no cells"))?;
             if bounds.width().max(bounds.height()) > 1 << 62 {
                 return Err(Error::coordinate_overflow());
@@ -211,6 +246,7 @@ impl Shapes {
         }
         Ok(Self {
             rule_line: pattern.rule_line.clone(),
+            parity,
             variants,
             bytes,
             limits: limits.less(bytes),
@@ -271,7 +307,7 @@ impl Shapes {
 
 /// A copy of `pattern` on the infinite plane, with its cells at the same coordinates.
 fn on_plane(pattern: &Pattern) -> Pattern {
-    let mut pattern = Pattern { unplaced: None, ..pattern.clone() };
+    let mut pattern = Pattern { layout: None, ..pattern.clone() };
     pattern.rule_line.set_grid(Topology::plane());
     pattern
 }

@@ -42,7 +42,7 @@ impl Destination {
         self.is_stdout() && io::stdout().is_terminal()
     }
 
-    pub(super) fn is_gzip(&self) -> bool {
+    pub(crate) fn is_gzip(&self) -> bool {
         matches!(self, Self::Path(path) if is_gzip(path))
     }
 
@@ -54,22 +54,17 @@ impl Destination {
         Some(name.extension()?.to_string_lossy().to_ascii_lowercase())
     }
 
+    /// The path, if writing here makes a regular file, beside which another could be written.
+    pub(crate) fn regular_file(&self) -> Option<&Path> {
+        let Self::Path(path) = self else { return None };
+        follow_links(path).map(|_| &**path)
+    }
+
     /// The [`identity`] of the file that writing here would create or replace. `None` for standard
     /// output, a device or a pipe.
     pub(crate) fn identity(&self) -> Option<PathBuf> {
         let Self::Path(path) = self else { return None };
         Some(identity(&follow_links(path)?))
-    }
-
-    /// Fails if writing here would overwrite one of `inputs`, the files that the job reads. Each of
-    /// those must be given as its [`identity`].
-    pub(crate) fn check_is_not_input(&self, inputs: &[PathBuf]) -> Result<()> {
-        match self.identity() {
-            Some(own) if inputs.contains(&own) => Err(Error::usage(format!(
-                "{self} is an input, and only a pattern may replace one; choose another name"
-            ))),
-            _ => Ok(()),
-        }
     }
 }
 
@@ -85,20 +80,23 @@ impl fmt::Display for Destination {
 /// A canonical form of `path`, for testing whether two paths lead to the same file or folder.
 /// Unlike [`Path::canonicalize`], it also works if the file or its folders do not exist yet.
 pub(crate) fn identity(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        match component {
-            Component::ParentDir => drop(resolved.pop()),
-            component => resolved.push(component),
+    system::fold_case(&resolved(std::path::absolute(path).as_deref().unwrap_or(path)))
+}
+
+/// The absolute `path` with the links resolved in as much of it as exists.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.components().next_back()) {
+        (Some(parent), Some(Component::ParentDir)) => {
+            let parent = resolved(parent);
+            parent.parent().unwrap_or(&parent).into()
         }
-        // A drive letter alone would resolve to the current folder on that drive.
-        if resolved.has_root()
-            && let Ok(real) = resolved.canonicalize()
-        {
-            resolved = real;
+        (Some(parent), Some(name)) => {
+            // A `..` further up may have led out of a missing folder, back to what exists.
+            let joined = resolved(parent).join(name);
+            if joined == path { joined } else { joined.canonicalize().unwrap_or(joined) }
         }
-    }
-    system::fold_case(&resolved)
+        _ => path.into(),
+    })
 }
 
 /// Checks that files could be created in `folder`, without creating the folder. It tries a

@@ -91,6 +91,8 @@ pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Foun
     };
     let mut draft = Draft::with_options(options, &limits);
     draft.rule_files = rule_files;
+    let is_all_read = page.is_none() && part.rest.len() == whole.rest.len();
+    draft.left_out = (!is_all_read).then_some("the text round the pattern");
     parse(part, &mut draft)?;
     limits.check_cancel()?;
     if following.is_some_and(|following| find(following, None, false).is_some()) {

@@ -12,7 +12,8 @@ use super::states::States;
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
-use crate::model::pattern::{COPIES_OF_TEXT, LiveCells, Pattern, RuleLine, Unplaced};
+use crate::model::geometry::Cell;
+use crate::model::pattern::{COPIES_OF_TEXT, Layout, LiveCells, Pattern, RuleLine};
 use crate::model::rule::LONGEST_RULE;
 use crate::text::excerpt;
 use crate::warning::{Warning, WarningKind};
@@ -31,8 +32,6 @@ pub(super) struct Options {
     pub states: Option<u16>,
     /// How an apgcode holds the states of that rule.
     pub layering: Layering,
-    /// Whether a pattern under History or Super keeps its marks.
-    pub keep_states: bool,
 }
 
 /// The cells, metadata and warnings that a format's reader has collected so far.
@@ -46,6 +45,8 @@ pub(super) struct Draft<'a> {
     pub cells: Option<LiveCells>,
     /// Whether the file gives absolute coordinates. If not, they count from its top-left corner.
     pub placed: bool,
+    /// Where the file's top-left corner is, if it has both a position and a size.
+    pub origin: (i128, i128),
     /// The width and height in cells that the file states or takes up, empty margins included.
     pub size: Option<(u128, u128)>,
     /// Whether a finite grid centres a box of `size`, rather than the live cells' bounding box.
@@ -56,8 +57,11 @@ pub(super) struct Draft<'a> {
     pub format: Option<Format>,
     /// The text of each rule file that is embedded in the input.
     pub rule_files: Vec<String>,
+    /// A part of the file that is no part of the pattern, such as `its header`. It needs no warning,
+    /// but would be lost if the pattern replaced the file.
+    pub left_out: Option<&'static str>,
     /// Whether the file has stated a rule yet.
-    has_rule: bool,
+    pub has_rule: bool,
     pub limits: &'a Limits,
     warnings: Vec<Warning>,
 }
@@ -74,11 +78,13 @@ impl<'a> Draft<'a> {
             canvas: Canvas::new(limits),
             cells: None,
             placed: false,
+            origin: (0, 0),
             size: None,
             centres_size: true,
             states: options.states.map_or(States::Two, States::counted),
             format: None,
             rule_files: Vec::new(),
+            left_out: None,
             has_rule: false,
             limits,
             warnings: Vec::new(),
@@ -194,49 +200,34 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Reduces a pattern under History or Super to two states, with a warning, unless the caller
-    /// wants its marks or it has boundaries, which two states cannot stand for.
-    fn drop_marks(&mut self) -> Result<()> {
-        if !self.pattern.may_have_marks()
-            || self.options.keep_states
-            || self.pattern.boundaries(self.limits)?.population() > 0
-        {
-            return Ok(());
-        }
-        let message = format!(
-            "{} was read as two states: odd states live, and marks are dropped",
-            self.pattern.rule()?
-        );
-        self.add_warning(
-            Warning::new(WarningKind::Unread, message).with_remedy(Remedy::KeepStates),
-        );
-        self.pattern = std::mem::take(&mut self.pattern).without_marks(self.limits)?;
-        Ok(())
-    }
-
     /// Builds the pattern, and records that it was read as `format`, unless the reader found
     /// another.
     pub fn finish(mut self, format: Format) -> Result<Found> {
         self.warn_of_viewer_commands();
         let canvas = std::mem::replace(&mut self.canvas, Canvas::new(self.limits));
         self.pattern.cells = self.cells.take().unwrap_or_else(|| canvas.finish().into());
-        self.drop_marks()?;
         let mut pattern = Pattern { is_rule_assumed: !self.has_rule, ..self.pattern };
-        if !self.placed {
-            let padding = pattern.bounds().map(|bounds| bounds.min).unwrap_or_default();
-            pattern.unplaced =
-                Some(Unplaced { padding, size: self.size, centres_size: self.centres_size });
+        if !self.placed || self.size.is_some() {
+            let corner = pattern.bounds().map_or(self.origin, |bounds| bounds.min.wide());
+            let padding = Cell::checked(corner.0 - self.origin.0, corner.1 - self.origin.1);
+            let (size, centres_size, has_position) = (self.size, self.centres_size, self.placed);
+            pattern.layout =
+                padding.ok().map(|padding| Layout { padding, size, centres_size, has_position });
         }
         let format = self.format.unwrap_or(format);
-        Ok(Found { format, pattern, warnings: self.warnings, rule_files: self.rule_files })
+        let Self { warnings, left_out, rule_files, .. } = self;
+        Ok(Found { format, pattern, warnings, left_out, rule_files })
     }
 }
 
 /// The result of reading an input: the pattern, the format it was in, and any warnings.
+#[derive(Default)]
 pub(super) struct Found {
     pub format: Format,
     pub pattern: Pattern,
     pub warnings: Vec<Warning>,
+    /// See [`Draft::left_out`].
+    pub left_out: Option<&'static str>,
     /// The text of each rule file that is embedded in the input.
     pub rule_files: Vec<String>,
 }

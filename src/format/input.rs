@@ -213,6 +213,11 @@ impl Input {
             .map(identity)
     }
 
+    /// Whether the input is a zip archive, or leads into one.
+    pub(super) fn is_in_archive(&self) -> bool {
+        self.file().is_some_and(|file| archive::enclosing_archive(&file).is_some())
+    }
+
     /// Reads the pattern, and returns it with any warnings. Errors name the input.
     pub fn read(&self, reader: &Reader) -> Result<(Pattern, Vec<Warning>)> {
         self.identify(reader).map(|(_, pattern, warnings)| (pattern, warnings))
@@ -220,8 +225,15 @@ impl Input {
 
     /// Reads the pattern as [`read`](Self::read) does, and also returns the format it was in.
     pub fn identify(&self, reader: &Reader) -> Result<(Format, Pattern, Vec<Warning>)> {
-        let found = self.find_pattern(reader).map_err(|error| error.in_file(self.label()))?;
+        let found = self.read_as_stored(reader).and_then(|found| reader.finish(found, None));
+        let found = found.map_err(|error| error.in_file(self.label()))?;
         Ok((found.format, found.pattern, found.warnings))
+    }
+
+    /// Reads the pattern as its file has it, and checks that no output would destroy that file.
+    fn read_as_stored(&self, reader: &Reader) -> Result<Found> {
+        let found = self.find_pattern(reader)?;
+        reader.outputs.check_replacement(self, &found).map(|()| found)
     }
 
     /// Works out what the input's name refers to, and reads that.
@@ -239,7 +251,7 @@ impl Input {
         } else if path.exists() && !path.is_dir() || archive::enclosing_archive(path).is_some() {
             reader.read_path(path)
         } else if let Some(pattern) = Pattern::builtin(&text) {
-            Ok(Found { format: Format::Rle, pattern, warnings: Vec::new(), rule_files: Vec::new() })
+            Ok(Found { format: Format::Rle, pattern, ..Found::default() })
         } else if path.is_dir() {
             Err(Error::input("this is a folder, not a pattern"))
         } else if apgcode::is_apgcode(&text) || text.contains(['!', '$', '\n']) {
@@ -263,19 +275,22 @@ impl Input {
         let folder = file.map(|file| folder_of(&file));
         let near_input = Vec::from_iter(folder.iter().map(|folder| folder as &dyn Place));
         let given = reader.find_rule_near(rule, &near_input);
-        let read = self.identify(&reader.for_rule(given.as_ref().ok().map(|(rule, _)| rule)));
+        let read = self.read_as_stored(&reader.for_rule(given.as_ref().ok().map(|(rule, _)| rule)));
+        let labelled = |error: Error| error.in_file(self.label());
         let is_own = |own: Rule| own.table().is_some() && own.to_string() == rule;
-        match (read, given) {
-            (Ok(read), _) if read.1.rule().is_ok_and(is_own) => Ok(read),
+        let found = match (read, given) {
+            (Ok(found), _) if found.pattern.rule().is_ok_and(is_own) => reader.finish(found, None),
             (_, Err(error)) if error.kind() == ErrorKind::Input => {
-                Err(error.of_kind(ErrorKind::Usage))
+                return Err(error.of_kind(ErrorKind::Usage));
             }
             (read, given) => {
-                let ((format, pattern, mut warnings), (rule, slips)) = (read?, given?);
-                warnings.retain(|warning| warning.kind() != WarningKind::RuleFile);
-                Ok((format, pattern.with_rule(rule), [warnings, slips].concat()))
+                let (mut found, (rule, slips)) = (read.map_err(labelled)?, given?);
+                found.warnings.retain(|warning| warning.kind() != WarningKind::RuleFile);
+                found.warnings.extend(slips);
+                reader.finish(found, Some(rule))
             }
-        }
+        };
+        found.map(|found| (found.format, found.pattern, found.warnings)).map_err(labelled)
     }
 }
 

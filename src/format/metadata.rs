@@ -1,5 +1,5 @@
-//! Reading and writing a pattern's name, author and comments, and naming the metadata that a format
-//! would lose.
+//! Reading and writing a pattern's name, author and comments, and the comments that state its rule
+//! or its chance.
 //!
 //! Formats store metadata in one of two styles. A *tagged* line starts with `#` and a letter, as in
 //! RLE's `#N Glider`. A *labelled* line is a comment that starts with `Name:` or `Author:`, as in
@@ -11,51 +11,12 @@ use super::draft::Draft;
 use super::header::is_rule_key;
 use super::text::{after, is_space};
 use crate::error::{Error, Result};
+use crate::model::chance::Chance;
 use crate::model::pattern::{Pattern, RuleLine};
 use crate::text::excerpt;
 
-/// Something about a pattern that a format may be unable to hold.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Attribute {
-    Name,
-    Author,
-    Comments,
-    Rule,
-    Grid,
-    Position,
-    Generation,
-    States,
-    /// The text of a rule table that cannot be found by its name.
-    Table,
-}
-
-impl Attribute {
-    /// Describes this attribute of `pattern` for a warning, as in `generation (34)`. `None` if the
-    /// attribute is absent or has its default value, so that nothing would be lost.
-    pub(super) fn describe(self, pattern: &Pattern) -> Option<String> {
-        let line = pattern.rule_line.to_string();
-        let (rule, grid) = line.split_once(':').unwrap_or((&line, ""));
-        match self {
-            Self::Name => pattern.name.as_ref().map(|_| "name".into()),
-            Self::Author => pattern.author.as_ref().map(|_| "author".into()),
-            Self::Comments => pattern.comments().next().map(|_| "comments".into()),
-            Self::Rule => {
-                (!pattern.rule_line.is_life()).then(|| format!("rule ({})", excerpt(rule)))
-            }
-            Self::Grid => (!grid.is_empty()).then(|| format!("grid ({})", excerpt(grid))),
-            Self::Position => {
-                let corner = pattern.bounds().filter(|_| pattern.unplaced.is_none())?.min;
-                (corner != Default::default())
-                    .then(|| format!("position ({},{})", corner.x, corner.y))
-            }
-            Self::States => pattern.cells.has_states().then(|| "states above 1".into()),
-            Self::Table => pattern.rule().ok()?.table_to_embed().map(|_| "rule's table".into()),
-            Self::Generation => {
-                (pattern.generation != 0).then(|| format!("generation ({})", pattern.generation))
-            }
-        }
-    }
-}
+/// The start of the comment that records a run's chance, as in `#C Chance: alpha=0.5 noise=0 seed=7`.
+const CHANCE: &str = "Chance: ";
 
 fn without_one_space(text: &str) -> &str {
     text.strip_prefix(is_space).unwrap_or(text)
@@ -96,12 +57,15 @@ pub(super) fn stated_rule(line: &str) -> Option<&str> {
         _ => {
             let (key, rule) = line.trim_start_matches(['#', '!', ' ']).split_once(['=', ':'])?;
             let rule = rule.trim_start_matches(is_space);
-            Some(rule).filter(|rule| is_rule_key(key.trim_end_matches(is_space)) && is_known(rule))
+            // Plaintext's own line may also name a table, which is looked for later.
+            let is_rule =
+                |rule: &&str| is_known(rule) || line.starts_with("!Rule: ") && is_word(rule);
+            Some(rule).filter(|rule| is_rule_key(key.trim_end_matches(is_space)) && is_rule(rule))
         }
     }
 }
 
-/// Reads a `#` line into the draft as a name (`#N`), an author (`#O`), a rule or a comment. A
+/// Reads a `#` line into the draft as a name (`#N`), an author (`#O`), a rule, a chance or a comment. A
 /// second name or author is kept as a comment.
 pub(super) fn read_tagged(draft: &mut Draft<'_>, line: &str) -> Result<()> {
     if let Some(rule) = stated_rule(line) {
@@ -116,6 +80,15 @@ pub(super) fn read_tagged(draft: &mut Draft<'_>, line: &str) -> Result<()> {
         (Some('O'), text) if text.is_empty() || set_if_empty(&mut pattern.author, text) => {
             return Ok(());
         }
+        (Some('C'), text)
+            if text.strip_prefix(CHANCE).is_some_and(|rest| rest.starts_with("alpha=")) =>
+        {
+            let refusal =
+                || Error::input(format!("expected '{CHANCE}alpha=0.5 noise=0 seed=7' or the like"));
+            let chance = Chance::parse(&text[CHANCE.len()..]).ok_or_else(refusal)?;
+            *pattern = std::mem::take(pattern).with_chance(chance);
+            return Ok(());
+        }
         (Some('C' | 'c' | 'D' | 'N' | 'O') | None, text) => text,
         (Some(_), _) => &line[1..],
     };
@@ -123,12 +96,16 @@ pub(super) fn read_tagged(draft: &mut Draft<'_>, line: &str) -> Result<()> {
     Ok(())
 }
 
-/// Writes the pattern's name, author and comments as `#N`, `#O` and `#C` lines.
+/// Writes the pattern's name, author and comments as `#N`, `#O` and `#C` lines, and then any
+/// chance of its run.
 pub(super) fn write_tagged(pattern: &Pattern, output: &mut impl Write) -> io::Result<()> {
     let tagged = [('N', pattern.name()), ('O', pattern.author())];
     let tagged = tagged.into_iter().filter_map(|(tag, text)| Some((tag, text?)));
     for (tag, text) in tagged.chain(pattern.comments().map(|comment| ('C', comment))) {
         writeln!(output, "#{tag}{}{text}", if text.is_empty() { "" } else { " " })?;
+    }
+    if pattern.chance.is_random() {
+        writeln!(output, "#C {CHANCE}{}", pattern.chance)?;
     }
     Ok(())
 }
@@ -155,7 +132,14 @@ pub(super) fn read_labelled(draft: &mut Draft<'_>, text: &str) -> Result<()> {
 /// labelled, and may state the rule. A `#` line is read as tagged.
 pub(super) fn read_comment_line(draft: &mut Draft<'_>, line: &str) -> Result<()> {
     let Some(comment) = line.strip_prefix('!') else { return read_tagged(draft, line) };
-    stated_rule(line).map_or(Ok(()), |rule| draft.offer_rule(rule))?;
+    // The first such line is the rule. A later one is kept as a comment.
+    if let Some(rule) = stated_rule(line) {
+        let is_first = !draft.has_rule;
+        draft.offer_rule(rule)?;
+        if is_first {
+            return Ok(());
+        }
+    }
     let unspaced = comment.strip_prefix(' ').filter(|unspaced| !looks_labelled(unspaced));
     read_labelled(draft, unspaced.unwrap_or(comment))
 }

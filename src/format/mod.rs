@@ -19,9 +19,11 @@ mod header;
 mod input;
 mod lexicon;
 mod life;
+mod losses;
 mod macrocell;
 mod mcell;
 mod metadata;
+mod output_files;
 pub(crate) mod picture;
 mod plaintext;
 mod reader;
@@ -45,21 +47,21 @@ pub(crate) use cancellable::Cancellable;
 pub(crate) use collection::numbered;
 pub use input::Input;
 pub(crate) use life::{write_105, write_106};
+pub(crate) use losses::Attribute;
 pub(crate) use macrocell::write as write_macrocell;
-use metadata::Attribute;
+pub use output_files::OutputFiles;
 pub(crate) use plaintext::write as write_plaintext;
 pub use reader::Reader;
 pub(crate) use rle::write as write_rle;
+pub(crate) use rule_search::{has_table_beside, save_table_beside};
+pub(crate) use stream::Stream;
 pub(crate) use table::npy::{header_of_bytes as npy_header, write_npy};
 pub(crate) use table::{Punctuation, write_coordinates, write_matrix};
 
 use crate::error::{Error, Remedy, Result};
 use crate::file::Destination;
 use crate::limits::Limits;
-use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
-use crate::model::rule::golly_reads_macrocell_under;
-use crate::warning::{Warning, WarningKind};
 
 /// The buffered byte stream that the formats' `write` functions write to.
 pub(crate) type BufferedOutput<'a> = BufWriter<&'a mut dyn Write>;
@@ -79,7 +81,8 @@ pub(crate) fn rle_text(pattern: &Pattern, limits: &Limits) -> Result<String> {
 ///
 /// Besides its cells, a pattern has a name, an author, comments, a rule, a grid, a position and a
 /// generation. Each variant says which of these the format holds. Only RLE, macrocell, pictures,
-/// matrices, npy and apgcodes have states above 1, and only RLE and pictures with a rule's table.
+/// matrices, npy and apgcodes have states above 1, and only RLE and pictures a rule's table. Only
+/// RLE, macrocell and pictures record the [chance](Pattern::chance) of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -87,7 +90,8 @@ pub enum Format {
     /// everything about a pattern.
     #[default]
     Rle,
-    /// Rows of `.` and `O`, as in `.cells` files. Holds the name, the author and the comments.
+    /// Rows of `.` and `O`, as in `.cells` files. Holds the name, the author, the comments, the
+    /// rule and the grid.
     Plaintext,
     /// Life 1.05: blocks of `.` and `*` at stated positions. Holds everything but the generation
     /// and states above 1.
@@ -224,58 +228,6 @@ impl Format {
     /// The format's usual file extension, without the dot.
     pub fn extension(self) -> &'static str {
         self.names()[1]
-    }
-
-    /// A warning that lists what `pattern` would lose if written in this format, or else that Golly
-    /// could not load the file. `None` if there is nothing to warn of.
-    pub(crate) fn loss(self, pattern: &Pattern) -> Option<Warning> {
-        use Attribute::*;
-        let lost: &[Attribute] = match self {
-            Self::Rle | Self::Png | Self::Svg => &[],
-            Self::Macrocell => &[Table],
-            Self::Plaintext if plaintext::keeps_position(pattern) => &[Rule, Grid, Generation],
-            Self::Plaintext => &[Rule, Grid, Position, Generation],
-            Self::Life105 => &[Generation, Table],
-            Self::Life106 | Self::Coordinates => &[Name, Author, Comments, Rule, Grid, Generation],
-            Self::Matrix | Self::Npy if pattern.topology().is_ok_and(|grid| grid.is_finite()) => {
-                &[Name, Author, Comments, Rule, Grid, Generation]
-            }
-            _ => &[Name, Author, Comments, Rule, Grid, Position, Generation],
-        };
-        // An apgcode has layers for the states, but leaves out the marks of History and Super.
-        let has_marks = || pattern.rule().is_ok_and(|rule| rule.without_marks(true).is_some());
-        let holds_states = self.is_drawn()
-            || self == Self::Apgcode && !has_marks()
-            || matches!(self, Self::Rle | Self::Macrocell | Self::Matrix | Self::Npy);
-        let lost = lost.iter().chain((!holds_states).then_some(&States));
-        let names: Vec<String> = lost.filter_map(|lost| lost.describe(pattern)).collect();
-        let message = format!("{self} cannot hold the {}", names.join(", "));
-        let loss = (!names.is_empty()).then(|| Warning::new(WarningKind::Loss, message));
-        loss.or_else(|| self.golly_warning(pattern))
-    }
-
-    /// A warning if Golly could not load `pattern` from this format. Golly reads RLE, Life 1.05 and
-    /// Life 1.06 into 32-bit coordinates, and reads macrocell only under some rules.
-    fn golly_warning(self, pattern: &Pattern) -> Option<Warning> {
-        let is_far = |Rect { min, max }| {
-            [min.x, min.y, max.x, max.y].into_iter().any(|at| i32::try_from(at).is_err())
-        };
-        let has_macrocell = || golly_reads_macrocell_under(&pattern.rule_line.to_string());
-        let spelling = pattern.rule().ok().and_then(|rule| rule.spelling_for_golly());
-        let message = match self {
-            Self::Rle | Self::Macrocell if spelling.is_some() => {
-                format!("Golly can load this rule only if it is written as {}", spelling?)
-            }
-            Self::Macrocell if !has_macrocell() => {
-                "Golly cannot load macrocell under a rule of Larger than Life, but can RLE".into()
-            }
-            Self::Rle | Self::Life105 | Self::Life106 if pattern.bounds().is_some_and(is_far) => {
-                let other_way = if has_macrocell() { ", but can macrocell" } else { "" };
-                format!("Golly cannot load {self} with cells beyond 32 bits{other_way}")
-            }
-            _ => return None,
-        };
-        Some(Warning::new(WarningKind::BeyondGolly, message))
     }
 }
 

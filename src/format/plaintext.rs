@@ -13,8 +13,8 @@ use super::{BufferedOutput, metadata};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::try_for_each_span;
-use crate::model::geometry::{Cell, Rect};
-use crate::model::pattern::Pattern;
+use crate::model::geometry::Rect;
+use crate::model::pattern::{Pattern, RuleLine};
 
 /// Whether `symbol` is accepted as a live cell.
 pub(super) fn is_live(symbol: char) -> bool {
@@ -117,15 +117,12 @@ fn is_hashed_row(line: &str) -> bool {
         && line.chars().all(|symbol| symbol == '#' || is_cell(symbol))
 }
 
-/// Whether plaintext can keep the pattern's position, by writing empty rows above it and empty
-/// columns to its left. This is done only on the plane, for a pattern from a file that gave no
-/// position, and whose cells start a little right of and below the origin.
-pub(super) fn keeps_position(pattern: &Pattern) -> bool {
-    const WIDEST_MARGIN: i64 = 64;
-    let near = |bounds: Rect| {
-        [bounds.x(), bounds.y()].iter().all(|margin| (0..=WIDEST_MARGIN).contains(margin))
-    };
-    pattern.unplaced.is_some() && pattern.rule_line.is_plane() && pattern.bounds().is_none_or(near)
+/// The pattern's [board](Pattern::board), unless that is so large that its empty rows would make up
+/// nearly all of the file.
+pub(super) fn board_of(pattern: &Pattern) -> Option<Rect> {
+    const MOST_EMPTY_CELLS: u128 = 1 << 22;
+    let area_of_cells = || pattern.bounds().map_or(0, |bounds| bounds.area());
+    pattern.board().filter(|board| board.area() - area_of_cells() <= MOST_EMPTY_CELLS)
 }
 
 /// Writes the pattern as plaintext, with every row padded to the same width.
@@ -134,12 +131,14 @@ pub(crate) fn write(
     limits: &Limits,
     output: &mut BufferedOutput<'_>,
 ) -> Result<()> {
-    let mut frame = pattern.bounds().unwrap_or(Rect::centred(1, 1));
-    if keeps_position(pattern) {
-        frame.min = Cell::default();
-    }
+    let frame = board_of(pattern).or(pattern.bounds()).unwrap_or(Rect::centred(1, 1));
     limits.check_cells("the area of the plaintext", frame.area())?;
     let words = pattern.cells.occupied_words(limits)?;
+    // The first line that states a rule counts, so this must come before any comment that does.
+    let states_rule = |comment: &str| metadata::stated_rule(&format!("!{comment}")).is_some();
+    if pattern.rule_line != RuleLine::default() || pattern.comments().any(states_rule) {
+        writeln!(output, "!Rule: {}", pattern.rule_line)?;
+    }
     for line in metadata::labelled_lines(pattern) {
         let keep_space = line.starts_with(' ') && !metadata::looks_labelled(&line);
         writeln!(output, "!{}{line}", if keep_space { " " } else { "" })?;

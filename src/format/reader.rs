@@ -12,7 +12,7 @@ use super::draft::{Found, Options};
 use super::rule_search::{FoundRule, Place, RuleSearch, folder_of};
 use super::stream::{self, Stream};
 use super::table::{matrix, npy};
-use super::{Format, detect, foreign, picture};
+use super::{Format, OutputFiles, detect, foreign, picture};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
@@ -29,6 +29,9 @@ pub struct Reader {
     pub(super) limits: Limits,
     pub(super) options: Options,
     rule_dirs: Vec<PathBuf>,
+    pub(super) keeps_states: bool,
+    pub(super) flattens: bool,
+    pub(super) outputs: OutputFiles,
 }
 
 impl Reader {
@@ -77,12 +80,25 @@ impl Reader {
         self
     }
 
-    /// Sets whether a pattern under History or Super keeps its states. By default it is read as the
-    /// two-state pattern of its live cells, with a warning, unless it has boundary cells.
+    /// Sets whether a pattern under History or Super [keeps its
+    /// marks](Pattern::with_rule_keeping_states) when it is [read under](super::Input::identify_under)
+    /// a rule with two states. By default only its live cells are kept then.
     #[must_use]
-    pub fn keep_states(mut self, keep_states: bool) -> Self {
-        self.options.keep_states = keep_states;
-        self
+    pub fn keep_states(self, keeps_states: bool) -> Self {
+        Self { keeps_states, ..self }
+    }
+
+    /// Sets whether each pattern is [flattened](Pattern::flatten) once it has been read.
+    #[must_use]
+    pub fn flatten(self, flattens: bool) -> Self {
+        Self { flattens, ..self }
+    }
+
+    /// Tells the reader which files the job is going to write. Reading an [`Input`](super::Input)
+    /// then fails if one of them would replace it and lose any of its contents.
+    #[must_use]
+    pub fn before_writing(self, outputs: OutputFiles) -> Self {
+        Self { outputs, ..self }
     }
 
     /// Adds a folder in which to look for Golly's rule files.
@@ -113,27 +129,51 @@ impl Reader {
     }
 
     fn rule_search<'a>(&'a self, near_input: &'a [&'a dyn Place]) -> RuleSearch<'a> {
-        RuleSearch { near_input, folders: &self.rule_dirs, limits: &self.limits }
+        RuleSearch {
+            near_input,
+            folders: &self.rule_dirs,
+            outputs: &self.outputs,
+            limits: &self.limits,
+        }
     }
 
     /// A reader for a pattern that will be given `rule`, or a rule that is not known yet.
     pub(crate) fn for_rule(&self, rule: Option<&Rule>) -> Self {
-        let has_marks = rule.is_some_and(|rule| rule.without_marks(false).is_some());
         let mut reader = self.clone().states(rule.map_or(256, Rule::states));
         reader.options.layering = rule.map(Layering::of).unwrap_or_default();
-        reader.keep_states(self.options.keep_states || has_marks)
+        reader
     }
 
     /// Reads `input` to its end, and returns the pattern in it with any warnings.
     pub fn read(&self, input: impl Read) -> Result<(Pattern, Vec<Warning>)> {
-        self.read_stream(input, None, &[]).map(Found::into_pair)
+        self.finish(self.read_stream(input, None, &[])?, None).map(Found::into_pair)
     }
 
     /// Reads the pattern in a file, and returns it with any warnings. The path may lead into a zip
     /// archive, as in `archive.zip/member.rle`. Errors name the file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<(Pattern, Vec<Warning>)> {
-        let found = self.read_path(path.as_ref());
+        let found = self.read_path(path.as_ref()).and_then(|found| self.finish(found, None));
         found.map(Found::into_pair).map_err(|error| error.in_file(path.as_ref().display()))
+    }
+
+    /// Flattens the pattern that was `found` if that is asked for, and gives it any new `rule`.
+    pub(super) fn finish(&self, mut found: Found, rule: Option<Rule>) -> Result<Found> {
+        let mut pattern = found.pattern;
+        // Which states are alive depends on the file's own rule, or else on the new one.
+        let flattens_first = self.flattens && !pattern.is_rule_assumed;
+        if flattens_first {
+            pattern = pattern.flatten(&self.limits)?;
+        }
+        pattern = match rule {
+            Some(rule) if self.keeps_states => pattern.with_rule_keeping_states(rule)?,
+            Some(rule) => pattern.with_rule(rule),
+            None => pattern,
+        };
+        found.pattern = match self.flattens && !flattens_first {
+            true => pattern.flatten(&self.limits)?,
+            false => pattern,
+        };
+        Ok(found)
     }
 
     /// Reads the pattern at `path`, which is a file, a zip archive or a path into an archive.

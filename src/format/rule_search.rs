@@ -5,12 +5,15 @@
 //! `TORLIFE_RULE_PATH`; among the built-in tables; and in the folders of an installed Golly.
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::draft::Found;
-use super::rule_file;
 use super::stream::{self, Stream};
+use super::{OutputFiles, rule_file};
 use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::file::OutputFile;
 use crate::limits::Limits;
 use crate::model::rule::{Rule, Table};
 use crate::system;
@@ -61,6 +64,8 @@ pub(super) struct RuleSearch<'a> {
     pub near_input: &'a [&'a dyn Place],
     /// The caller's folders.
     pub folders: &'a [PathBuf],
+    /// The job's outputs, none of which may replace a rule file that is given by its path.
+    pub outputs: &'a OutputFiles,
     pub limits: &'a Limits,
 }
 
@@ -76,6 +81,7 @@ impl RuleSearch<'_> {
                 Rule::from_table(name, &rule_file::cleaned(text), false, self.limits)
             }
             _ if is_path => {
+                self.outputs.spare_file(path)?;
                 let [stem, file_name] = [path.file_stem(), path.file_name()]
                     .map(|part| part.unwrap_or_default().to_string_lossy());
                 let found = self.in_file(&folder_of(path), &file_name, &stem, false)?;
@@ -156,7 +162,10 @@ impl RuleSearch<'_> {
         let path = place.path().join(file_name);
         let text_of = |file_name: &str| {
             let Some(bytes) = place.read(file_name, self.limits)? else { return Ok(None) };
-            Ok(Some(rule_file::cleaned(&stream::decode(&bytes, self.limits.clone())?.0)))
+            // An example pattern may follow the table.
+            let (text, limits) = stream::decode(&bytes, self.limits.clone())?;
+            let table = rule_file::take_out(&text, &limits)?.1.into_iter().next();
+            Ok(Some(table.unwrap_or_else(|| rule_file::cleaned(&text))))
         };
         let compile = |mut text: String| {
             if let Some((family, _)) = file_name.rsplit_once('-')
@@ -197,4 +206,36 @@ impl RuleSearch<'_> {
 /// no name leads out of a folder.
 fn file_name(name: &str) -> String {
     system::file_name_for(&format!("{}.rule", name.replace(['/', '\\'], "_")))
+}
+
+/// Whether the rule file for `rule`, which is a table, already lies beside the file `output`. It is
+/// an error if a file of that name is there and holds another rule.
+pub(crate) fn has_table_beside(output: &Path, rule: &Rule, limits: &Limits) -> Result<bool> {
+    let (folder, name) = (folder_of(output), rule.to_string());
+    let search = RuleSearch { near_input: &[], folders: &[], outputs: &OutputFiles::new(), limits };
+    match search.in_file(&folder, &file_name(&name), &name, false) {
+        Ok(None) => Ok(false),
+        Ok(Some((found, _))) if found == *rule => Ok(true),
+        Err(error) if error.kind() != ErrorKind::Input => Err(error),
+        _ => Err(Error::input(format!(
+            "this format needs the rule's table in {}, but that file holds something else; \
+             write to another folder, or as RLE",
+            folder.join(file_name(&name)).display()
+        ))),
+    }
+}
+
+/// Writes the rule file for `rule`, which is a table, beside the file `output`, unless it is
+/// [already there](has_table_beside).
+pub(crate) fn save_table_beside(output: &Path, rule: &Rule, limits: &Limits) -> Result<()> {
+    // Threads that convert a folder may bring different tables of one name.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    if has_table_beside(output, rule, limits)? {
+        return Ok(());
+    }
+    let mut file =
+        OutputFile::create(&folder_of(output).join(file_name(&rule.to_string())).into())?;
+    file.write_all(rule.table().unwrap_or_default().as_bytes())?;
+    file.commit()
 }

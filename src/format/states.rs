@@ -17,13 +17,10 @@ pub(super) enum States {
 impl States {
     /// What the states mean under the rule of `line`.
     ///
-    /// Any state is allowed under a rule that may be a table, since that is found only later. So it
-    /// is under History and Super, whose marks may be dropped.
+    /// Any state is allowed under a rule that may be a table, since that is found only later.
     pub fn of_rule(line: &RuleLine) -> Self {
-        let rule = line.rule().ok().filter(|rule| rule.without_marks(false).is_none());
-        Self::counted(
-            rule.filter(|_| line.foreign_rule().is_none()).map_or(256, |rule| rule.states()),
-        )
+        let rule = line.foreign_rule().is_none().then(|| line.rule().ok()).flatten();
+        Self::counted(rule.map_or(256, |rule| rule.states()))
     }
 
     /// The interpretation for an ordinary rule with `count` states.

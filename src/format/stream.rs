@@ -26,7 +26,7 @@ pub(super) const HEAD: usize = 1 << 20;
 const PIECE: u64 = 1 << 23;
 
 /// A decompressed input whose first bytes can be inspected before the rest is read.
-pub(super) struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     /// The first [`HEAD`] bytes, or the whole input if it is shorter.
     pub head: Vec<u8>,
     rest: Box<dyn Read + 'a>,

@@ -4,6 +4,8 @@
 //! made, so it is the same in any engine, on any thread, and after any interruption. Users store
 //! seeds, so nothing here may ever change.
 
+use std::fmt;
+
 use super::soup::Density;
 
 /// What SplitMix64 adds to its state for each output.
@@ -17,7 +19,8 @@ const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 /// an ordinary simulation.
 ///
 /// Every draw depends only on the seed, the generation and the cell, and is the same in every
-/// release. So two copies of a pattern meet the same luck.
+/// release. So two copies of a pattern get the same draws. A pattern that is saved from such a run
+/// records its chance, and [goes on under it](crate::Pattern::chance) when it is read again.
 ///
 /// ```
 /// use torlife::{Chance, Pattern, Simulation};
@@ -88,6 +91,23 @@ impl Chance {
             first_generation: generation,
             thresholds: [self.alpha, self.noise].map(Density::threshold),
         })
+    }
+}
+
+/// Prints as in `alpha=0.5 noise=0 seed=7`, which is how a pattern file records it.
+impl fmt::Display for Chance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "alpha={} noise={} seed={}", self.alpha, self.noise, self.seed)
+    }
+}
+
+impl Chance {
+    /// The chance that prints as `text`, or `None` if there is none.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let mut fields = text.split_whitespace();
+        let mut value = |key: &str| fields.next()?.strip_prefix(key);
+        let (alpha, noise) = (value("alpha=")?.parse().ok()?, value("noise=")?.parse().ok()?);
+        Some(Self::new(value("seed=")?.parse().ok()?).alpha(alpha).noise(noise))
     }
 }
 

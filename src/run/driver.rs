@@ -27,6 +27,8 @@ struct Subscription<'a> {
     recorder: Box<dyn Recorder + 'a>,
     schedule: Schedule,
     need: Need,
+    /// The generations before the start of this run that the schedule counts too.
+    earlier: u64,
     /// The offset of the last sample delivered, or `None` before the first.
     last: Option<u64>,
     /// The offset of the next sample that is due.
@@ -34,6 +36,14 @@ struct Subscription<'a> {
     /// Whether the recorder has reached a limit or been cancelled. It then gets no more samples,
     /// but its `finish` is still called.
     is_cut_short: bool,
+}
+
+impl Subscription<'_> {
+    /// The offset of the first sample that is due after `offset`.
+    #[inline]
+    fn after(&self, offset: u64) -> u64 {
+        self.schedule.after(offset.saturating_add(self.earlier)) - self.earlier
+    }
 }
 
 /// The state of a run in progress.
@@ -69,6 +79,7 @@ pub(super) fn drive<'a>(
     let subscribe = |recorder: Box<dyn Recorder + 'a>| Subscription {
         schedule: recorder.schedule(),
         need: recorder.need(),
+        earlier: if recorder.continues_earlier_run() { plan.earlier_generations } else { 0 },
         recorder,
         last: None,
         next: 0,
@@ -137,11 +148,11 @@ impl Driver<'_> {
         let now = self.offset();
         let mut stop = self.length;
         let mut wants_curve = false;
-        for &Subscription { schedule, need, next, .. } in &self.subscriptions {
+        for subscription @ &Subscription { need, next, .. } in &self.subscriptions {
             match need {
                 Need::Population
                     if next - now <= MAX_DENSE_GAP
-                        && schedule.after(next) - next <= MAX_DENSE_GAP =>
+                        && subscription.after(next).saturating_sub(next) <= MAX_DENSE_GAP =>
                 {
                     wants_curve = true
                 }
@@ -205,7 +216,7 @@ impl Driver<'_> {
                 return Ok(ControlFlow::Break(()));
             }
             subscription.last = Some(offset);
-            subscription.next = subscription.schedule.after(offset).min(self.length);
+            subscription.next = subscription.after(offset).min(self.length);
         }
         Ok(ControlFlow::Continue(()))
     }

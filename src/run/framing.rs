@@ -164,6 +164,9 @@ impl Plan {
     /// How far the pattern moves in a period, and that period, if a short analysis shows it to be a
     /// puffer or a rake.
     fn puffer_velocity(&self, progress: &mut Progress<'_>) -> Result<Option<((i64, i64), u64)>> {
+        if self.chance().is_random() {
+            return Ok(None);
+        }
         progress(Stage::Analyzing, 0, DEFAULT_CAP);
         let work = self.limits().max_work().min(PUFFER_ANALYSIS_WORK);
         let analyzer = self.analyzer().limits(self.limits().clone().with_max_work(work));

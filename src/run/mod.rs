@@ -79,6 +79,13 @@ impl<'a> Run<'a> {
         Self { length: Length::Generations(generations), ..self }
     }
 
+    /// Makes the run end at `generation`, counted from 0. A run that goes on from a saved pattern
+    /// then ends where the first one would have.
+    #[must_use]
+    pub fn until(self, generation: u64) -> Self {
+        Self { length: Length::Until(generation), ..self }
+    }
+
     /// Makes the run end at the pattern's lifespan, the generation at which it becomes stable. If
     /// the lifespan plus one final period is more than `cap` generations, the run ends after `cap`
     /// generations instead, with a warning.
@@ -103,8 +110,8 @@ impl<'a> Run<'a> {
         Self { simulations: self.simulations.engine(engine), ..self }
     }
 
-    /// Leaves each generation partly to chance. The run is then stable only once no cell can change,
-    /// and has no period.
+    /// Leaves each generation partly to `chance`, in place of the [pattern's own](Pattern::chance).
+    /// The run is then stable only once no cell can change, and has no period.
     #[must_use]
     pub fn chance(self, chance: Chance) -> Self {
         Self { simulations: self.simulations.chance(chance), ..self }

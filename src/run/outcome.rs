@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::model::geometry::Rect;
-use crate::model::pattern::RuleLine;
+use crate::model::pattern::Pattern;
 use crate::simulation::Simulation;
 use crate::warning::Warning;
 
@@ -43,6 +43,7 @@ struct Json {
     rule: String,
     seed: Option<u64>,
     stop: String,
+    alive: u128,
 }
 
 /// A bounding box in JSON: its top-left cell and its size in cells.
@@ -70,6 +71,11 @@ impl Outcome {
         self.simulation.population()
     }
 
+    /// The number of cells that [count as alive](Pattern::alive) in the last generation.
+    pub fn alive(&self) -> u128 {
+        self.simulation.alive()
+    }
+
     /// The bounding box of the last generation, or `None` if it is empty.
     pub fn bounds(&self) -> Result<Option<Rect>> {
         self.simulation.engine().bounds()
@@ -77,8 +83,7 @@ impl Outcome {
 
     /// The rule with any grid suffix, as in `B3/S23:T64,48`.
     pub fn rule_line(&self) -> String {
-        let world = self.simulation.world();
-        RuleLine::new(world.rule.clone(), world.grid.clone()).to_string()
+        self.simulation.metadata().map(Pattern::rule_line).unwrap_or_default()
     }
 
     /// The run's warnings, such as that a file's format had to leave something out.
@@ -106,6 +111,7 @@ impl Outcome {
             rule: self.rule_line(),
             seed,
             stop: format!("{:?}", self.stop).to_lowercase(),
+            alive: self.alive(),
         };
         Ok(crate::text::json_line(&json))
     }

@@ -7,6 +7,7 @@ use super::outcome::Stop;
 use crate::analysis::{Analysis, Analyzer, GrowthKind, Kind, RanOut};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
 use crate::render::Camera;
 use crate::simulation::{Simulation, SimulationBuilder};
@@ -28,8 +29,14 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Length {
     Generations(u64),
-    UntilStable { cap: u64 },
-    OnePeriod { cap: u64 },
+    /// Up to this generation, counted from 0.
+    Until(u64),
+    UntilStable {
+        cap: u64,
+    },
+    OnePeriod {
+        cap: u64,
+    },
 }
 
 /// A progress callback. Its arguments are the stage, the generations done, and their total.
@@ -42,6 +49,8 @@ pub(super) struct Plan {
     pub simulations: SimulationBuilder,
     /// The number of generations to advance.
     pub generations: u64,
+    /// The generations from the first of any earlier rows of the CSV to the start of this run.
+    pub earlier_generations: u64,
     /// Why the run will end, if nothing cuts it short.
     pub stop: Stop,
     /// How far the pattern moves in one period, as (x, y) in cells. It is `Some` exactly when the
@@ -66,12 +75,18 @@ impl Plan {
             pattern,
             simulations: simulations.clone(),
             generations: 0,
+            earlier_generations: 0,
             stop: Stop::Generations,
             displacement: None,
             gun_cap: None,
             camera: None,
             warnings: Vec::new(),
         };
+        if simulations.chance.is_none() {
+            let (chance, warning) = plan.pattern.chance_for_run((None, None), None, || 0);
+            plan.simulations.chance = Some(chance);
+            plan.warnings.extend(warning);
+        }
         plan.find_length(length, progress)?;
         plan.camera = frame_settings
             .map(|frame_settings| plan.camera_for(frame_settings, progress))
@@ -81,6 +96,11 @@ impl Plan {
 
     pub fn limits(&self) -> &Limits {
         &self.simulations.limits
+    }
+
+    /// The chance of the run.
+    pub fn chance(&self) -> Chance {
+        self.simulations.chance_of(&self.pattern)
     }
 
     pub fn last_generation(&self) -> u64 {
@@ -112,6 +132,7 @@ impl Plan {
         }
         self.generations = match length {
             Length::Generations(generations) => generations,
+            Length::Until(last) => self.pattern.generations_until(last)?,
             Length::UntilStable { cap } => {
                 match self.simulations.lifespan_and_period(&self.pattern, cap)? {
                     Some((lifespan, _)) => {
@@ -126,7 +147,7 @@ impl Plan {
                     }
                 }
             }
-            Length::OnePeriod { .. } if self.simulations.chance.is_random() => {
+            Length::OnePeriod { .. } if self.chance().is_random() => {
                 return Err(Error::usage(
                     "a run that is left to chance has no period, so it cannot loop",
                 ));

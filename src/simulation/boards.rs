@@ -155,7 +155,7 @@ impl<'a> Boards<'a> {
         limits: &Limits,
     ) -> Result<Vec<u8>> {
         let mut builder = self.simulations.clone().limits(limits.clone());
-        builder.chance.board = index as u64;
+        builder.chance.iter_mut().for_each(|chance| chance.board = index as u64);
         let mut simulation =
             builder.start(&batch.blank.clone().with_matrix(batch.window, states, limits)?)?;
         let mut left = batch.generations[index % batch.generations.len()];

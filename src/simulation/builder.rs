@@ -18,7 +18,8 @@ use crate::model::topology::Topology;
 pub struct SimulationBuilder {
     pub(crate) engine: Engine,
     pub(crate) limits: Limits,
-    pub(crate) chance: Chance,
+    /// The chance that was chosen, or `None` to go on under that of each pattern.
+    pub(crate) chance: Option<Chance>,
 }
 
 impl SimulationBuilder {
@@ -41,16 +42,31 @@ impl SimulationBuilder {
         Self { limits: limits.or_threads_of(&self.limits), ..self }
     }
 
-    /// Leaves each generation partly to chance.
+    /// Leaves each generation partly to `chance`, in place of the [pattern's own](Pattern::chance).
     #[must_use]
     pub fn chance(self, chance: Chance) -> Self {
-        Self { chance, ..self }
+        Self { chance: Some(chance), ..self }
+    }
+
+    /// The chance under which the builder runs `pattern`.
+    pub(crate) fn chance_of(&self, pattern: &Pattern) -> Chance {
+        self.chance.unwrap_or_else(|| pattern.chance())
     }
 
     /// Starts a simulation of `pattern`, under its own rule and on its own grid.
     pub fn start(&self, pattern: &Pattern) -> Result<Simulation> {
-        let (simulator, cells) = self.simulator(pattern)?;
-        let metadata = Pattern { cells: LiveCells::default(), unplaced: None, ..pattern.clone() };
+        let chance = self.chance_of(pattern);
+        let (simulator, cells) = self.clone().chance(chance).simulator(pattern)?;
+        let metadata = Pattern {
+            cells: LiveCells::default(),
+            // Wrapping the cells onto their grid moves them off the board that they were read on.
+            layout: pattern
+                .layout
+                .filter(|_| simulator.world.grid.is_plane() || pattern.bounds() == cells.bounds()),
+            chance,
+            continues_chance: pattern.continues_chance && chance.is_random(),
+            ..pattern.clone()
+        };
         let engine = self.engine.start(&cells, &simulator.world)?;
         let mut simulation = Simulation::launch(engine, &simulator, pattern.generation);
         simulation.origin = Some(Box::new((self.clone(), metadata)));
@@ -58,7 +74,7 @@ impl SimulationBuilder {
     }
 
     /// Checks that `pattern` can be run. It returns a simulator for its rule and its grid, and its
-    /// cells as they lie on that grid.
+    /// cells as they lie on that grid. The pattern's own chance is not applied.
     pub(crate) fn simulator(&self, pattern: &Pattern) -> Result<(Simulator, LiveCells)> {
         let (mut rule, grid) = (pattern.rule()?, pattern.topology()?);
         pattern.check_states()?;
@@ -67,7 +83,8 @@ impl SimulationBuilder {
                 "a rule with a range above 1 or on triangles runs on the plane, on a plain torus or within walls, not on {grid}"
             )));
         }
-        self.check_chance(&rule, &grid)?;
+        let chance = self.chance.unwrap_or_default();
+        self.check_chance(chance, &rule, &grid)?;
         if rule.has_b0() && grid.is_finite() {
             self.limits.check_cells("a grid that B0 fills", grid.extent().area())?;
         } else if rule.has_b0() {
@@ -81,28 +98,28 @@ impl SimulationBuilder {
             cells = cells.all_in_state(2, &self.limits)?;
         }
         let mut world = World::new(rule, grid, &self.limits.less(pattern.bytes()));
-        world.draws = self.chance.draws_from(pattern.generation);
+        world.draws = chance.draws_from(pattern.generation);
         Ok((
             Simulator { world: world.into(), engine: self.engine, budget: Budget::default() },
             cells,
         ))
     }
 
-    /// Fails if the builder's chance has no meaning under `rule`, or would fill an infinite `grid`.
-    fn check_chance(&self, rule: &Rule, grid: &Topology) -> Result<()> {
+    /// Fails if `chance` has no meaning under `rule`, or would fill an infinite `grid`.
+    fn check_chance(&self, chance: Chance, rule: &Rule, grid: &Topology) -> Result<()> {
         let needs_finite_grid = |what: &str| {
             let message =
                 format!("{what} needs a finite grid, since it would fill an infinite one");
             Err(Error::usage(message).with_remedy(Remedy::UseFiniteGrid))
         };
-        match self.chance.has_noise() {
+        match chance.has_noise() {
             true if rule.states() > 2 => Err(Error::usage(format!(
                 "noise flips cells between two states, and {rule} has {}",
                 rule.states()
             ))),
             true if !grid.is_finite() => needs_finite_grid("noise"),
             true => self.limits.check_cells("a grid that noise fills", grid.extent().area()),
-            false if self.chance.is_random() && rule.has_b0() && !grid.is_finite() => {
+            false if chance.is_random() && rule.has_b0() && !grid.is_finite() => {
                 needs_finite_grid("an alpha below 1 under a rule with B0")
             }
             false => Ok(()),

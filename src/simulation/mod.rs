@@ -152,10 +152,17 @@ impl Simulation {
 
     /// The cells as they are now, with the metadata of the pattern that they came from.
     pub fn pattern(&self) -> Result<Pattern> {
-        let metadata = self.origin.as_ref().map(|origin| origin.1.clone()).unwrap_or_default();
+        let metadata = self.metadata().cloned().unwrap_or_default();
         let cells = self.engine.cells()?;
         let cells = if self.world.rule.alternates() { cells.plane(0)? } else { cells };
-        Ok(Pattern { cells, generation: self.generation, ..metadata })
+        let layout = metadata.layout.filter(|_| self.generation == metadata.generation);
+        Ok(Pattern { cells, layout, generation: self.generation, ..metadata })
+    }
+
+    /// The metadata of the pattern that the simulation started from, with the chance of this run.
+    /// `None` for a simulation that an analysis started.
+    pub(crate) fn metadata(&self) -> Option<&Pattern> {
+        self.origin.as_ref().map(|origin| &origin.1)
     }
 
     /// Lets `change` alter or replace the pattern, and carries on from the result. After an error

@@ -24,11 +24,12 @@ impl Schedule {
         }
     }
 
-    /// The next sample after the one at `offset`, or `u64::MAX` if that would be larger.
+    /// The first sample after `offset`, or `u64::MAX` if that would be larger.
     #[inline]
     pub(crate) fn after(self, offset: u64) -> u64 {
         match self {
-            Self::Every(stride) => offset.saturating_add(stride),
+            Self::Every(1) => offset.saturating_add(1),
+            Self::Every(stride) => (offset - offset % stride).saturating_add(stride),
             Self::LogSamples(per_decade) => {
                 let per_decade = u64::from(per_decade);
                 let sample = |k: u64| {

@@ -13,6 +13,7 @@ use super::journal::{Header, ShardReader};
 use super::shard::Shard;
 use crate::error::{Error, Remedy, Result};
 use crate::file::{Destination, OutputFile, create_folder, sync_folder};
+use crate::format::OutputFiles;
 use crate::limits::Limits;
 use crate::system;
 
@@ -143,8 +144,11 @@ impl Folder {
     pub fn prepare(&self, inputs: &[PathBuf]) -> Result<()> {
         create_folder(&self.path)?;
         let shards = self.shard_files()?.into_iter().map(|file| file.path);
-        let mut files = RESULTS.iter().map(|name| self.path.join(name)).chain(shards);
-        files.try_for_each(|file| Destination::from(file).check_is_not_input(inputs))
+        let mut outputs = OutputFiles::new();
+        for file in RESULTS.iter().map(|name| self.path.join(name)).chain(shards) {
+            outputs.add(&Destination::from(file))?;
+        }
+        inputs.iter().try_for_each(|input| outputs.spare_file(input))
     }
 
     /// The files of other jobs, which must be deleted before `job` can use the folder. It is an error

@@ -91,8 +91,9 @@ fn no_state_is_dropped_in_silence() {
     is_glider("x = 3, y = 3\n.O$2.O$3O!");
     for name in ["History", "Super", "Life-History"] {
         let (pattern, warning) = read(format!("x = 3, y = 3, rule = {name}\nBA$2.C$3A!"));
-        assert!(cells(&pattern) == GLIDER && warning.contains("two states"));
-        assert_eq!(pattern.rule().unwrap(), Rule::default());
+        assert_eq!((pattern.population(), &*warning), (6, ""));
+        let flat = pattern.flatten(&Default::default()).unwrap();
+        assert_eq!((cells(&flat), flat.rule().unwrap()), (GLIDER.into(), Rule::default()));
     }
 }
 
@@ -119,9 +120,9 @@ fn pixels_are_dead_and_alive_unless_255_is_a_state() {
     let scratch = Scratch::new();
     scratch.write("a.csv", "0,255,255\n");
     scratch.write("b.csv", "# rule = /2/256\n0,255,255\n");
-    assert_eq!(scratch.ok("convert a.csv --rule /2/255 --to matrix"), "1,1\n");
-    assert_eq!(scratch.ok("convert a.csv --rule /2/256 --to matrix"), "255,255\n");
-    assert_eq!(scratch.ok("convert b.csv --to matrix"), "255,255\n");
+    assert_eq!(scratch.ok("convert a.csv --rule /2/255 --to matrix"), "0,1,1\n");
+    assert_eq!(scratch.ok("convert a.csv --rule /2/256 --to matrix"), "0,255,255\n");
+    assert_eq!(scratch.ok("convert b.csv --to matrix"), "0,255,255\n");
 }
 
 #[test]

@@ -20,11 +20,7 @@ fn a_pattern_keeps_its_cells_and_name_along_a_chain_of_formats() {
 fn a_loss_is_named_and_strict_refuses_it() {
     let scratch = Scratch::new();
     scratch.write("a.rle", "#CXRLE Pos=5,-6 Gen=7\n#N A\nx = 1, y = 1, rule = B36/S23:T20\no!");
-    scratch.says(
-        0,
-        "convert a.rle -o a.cells",
-        "rule (B36/S23), grid (T20,20), position (5,-6), generation (7)",
-    );
+    scratch.says(0, "convert a.rle -o a.cells", "cannot hold the position (5,-6), generation (7)");
     scratch.says(1, "convert a.rle -o a.lif --strict", "name");
     scratch.says(1, "run a.rle -g 1e18 -o a.lif --strict", "name");
     assert_eq!(scratch.list(""), ["a.cells", "a.rle"]);

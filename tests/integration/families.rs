@@ -14,7 +14,7 @@ fn states(pattern: &Pattern) -> Vec<u8> {
 }
 
 #[test]
-fn states_survive_each_format_that_has_them_and_the_rest_warn() {
+fn states_survive_each_format_that_has_them_and_the_rest_refuse() {
     let scratch = Scratch::new();
     scratch.write("ell.rle", ELL);
     assert_eq!(states(&scratch.pattern("ell.rle")), [1, 0, 2, 0, 25, 255]);
@@ -27,7 +27,7 @@ fn states_survive_each_format_that_has_them_and_the_rest_warn() {
     }
     assert_eq!(scratch.read("a.csv"), "1,0\n2,0\n25,255\n".to_owned());
     for name in ["a.cells", "a.lif"] {
-        scratch.says(0, &format!("convert ell.rle -o {name}"), "states above 1");
+        scratch.says(1, &format!("convert ell.rle -o {name}"), "--flatten");
     }
     let mcell = "#MCell 4.20\n#GAME Generations\n#RULE 345/2/256\n#L A$B$aAjO";
     assert_eq!(states(&read(mcell).0), [1, 0, 2, 0, 25, 255]);

@@ -58,12 +58,12 @@ fn further_states_act_as_in_golly() {
 }
 
 #[test]
-fn marks_are_dropped_unless_they_are_wanted_or_there_are_boundaries() {
+fn marks_are_kept_unless_a_two_state_rule_is_named() {
     let scratch = Scratch::new();
     scratch.write("p.rle", "x = 3, y = 3, rule = LifeHistory\nBA$2.C$3A!");
-    scratch.says(0, "info p.rle", "--keep-states");
-    assert_eq!(scratch.json("info p.rle")["rule"], "B3/S23");
-    for options in ["--keep-states", "--rule LifeHistory", "--rule LifeSuper"] {
+    assert_eq!(scratch.json("info p.rle")["rule"], "LifeHistory");
+    assert!(scratch.ok("convert p.rle --rule Life").ends_with("B3/S23\nbo$2bo$3o!\n"));
+    for options in ["", "--rule Life --keep-states", "--rule LifeHistory", "--rule LifeSuper"] {
         assert!(
             scratch.ok(&format!("convert p.rle --strict {options}")).ends_with("\nBA$2.C$3A!\n")
         );

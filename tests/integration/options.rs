@@ -42,8 +42,10 @@ const CASES: &[Case] = &[
     (SURVEYS, "--rule-dir rules", Effect, "--rule Flip"),
     (READERS, "--rule-dir rules", Warning, "p.rle"),
     (SURVEYS, "--rule-dir rules", Warning, ""),
-    ("run convert info compose diff find", "--keep-states", Effect, "marked.rle"),
-    ("analyze", "--keep-states", Elsewhere, "it judges the odd states either way; see marks.rs"),
+    ("run convert info compose diff find", "--keep-states", Effect, "marked.rle --rule B36/S23"),
+    ("analyze", "--keep-states", Elsewhere, "It judges the live cells either way; see marks.rs."),
+    ("run convert info compose diff find", "--flatten", Effect, "marked.rle"),
+    ("analyze", "--flatten", Elsewhere, "It judges the live cells either way; see marks.rs."),
     (READERS, "--keep-states", Warning, "p.rle"),
     (READERS, "--soup .2", Effect, "--seed 1"),
     (READERS, "--seed 1", Effect, "--soup .2"),
@@ -111,6 +113,9 @@ const CASES: &[Case] = &[
     ("run convert", "--max-work 1", Warning, "p.rle | p.rle --strict"),
 
     ("run", "--generations 3", Effect, "! p.rle"),
+    ("run", "--until 3", Effect, "! p.rle"),
+    ("convert analyze", "--alpha 1", Effect, "chance.rle"),
+    ("convert analyze", "--noise 0", Effect, "noise.rle"),
     ("run", "--until-stable", Effect, "! p.rle"),
     ("run", "--csv a.csv", Effect, "p.rle"),
     ("run", "--columns x", Effect, "p.rle --csv a.csv"),
@@ -216,6 +221,8 @@ fn outcome(arguments: &str, drawn: &[u8]) -> (Outcome, String) {
     let scratch = Scratch::new();
     scratch.write("p.rle", "2o7b3o$2o4$5b2o$5bobo$6bo!");
     scratch.write("torus.rle", "x = 9, y = 2, rule = B3/S23:T30,30\n2o4b3o$2o!");
+    scratch.write("chance.rle", "#C Chance: alpha=0.5 noise=0 seed=1\n3o!");
+    scratch.write("noise.rle", "#C Chance: alpha=1 noise=0.5 seed=1\nx=3,y=1,rule=Life:T9\n3o!");
     scratch.write("p.pbm", "P1 6 4\n111100 111100 111100 111100");
     scratch.write("marked.rle", "x = 2, y = 2, rule = LifeHistory\nAC$2A3B!");
     scratch.write(

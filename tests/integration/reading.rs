@@ -109,7 +109,7 @@ fn other_formats_have_their_own_liberties() {
     assert_eq!(cells(&read("7\t-2\n7  -2\n").0), [(7, -2)]);
     assert_eq!(cells(&read("xq4_153").0), drawn("OOO ..O .O"));
     assert_eq!(cells(&read("xp2_1w1y01z1").0), [(0, 0), (3, 0), (8, 0), (0, 5)]);
-    assert_eq!(cells(&read("[M2]\n#R LifeHistory\n1 3 2 0 1\n").0), [(-1, 0), (0, 1)]);
+    assert_eq!(cells(&read("[M2]\n#R LifeHistory\n1 3 2 0 1\n").0), [(-1, 0), (0, 0), (0, 1)]);
     let mcell =
         read("#MCell 4.00\n#GAME Life\n#RULE 23/36\n#BOARD 10x8\n#WRAP 1\n#L .A$..\n#L A$3A\n").0;
     assert_eq!(
@@ -196,8 +196,6 @@ fn what_is_doubtful_gets_a_warning() {
     let (first, warning) = read("!Name: a\nOO\n!Name: b\nOOO\n");
     assert!(first.population() == 2 && warning.contains("second pattern"));
     assert!(read("x = 3, y = 3\nbo$2bo$3o").1.contains("'!'"));
-    let (pattern, warning) = read("x = 5, y = 1, rule = LifeSuper\nABCDEpApB!");
-    assert_eq!((cells(&pattern), warning.contains("LifeSuper")), (drawn("O.O.OO"), true));
 }
 
 #[test]

@@ -92,13 +92,16 @@ proptest! {
         for format in FORMATS {
             let (back, warnings) = Reader::new().read(&written(&pattern, format)[..]).unwrap();
             prop_assert_eq!(warnings, []);
-            let placed = if format == Format::Plaintext { pattern.clone().placed_at(Cell::new(0, 0)).unwrap() } else { pattern.clone() };
-            prop_assert_eq!(cells(&back), cells(&placed));
+            let placed = |pattern: &Pattern| match format {
+                Format::Plaintext => cells(&pattern.clone().placed_at(Cell::new(0, 0)).unwrap()),
+                _ => cells(pattern),
+            };
+            prop_assert_eq!(placed(&back), placed(&pattern));
             let same_texts = texts(&back) == texts(&pattern);
             let same_world = (back.rule()?, back.topology()?) == (pattern.rule()?, pattern.topology()?);
             let same_time = back.generation() == pattern.generation();
             prop_assert!(same_texts || format == Format::Life106, "{format}: {:?}", texts(&back));
-            prop_assert!(same_world || matches!(format, Format::Life106 | Format::Plaintext));
+            prop_assert!(same_world || format == Format::Life106);
             prop_assert!(same_time || !matches!(format, Format::Rle | Format::Macrocell));
             let is_whole = same_texts && same_world && same_time && cells(&back) == cells(&pattern);
             let loss = Writer::new(format).loss(&pattern).map(|loss| loss.kind());

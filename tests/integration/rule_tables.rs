@@ -234,7 +234,6 @@ fn a_table_goes_with_the_pattern_unless_it_can_be_found_by_name() {
     }
     assert!(scratch.read("a.rle").ends_with(&format!("!\n\n{SLIDE}")));
     assert_eq!(body(&scratch.ok("run a.rle --rule Slide:T9,1 -g 1 -o -")), "4BA!");
-    scratch.says(0, "convert in/p.rle -o a.mc", "cannot hold the rule's table");
     scratch.write("p.rle", SLIDER);
     assert!(!scratch.ok("convert p.rle --rule-dir in").contains("@RULE"));
     assert!(!scratch.ok("convert wire-clock").contains("@RULE"));

@@ -85,7 +85,7 @@ fn the_summary_keeps_clear_of_an_output_on_standard_output() {
     let (output, summary) = scratch.exits(0, "run glider -g 4 -o - --json");
     assert!(output.starts_with("#CXRLE Pos=1,1 Gen=4\n#N Glider\n"));
     let bounds = json!({"x": 1, "y": 1, "width": 3, "height": 3});
-    let expected = json!({"generation": 4, "population": 5, "bounds": bounds, "rule": "B3/S23", "seed": null, "stop": "generations"});
+    let expected = json!({"generation": 4, "population": 5, "bounds": bounds, "rule": "B3/S23", "seed": null, "stop": "generations", "alive": 5});
     assert_eq!(serde_json::from_str::<serde_json::Value>(&summary).unwrap(), expected);
     assert_eq!(scratch.exits(0, "run glider -q -o glider.lif"), (String::new(), String::new()));
 }

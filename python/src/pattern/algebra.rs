@@ -6,7 +6,7 @@ use torlife::{Limits, Rect, Transform};
 
 use super::Pattern;
 use crate::arguments::{Coordinate, Count, choice};
-use crate::errors::{Result, invalid, warn_that};
+use crate::errors::{Result, invalid, warn, warn_that};
 use crate::{jobs, results};
 
 #[pymethods]
@@ -59,6 +59,12 @@ impl Pattern {
     ) -> Result<Self> {
         let window = Rect::new(x.0, y.0, width.0, height.0)?;
         self.compute(py, move |pattern, limits| pattern.cropped(window, limits)).map(Self)
+    }
+
+    /// Returns the pattern with only the cells that count as alive, all in state 1. A rule such as
+    /// LifeHistory or LifeSuper becomes its base rule.
+    fn flatten(&self, py: Python<'_>) -> Result<Self> {
+        self.compute(py, torlife::Pattern::flatten).map(Self)
     }
 
     /// Returns `columns` by `rows` copies of the pattern. Each column is `dx` cells to the right of
@@ -128,6 +134,7 @@ impl Pattern {
     /// Rotates or flips the pattern. The shift by zero then wraps any cells that the turn has put
     /// beyond the edge of the grid.
     fn transformed(&self, py: Python<'_>, transform: Transform) -> Result<Self> {
+        warn(py, self.0.transform_warning(transform))?;
         let turned = self.compute(py, move |pattern, limits| {
             pattern.transformed(transform, limits)?.shifted(0, 0, limits)
         });

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::{CellSet, Destination, Format, Limits, Reader, Rect, Topology, Writer};
 
-use crate::arguments::{self, Torus};
+use crate::arguments::{self, RuleText, Torus};
 use crate::arrays::{self, InputArray};
 use crate::errors::{Result, warn};
 use crate::jobs;
@@ -33,7 +33,8 @@ use crate::world::{World, find_rule};
 ///
 /// A rule may be one of Golly's tables, given by its name, by the path of its file or as the text
 /// of that. `rule_dir` is a folder in which to look for it, before those of TORLIFE_RULE_PATH.
-/// `keep_states=True` keeps the marks of a file under a rule such as LifeHistory.
+/// Under a `rule` with two states, a source under History or Super keeps only its live cells, unless
+/// `keep_states=True` gives that rule the same suffix.
 ///
 /// Three arguments help with a file that could be read in more than one way. `format` names its
 /// format, `invert=True` reads the light pixels of a picture as the live cells, and `cell_size` is
@@ -70,9 +71,10 @@ impl Pattern {
     }
 
     /// Returns the rectangle that arrays and notebook pictures cover: the whole of a finite grid,
-    /// or else the bounding box. `None` for an empty pattern on an infinite grid.
+    /// or else the size that the pattern was read with, or else its bounding box. `None` for an
+    /// empty pattern on an infinite grid.
     fn frame(&self) -> Option<Rect> {
-        self.0.topology().ok().and_then(|grid| grid.bounds()).or(self.0.bounds())
+        self.0.topology().ok().and_then(|grid| grid.bounds()).or(self.0.board()).or(self.0.bounds())
     }
 }
 
@@ -84,7 +86,7 @@ impl Pattern {
     fn new(
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
-        rule: Option<&str>,
+        rule: Option<RuleText>,
         torus: Option<Torus>,
         format: Option<&str>,
         invert: bool,
@@ -97,6 +99,7 @@ impl Pattern {
             return reading.read_source(source);
         }
         let Reading { reader, rule, mut world } = reading;
+        world.keeps_states = keep_states;
         world.rule = rule.map(|rule| find_rule(py, &rule, reader)).transpose()?;
         let other = source.and_then(|source| Some(source.cast::<Self>().ok()?.get().0.clone()));
         world
@@ -112,7 +115,7 @@ impl Pattern {
     #[pyo3(signature = (grid, *, rule=None, torus=None))]
     fn from_numpy(
         grid: &Bound<'_, PyAny>,
-        rule: Option<&str>,
+        rule: Option<RuleText>,
         torus: Option<Torus>,
     ) -> Result<Self> {
         let (py, grid, mut world) =
@@ -135,7 +138,7 @@ impl Pattern {
     #[pyo3(signature = (cells, *, rule=None, torus=None))]
     fn from_coordinates(
         cells: &Bound<'_, PyAny>,
-        rule: Option<&str>,
+        rule: Option<RuleText>,
         torus: Option<Torus>,
     ) -> Result<Self> {
         World::new(cells.py(), rule, torus)?.pattern_of(cells.py(), arrays::cells(cells)?).map(Self)
@@ -145,8 +148,7 @@ impl Pattern {
     #[staticmethod]
     fn _from_pickle(py: Python<'_>, macrocell: String, unstated: String) -> Result<Self> {
         let restored = jobs::compute(py, macrocell.len() as u128, move |limits| {
-            let reader =
-                Reader::new().format(Format::Macrocell).keep_states(true).limits(limits.clone());
+            let reader = Reader::new().format(Format::Macrocell).limits(limits.clone());
             reader.read(macrocell.as_bytes())?.0.with_unstated(&unstated)
         });
         restored.map(Self)
@@ -162,6 +164,13 @@ impl Pattern {
     #[getter]
     fn population(&self) -> u128 {
         self.0.population()
+    }
+
+    /// The number of cells that count as alive. This is less than `population` when there are dying
+    /// cells, as under Generations, or marks, as under LifeHistory.
+    #[getter]
+    fn alive(&self, py: Python<'_>) -> Result<u128> {
+        self.compute(py, |pattern, limits| pattern.alive(limits))
     }
 
     /// The pattern's generation number, which `advance` adds to.

@@ -24,24 +24,23 @@ const MAX_SAMPLES: u64 = 1 << 30;
 #[pymethods]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 impl Pattern {
-    /// Returns the pattern as it will be after `generations`. `alpha`, `noise` and `seed` are as for
-    /// `Simulation`.
-    #[pyo3(signature = (generations=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
-    #[pyo3(
-        text_signature = "($self, generations=1, *, alpha=None, noise=None, seed=None, progress=None)"
-    )]
+    /// Returns the pattern as it will be after `generations`, which is 1 by default, or in the
+    /// generation `until`. `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations=None, *, until=None, alpha=None, noise=None, seed=None, progress=None))]
     fn advance(
         &self,
         py: Python<'_>,
-        generations: Count,
+        generations: Option<Count>,
+        until: Option<Count>,
         alpha: Optional<'_, '_>,
         noise: Optional<'_, '_>,
         seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
     ) -> Result<Self> {
-        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
         let simulation = SharedSimulation::start(py, &self.0, Engine::Auto, chance)?;
-        simulation.advance(py, generations.0, progress)?;
+        let generations = arguments::generations(generations, until, self.0.generation())?;
+        simulation.advance(py, generations, progress)?;
         simulation.pattern(py).map(Self)
     }
 
@@ -63,7 +62,7 @@ impl Pattern {
         seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
     ) -> Result<Bound<'py, PyArray1<i64>>> {
-        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
         let (Count(generations), Count(every)) = (generations, every);
         if generations / every.max(1) >= MAX_SAMPLES {
             Err(LimitError::new_err(
@@ -104,7 +103,8 @@ impl Pattern {
         seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
     ) -> Result<Bound<'py, PyArray3<u8>>> {
-        let (view, chance) = (view.map(|view| view.0), arguments::chance(py, alpha, noise, seed)?);
+        let (view, chance) =
+            (view.map(|view| view.0), arguments::chance(py, &self.0, (alpha, noise, seed))?);
         let (Count(generations), Count(every)) = (generations, every);
         let (states, shape) = jobs::run(py, progress, |limits, counter| {
             let builder = Simulation::builder().chance(chance).limits(limits.clone());
@@ -136,7 +136,8 @@ impl Pattern {
         alpha: Optional<'_, '_>,
         seed: Optional<'_, '_>,
     ) -> Result<(Self, Option<u64>, Option<u64>)> {
-        let builder = Simulation::builder().chance(arguments::chance(py, alpha, None, seed)?);
+        let builder =
+            Simulation::builder().chance(arguments::chance(py, &self.0, (alpha, None, seed))?);
         let settle = |limits| builder.clone().limits(limits).settle(&self.0, generations.0);
         let settled = jobs::analyze(py, &self.0, settle)?;
         Ok((Self(settled.ash), settled.lifespan, settled.period))
@@ -192,7 +193,7 @@ impl Pattern {
     ) -> Result<Option<Bound<'py, PyAny>>> {
         let outputs = Outputs::new().frame_every(every.0).frames_per_second(fps).force(force);
         let outputs = frames.into_iter().fold(outputs.style(self::style(style)?), Outputs::frames);
-        let chance = arguments::chance(py, alpha, noise, seed)?;
+        let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
         let (warnings, data) = jobs::run(py, progress, |limits, counter| {
             let write = |path: PathBuf| {
                 let run = Run::new(self.0.clone())

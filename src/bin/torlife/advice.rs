@@ -85,7 +85,9 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::ChooseFormat => "--to chooses a format whatever the name",
         Remedy::DrawLess => "draw less with a lower --scale or a narrower --view",
         Remedy::DrawSingleCells => "draw it with --scale 1",
-        Remedy::KeepStates => "--keep-states keeps them",
+        Remedy::Flatten => {
+            "RLE holds them, and 'torlife convert --flatten' keeps only the live cells"
+        }
         Remedy::ListBuiltins => "'torlife patterns' lists those",
         Remedy::LowerCap => "lower -g to count it as capped",
         Remedy::NameRuleDir => "--rule-dir names a folder that has it",
@@ -101,6 +103,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::SampleLess => "take less with a larger --every or a --view X,Y,W,H",
         Remedy::StateCellSize(pixels) => return Some(format!("try --cell-size {pixels}")),
         Remedy::StateRule => "--rule sets the rule",
+        Remedy::TurnOffChance => "--alpha 1 --noise 0 turns that off, in run, convert or analyze",
         Remedy::UseAutoEngine => "use --engine auto",
         Remedy::UseFiniteGrid => "use --torus",
         Remedy::UsePlane => "try --plane",

@@ -5,12 +5,15 @@ use torlife::analysis::{Analysis, Analyzer, RanOut};
 use torlife::{Destination, Result};
 
 use crate::batch::InputOptions;
+use crate::chance::ChanceOptions;
 use crate::options::AnalysisOptions;
-use crate::reporter::Reporter;
+use crate::reporter::{Reporter, writing_table};
 use crate::world::WorldOptions;
 use crate::{Context, values};
 
 #[derive(clap::Args)]
+#[command(mut_arg("alpha", |alpha| alpha.help("Give 1 to analyze a pattern that was saved from a run with --alpha")))]
+#[command(mut_arg("noise", |noise| noise.help("Give 0 to analyze a pattern that was saved from a run with --noise")))]
 pub struct Arguments {
     #[command(flatten)]
     inputs: InputOptions,
@@ -40,10 +43,13 @@ pub struct Arguments {
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
+    chance: ChanceOptions,
+    #[command(flatten)]
     analysis_options: AnalysisOptions,
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let context = &writing_table(arguments.csv.as_ref(), context)?;
     let world = &arguments.world;
     let batch = arguments.inputs.list(world, &arguments.analysis_options.limits(context))?;
     world.warn_of_idle_options(!batch.files.is_empty(), context);
@@ -57,7 +63,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let outcome = batch.run(
         world,
         context,
-        |pattern, _, limits| analyzer.clone().limits(limits.clone()).analyze(&pattern),
+        |pattern, source, limits| {
+            let (pattern, _) = arguments.chance.apply(pattern, world, source, context);
+            analyzer.clone().limits(limits.clone()).analyze(&pattern)
+        },
         |analysis, source| reporter.add(&source, [&analysis], text_with_advice),
     );
     reporter.finish(outcome)

@@ -2,7 +2,7 @@
 //! options below, or from the `key=value` words of a piece in `torlife compose`.
 
 use clap::Args;
-use torlife::{Cell, Limits, Pattern, Rect, Result, Transform};
+use torlife::{Cell, Limits, Pattern, Rect, Result, Transform, Warning};
 
 use crate::values;
 
@@ -32,7 +32,16 @@ impl Arrangement {
         if let Some(window) = self.crop {
             pattern = pattern.cut_out(window, limits)?;
         }
-        let transform = self.rotate.unwrap_or_default().then(self.flip.unwrap_or_default());
-        self.at.into_iter().try_fold(pattern.transformed(transform, limits)?, Pattern::placed_at)
+        let turned = pattern.transformed(self.transform(), limits)?;
+        self.at.into_iter().try_fold(turned, Pattern::placed_at)
+    }
+
+    /// A warning if the turn and the flip would change how `pattern` behaves.
+    pub fn warning(&self, pattern: &Pattern) -> Option<Warning> {
+        pattern.transform_warning(self.transform())
+    }
+
+    fn transform(&self) -> Transform {
+        self.rotate.unwrap_or_default().then(self.flip.unwrap_or_default())
     }
 }

@@ -49,7 +49,7 @@ impl Batch {
         &self,
         world: &WorldOptions,
         context: &Context,
-        work: impl Fn(Pattern, &Source, &Limits) -> Result<T> + Sync,
+        work: impl Fn(Pattern, &mut Source, &Limits) -> Result<T> + Sync,
         mut report: impl FnMut(T, Source) -> Result<()>,
     ) -> Result<()> {
         let reader = world.reader(&self.limits);
@@ -61,8 +61,8 @@ impl Batch {
             files => Box::new(files.iter().cloned().map(Some)),
         };
         let load_and_work = |input: &Option<Input>, limits: &Limits| {
-            let (pattern, source) = world.load(input.as_ref(), limits, context)?;
-            let result = work(pattern, &source, limits);
+            let (pattern, mut source) = world.load(input.as_ref(), limits, context)?;
+            let result = work(pattern, &mut source, limits);
             Ok((result.map_err(|error| error.in_file(&source.label))?, source))
         };
         run(jobs, &self.limits, &context.console, load_and_work, |(result, source)| {

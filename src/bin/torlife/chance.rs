@@ -1,8 +1,8 @@
-//! The options `--alpha` and `--noise`, which leave each generation of `run` and `watch` partly to
-//! chance.
+//! The options `--alpha` and `--noise`, which leave each generation partly to chance, or replace the
+//! chance that a saved pattern records.
 
 use clap::Args;
-use torlife::{Chance, Density, Engine};
+use torlife::{Chance, Density, Engine, Pattern, Warning};
 
 use crate::world::{Source, WorldOptions};
 use crate::{Context, random_seed, values};
@@ -11,39 +11,54 @@ use crate::{Context, random_seed, values};
 #[command(next_help_heading = "Chance")]
 pub struct ChanceOptions {
     /// Update asynchronously: in each generation a cell follows the rule with this probability, and
-    /// otherwise keeps its state. --seed makes the run repeatable [default: 1]
+    /// otherwise keeps its state. --seed makes the run repeatable [default: the file's, else 1]
     #[arg(long, value_name = "P", allow_negative_numbers = true, value_parser = values::probability)]
     alpha: Option<Density>,
 
     /// Flip each cell with this probability after each generation. This needs a finite grid and a
-    /// rule with two states [default: 0]
+    /// rule with two states [default: the file's, else 0]
     #[arg(long, value_name = "P", allow_negative_numbers = true, value_parser = values::probability)]
     noise: Option<Density>,
 }
 
 impl ChanceOptions {
-    fn with_seed(&self, seed: u64) -> Chance {
-        let chance = self.alpha.into_iter().fold(Chance::new(seed), Chance::alpha);
-        self.noise.into_iter().fold(chance, Chance::noise)
-    }
-
-    /// Takes note that chance uses `--seed`, and warns if it overrules `engine`. Call this before the
-    /// world's options warn that the seed is idle.
-    pub fn warn_of_idle_options(&self, engine: Engine, context: &Context) {
-        let is_random = self.with_seed(0).is_random();
-        if self.alpha.or(self.noise).is_some() {
+    /// Returns `pattern` under its own chance, with the options in place of what its file records.
+    /// Also returns a warning that says what is taken from the file, if anything is.
+    ///
+    /// The seed is that of the soup from `source`, or else that of `--seed` or of the file, or else
+    /// is drawn. It is noted in `source`, so that it is reported.
+    pub fn apply(
+        &self,
+        pattern: Pattern,
+        world: &WorldOptions,
+        source: &mut Source,
+        context: &Context,
+    ) -> (Pattern, Option<Warning>) {
+        let seed = source.seed.or(world.seed);
+        let (chance, warning) = pattern.chance_for_run((self.alpha, self.noise), seed, random_seed);
+        if chance.is_random() || self.alpha.or(self.noise).is_some() {
             context.record_use(true, "seed", "");
         }
-        warn_if_engine_is_overruled(engine, is_random, context);
+        if chance.is_random() {
+            source.seed = Some(chance.seed());
+        }
+        (pattern.with_chance(chance), warning)
     }
 
-    /// The chance that the options ask for. Its seed is that of the soup from `source`, or else that
-    /// of `--seed`, or else is drawn. It is noted in `source`, so that it is reported.
-    pub fn chance(&self, world: &WorldOptions, source: &mut Source) -> Chance {
-        if !self.with_seed(0).is_random() {
-            return Chance::default();
-        }
-        self.with_seed(*source.seed.get_or_insert_with(|| world.seed.unwrap_or_else(random_seed)))
+    /// As [`Self::apply`], for a pattern that is about to be run on `engine`. It prints any
+    /// warnings, and also returns the chance.
+    pub fn apply_to_run(
+        &self,
+        pattern: Pattern,
+        (world, engine): (&WorldOptions, Engine),
+        source: &mut Source,
+        context: &Context,
+    ) -> (Pattern, Chance) {
+        let (pattern, warning) = self.apply(pattern, world, source, context);
+        context.console.warn_about(&source.label, warning.as_slice());
+        let chance = pattern.chance();
+        warn_if_engine_is_overruled(engine, chance.is_random(), context);
+        (pattern, chance)
     }
 }
 

@@ -7,15 +7,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use torlife::{
-    Destination, Error, ErrorKind, Format, Input, Limits, Pattern, Result, Warning, Writer,
+    Destination, Error, ErrorKind, Format, Input, Limits, OutputFiles, Pattern, Result, Warning,
+    Writer,
 };
 
+use crate::chance::ChanceOptions;
 use crate::options::{AnalysisOptions, EACH_HELP, INPUT_HELP, StyleOptions};
 use crate::world::{Source, WorldOptions};
 use crate::{Context, batch, usage, values};
 
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |engine| engine.help("Has no effect on a conversion")))]
+#[command(mut_arg("alpha", |alpha| alpha.help("Replace the --alpha that a saved run records; 1 turns it off")))]
+#[command(mut_arg("noise", |noise| noise.help("Replace the --noise that a saved run records; 0 turns it off")))]
 pub struct Arguments {
     #[arg(value_name = "INPUT", required_unless_present = "soups", conflicts_with = "soups")]
     #[arg(help = format!("{INPUT_HELP}; with --out-dir or --each, many of them, folders and zip archives"))]
@@ -49,6 +53,8 @@ pub struct Arguments {
     metadata: MetadataOptions,
     #[command(flatten)]
     world: WorldOptions,
+    #[command(flatten)]
+    chance: ChanceOptions,
     #[command(flatten)]
     style: StyleOptions,
     #[command(flatten)]
@@ -128,7 +134,8 @@ impl Arguments {
         limits: &Limits,
         context: &Context,
     ) -> Result<(Pattern, Source)> {
-        let (pattern, source) = self.world.load(input, limits, context)?;
+        let (pattern, mut source) = self.world.load(input, limits, context)?;
+        let (pattern, _) = self.chance.apply(pattern, &self.world, &mut source, context);
         source.check_strict(self.strict)?;
         self.style.record_use(&pattern, false, context);
         Ok((self.metadata.apply(pattern), source))
@@ -156,11 +163,18 @@ fn convert(
     limits: &Limits,
     context: &Context,
 ) -> Result<Source> {
+    let mut outputs = OutputFiles::new();
+    outputs.add_pattern(&destination, format)?;
+    // A picture that takes the place of its input must show every cell.
+    let must_hold_all =
+        format.is_drawn() && input.map_or(Ok(false), |input| outputs.replaces(input))?;
+    let context = &context.writing(outputs);
     let (pattern, mut source) = arguments.load(input, limits, context)?;
     if let (Destination::Path(path), Some(_)) = (&destination, &arguments.out_dir) {
         create_folder(path.parent().unwrap_or(path))?;
     }
-    let saved = arguments.writer(format, limits).save(&pattern, destination);
+    let writer = arguments.writer(format, limits).strict(arguments.strict || must_hold_all);
+    let saved = writer.save(&pattern, destination);
     source.warnings.extend(saved.map_err(|error| error.in_file(&source.label))?);
     Ok(source)
 }
@@ -174,6 +188,9 @@ fn convert_into_one(
     limits: &Limits,
     context: &Context,
 ) -> Result<()> {
+    let mut outputs = OutputFiles::new();
+    outputs.add_collection(&destination, format)?;
+    let context = &context.writing(outputs);
     let mut collection =
         arguments.writer(format, limits).collection(destination).map_err(|error| {
             match error.kind() {

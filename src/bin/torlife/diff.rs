@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use clap::ValueEnum;
 use torlife::compare::Comparison;
-use torlife::{Destination, Input, Result};
+use torlife::{Destination, Input, OutputFiles, Result};
 
 use crate::options::{INPUT_HELP, LimitOptions};
 use crate::saving::SaveOptions;
@@ -58,6 +58,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let format = saving.output.as_ref().map(|_| saving.check()).transpose()?;
     saving.warn_of_idle_options(format, context);
     world.warn_of_idle_options(true, context);
+    let mut outputs = OutputFiles::new();
+    saving.output.iter().try_for_each(|output| outputs.add(output))?;
+    let context = &context.writing(outputs);
     let load = |name: Option<&OsString>| -> Result<_> {
         let (pattern, source) = world.load(name.map(Input::new).as_ref(), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
@@ -81,7 +84,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
             difference.draw_as(format, saving.destination(), &saving.style.style(), &limits)
         }
         Some(_) => {
-            difference.cells(&limits).and_then(|cells| saving.save(&cells, &limits, context))
+            difference.cells(&limits).and_then(|cells| saving.save(&cells, false, &limits, context))
         }
         None => Ok(()),
     };

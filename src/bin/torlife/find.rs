@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 
 use torlife::compare::Needle;
-use torlife::{Destination, Input, Limits, Pattern, Result};
+use torlife::{Destination, Input, Limits, OutputFiles, Pattern, Result};
 
 use crate::batch::{Batch, InputOptions};
 use crate::options::LimitOptions;
@@ -61,10 +61,17 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     context.warn_unless(!batch.files.is_empty(), &["each"], "on a soup");
     // The needle is always read, even if it is looked for in a soup.
     world.warn_of_idle_options(true, context);
+    let mut outputs = if saving.output.is_some() { saving.files()? } else { OutputFiles::new() };
+    arguments.csv.iter().try_for_each(|csv| outputs.add(csv))?;
+    let context = &context.writing(outputs);
+    let outputs = &context.outputs;
+    let replaces_input = batch.files.first().map_or(Ok(false), |input| outputs.replaces(input))?;
     let mut reporter =
         Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
     let load = |name: &OsString| -> Result<Pattern> {
-        let (pattern, source) = world.load_unplaced(Some(&Input::new(name)), &limits, context)?;
+        let input = Input::new(name);
+        outputs.spare(&input)?;
+        let (pattern, source) = world.load_unplaced(Some(&input), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
         Ok(pattern)
     };
@@ -72,10 +79,15 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     // `--remove` replaces each match with the empty pattern.
     let replacement = arguments.replace.as_ref().map(load).transpose()?.unwrap_or_default();
 
-    let search = |pattern: Pattern, _: &Source, limits: &Limits| {
+    let search = |pattern: Pattern, _: &mut Source, limits: &Limits| {
         let matches = needle.find_in(&pattern)?;
         if saving.output.is_some() {
-            saving.save(&needle.replace_in(pattern, &replacement)?, limits, context)?;
+            saving.save(
+                &needle.replace_in(pattern, &replacement)?,
+                replaces_input,
+                limits,
+                context,
+            )?;
         }
         Ok(matches)
     };

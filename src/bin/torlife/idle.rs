@@ -47,7 +47,7 @@ impl GivenOptions {
     }
 }
 
-impl Context {
+impl Context<'_> {
     /// Warns about each of `options` that was given, unless they have an effect. `when` completes
     /// the sentence "--option has no effect", as in "without --gif".
     pub fn warn_unless(&self, has_effect: bool, options: &[&str], when: &str) {

@@ -7,7 +7,7 @@ use torlife::{Description, Destination, ErrorKind, Limits, Pattern, Result};
 
 use crate::batch::InputOptions;
 use crate::options::LimitOptions;
-use crate::reporter::Reporter;
+use crate::reporter::{Reporter, writing_table};
 use crate::world::{Source, WorldOptions};
 use crate::{Context, values};
 
@@ -40,6 +40,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
+    let context = &writing_table(arguments.csv.as_ref(), context)?;
     let Arguments { world, duplicates, .. } = arguments;
     // With --duplicates, half of the memory is for reading, and half for what is kept of each input.
     let limits = arguments.limits.limits(context).share(if *duplicates { 2 } else { 1 });
@@ -48,7 +49,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     context.warn_unless(*duplicates, &["ignore"], "without --duplicates");
     let mut reporter =
         Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
-    let describe = |pattern: Pattern, source: &Source, limits: &Limits| {
+    let describe = |pattern: Pattern, source: &mut Source, limits: &Limits| {
         let description = Description::new(source.format, &pattern, limits)?;
         match *duplicates && arguments.ignore.is_some() {
             true => description.ignoring_phase(&pattern, limits),

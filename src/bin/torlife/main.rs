@@ -38,7 +38,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use torlife::{Error, ErrorKind, Result, printable};
+use torlife::{Error, ErrorKind, OutputFiles, Result, printable};
 
 use console::Console;
 use idle::GivenOptions;
@@ -107,10 +107,19 @@ enum Command {
 
 /// What every subcommand needs besides its arguments: a way to print messages, a way to learn
 /// that it has been asked to stop, and the list of options that may need a warning.
-struct Context {
-    console: Console,
-    signals: Signals,
-    options: GivenOptions,
+struct Context<'a> {
+    console: &'a Console,
+    signals: &'a Signals,
+    options: &'a GivenOptions,
+    /// The files that will be written. Every input is checked against these as it is read.
+    outputs: OutputFiles,
+}
+
+impl Context<'_> {
+    /// The context for work that will write these `outputs`.
+    fn writing(&self, outputs: OutputFiles) -> Self {
+        Self { outputs, ..*self }
+    }
 }
 
 /// The result of a subcommand that ran without an error. `No` gives exit code 4, and means that
@@ -125,7 +134,8 @@ fn main() -> ExitCode {
     let (Arguments { command, quiet }, options) =
         parse(system::arguments().collect()).unwrap_or_else(|error| error.exit());
     let signals = Signals::install(matches!(command, Command::Watch(_)));
-    let context = Context { console: Console::new(quiet), signals, options };
+    let (console, outputs) = (&Console::new(quiet), OutputFiles::new());
+    let context = Context { console, signals: &signals, options: &options, outputs };
     let outcome = dispatch(command, &context);
     if outcome.is_ok() {
         context.warn_of_unused_options();

@@ -3,10 +3,17 @@
 
 use std::io::{self, BufWriter, Write};
 
-use torlife::{Destination, Input, Report, Result, Table};
+use torlife::{Destination, Input, OutputFiles, Report, Result, Table};
 
 use crate::Context;
 use crate::world::Source;
+
+/// The context for a subcommand whose only output is the file of `--csv`, if that is given.
+pub fn writing_table<'a>(csv: Option<&Destination>, context: &Context<'a>) -> Result<Context<'a>> {
+    let mut outputs = OutputFiles::new();
+    csv.into_iter().try_for_each(|csv| outputs.add(csv))?;
+    Ok(context.writing(outputs))
+}
 
 /// Writes reports of type `R` in the form that `--json` or `--csv` chose, or else as text.
 pub enum Reporter<R> {

@@ -34,8 +34,11 @@ impl RuleDirs {
             ErrorKind::Input => usage(crate::advice::explain_error(&error)),
             _ => error,
         };
-        let (rule, warnings) =
-            self.reader(limits).find_rule(text.unwrap_or("B3/S23")).map_err(as_usage)?;
+        let (rule, warnings) = self
+            .reader(limits)
+            .before_writing(context.outputs.clone())
+            .find_rule(text.unwrap_or("B3/S23"))
+            .map_err(as_usage)?;
         warnings.iter().for_each(|warning| context.console.warn(warning));
         record_use(Some(&rule), context);
         Ok(rule)

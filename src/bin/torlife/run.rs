@@ -24,6 +24,7 @@ use crate::{Context, values};
 #[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("drawings").args(["frames", "gif", "output"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("curves").args(["csv", "plot"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("folders").args(["frames", "snapshots"]).multiple(true)))]
 pub struct Arguments {
     #[arg(help = INPUT_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     input: Option<OsString>,
@@ -32,6 +33,11 @@ pub struct Arguments {
     /// --until-stable or --loop]
     #[arg(short, long, value_name = "N", value_parser = values::generations)]
     generations: Option<u64>,
+
+    /// End at this generation, counted from 0, so that one command serves to start a run and to go on
+    /// from the file that it saved
+    #[arg(long, value_name = "N", value_parser = values::generations, conflicts_with_all = ["generations", "seamless"])]
+    until: Option<u64>,
 
     /// Stop when the pattern has stabilised (at its lifespan), if that happens within -g
     /// generations
@@ -50,7 +56,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     csv: Option<Destination>,
 
-    /// The columns of --csv, and the curves of --plot
+    /// The columns of --csv, and the curves of --plot [default: generation,population, and alive
+    /// under History and Super]
     #[arg(
         long,
         value_name = "LIST",
@@ -58,7 +65,7 @@ pub struct Arguments {
         requires = "curves",
         help_heading = "Outputs"
     )]
-    #[arg(default_value = "generation,population", value_parser = values::column())]
+    #[arg(value_parser = values::column())]
     columns: Vec<Column>,
 
     /// Plot the population, or other --columns, as PNG or SVG
@@ -90,8 +97,8 @@ pub struct Arguments {
     #[arg(long, help_heading = "Outputs")]
     strict: bool,
 
-    /// Delete an earlier run's frames from the folder of --frames
-    #[arg(long, requires = "frames", help_heading = "Outputs")]
+    /// Delete an earlier run's files from the folders of --frames and --snapshots
+    #[arg(long, requires = "folders", help_heading = "Outputs")]
     force: bool,
 
     /// Sample every K-th generation for the outputs; the first and the last are always sampled
@@ -147,10 +154,11 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    let console = &context.console;
+    let console = context.console;
     let input = arguments.input.as_ref().map(Input::new);
     let outputs = input.iter().fold(arguments.outputs(), Outputs::sparing);
     outputs.check()?;
+    let context = &context.writing(outputs.files()?);
     arguments.warn_of_idle_options(context)?;
     let uses_stdout = outputs.uses_stdout();
     arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
@@ -165,12 +173,18 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     source.check_strict(arguments.strict)?;
     console.warn_about(&source.label, &source.warnings);
     arguments.style.record_use(&pattern, arguments.seamless, context);
+    let engine = arguments.analysis_options.engine();
+    let (pattern, chance) =
+        arguments.chance.apply_to_run(pattern, (&arguments.world, engine), &mut source, context);
     context.warn_of_unused_options();
 
-    let chance = arguments.chance.chance(&arguments.world, &mut source);
+    let has_marks = pattern.rule().is_ok_and(|rule| rule.has_marks());
+    let until = arguments.until.map(|last| pattern.generations_until(last)).transpose();
+    let generations =
+        until.map_err(|error| error.in_file(&source.label))?.or(arguments.generations);
     let run = Run::new(pattern).label(&source.label).outputs(outputs).chance(chance);
-    let run = run.engine(arguments.analysis_options.engine()).limits(limits);
-    let run = match arguments.generations {
+    let run = run.engine(engine).limits(limits);
+    let run = match generations {
         cap if arguments.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
         cap if arguments.until_stable => run.until_stable(cap.unwrap_or(DEFAULT_CAP)),
         generations => run.generations(generations.unwrap_or(DEFAULT_GENERATIONS)),
@@ -185,7 +199,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
             Stop::Failed => return Ok(()),
             _ if arguments.json => outcome.to_json(source.seed)?,
             _ if console.quiet => return Ok(()),
-            _ => summary_line(&outcome, source.seed)?,
+            _ => summary_line(&outcome, has_marks, source.seed)?,
         };
         console.summary(summary, uses_stdout)
     };
@@ -202,7 +216,6 @@ impl Arguments {
         };
         let has_frames = self.frames.is_some() || self.gif.is_some();
         let draws_picture = has_frames || format.is_some_and(Format::is_drawn);
-        self.chance.warn_of_idle_options(self.analysis_options.engine(), context);
         self.world.warn_of_idle_options(self.input.is_some(), context);
         if self.trajectory.is_some() && matches!(self.style.view, View::Rect(_)) {
             context.record_use(true, "view", "");
@@ -240,12 +253,15 @@ impl Arguments {
     fn outputs(&self) -> Outputs {
         let mut outputs = Outputs::new()
             .strict(self.strict)
-            .columns(self.columns.iter().copied())
+            .flatten(self.world.flatten)
             .samples(self.log_samples.map_or(Schedule::Every(self.every), Schedule::LogSamples))
             .frame_every(self.frame_every.unwrap_or(self.every))
             .frames_per_second(self.fps)
             .style(self.style.style().trail(self.trail))
             .force(self.force);
+        if !self.columns.is_empty() {
+            outputs = outputs.columns(self.columns.iter().copied());
+        }
         // `--to` with neither `-o` nor `--snapshots` writes the final pattern to standard output.
         let implied =
             (self.to.is_some() && self.snapshots.is_none()).then_some(Destination::Stdout);
@@ -285,8 +301,8 @@ fn progress_bars(console: &Console, uses_stdout: bool) -> impl FnMut(Stage, u64,
 }
 
 /// Says in one line how a run ended: its generation, population, bounding box and rule, and the
-/// `seed` if it has one.
-fn summary_line(outcome: &Outcome, seed: Option<u64>) -> Result<String> {
+/// `seed` if it has one. Under a rule that `has_marks`, it also says how many cells are alive.
+fn summary_line(outcome: &Outcome, has_marks: bool, seed: Option<u64>) -> Result<String> {
     let stop = match outcome.stop() {
         Stop::Stable => "stable at ",
         Stop::Limit => "stopped by a limit at ",
@@ -297,9 +313,10 @@ fn summary_line(outcome: &Outcome, seed: Option<u64>) -> Result<String> {
         format!(" in {}x{} at {},{}", bounds.width(), bounds.height(), bounds.x(), bounds.y())
     });
     Ok(format!(
-        "{stop}generation {}: population {}{}, rule {}{}",
+        "{stop}generation {}: population {}{}{}, rule {}{}",
         outcome.generation(),
         outcome.population(),
+        if has_marks { format!(" ({} alive)", outcome.alive()) } else { String::new() },
         bounds.unwrap_or_default(),
         outcome.rule_line(),
         seed.map(|seed| format!(", seed {seed}")).unwrap_or_default()

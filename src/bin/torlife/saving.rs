@@ -2,7 +2,7 @@
 //! `diff` and `find` share.
 
 use clap::Args;
-use torlife::{Destination, Format, Limits, Pattern, Result, Writer};
+use torlife::{Destination, Format, Limits, OutputFiles, Pattern, Result, Writer};
 
 use crate::options::StyleOptions;
 use crate::{Context, values};
@@ -34,6 +34,12 @@ impl SaveOptions {
         self.destination().check().map(|()| format)
     }
 
+    /// Lists the destination as the output of a pattern that is made from the inputs.
+    pub fn files(&self) -> Result<OutputFiles> {
+        let mut files = OutputFiles::new();
+        files.add_pattern(&self.destination(), self.check()?).map(|()| files)
+    }
+
     /// Warns about the options that do nothing when `format` is written, or when nothing is.
     pub fn warn_of_idle_options(&self, format: Option<Format>, context: &Context) {
         context.warn_unless(format.is_some(), &["to"], "without -o");
@@ -45,9 +51,16 @@ impl SaveOptions {
         Ok(Writer::new(self.check()?).style(self.style.style()).limits(limits.clone()))
     }
 
-    /// Writes `pattern` to the destination, and warns of anything that the format cannot hold.
-    pub fn save(&self, pattern: &Pattern, limits: &Limits, context: &Context) -> Result<()> {
-        let writer = self.writer(limits)?;
+    /// Writes `pattern` to the destination, and warns of anything that the format cannot hold. A
+    /// picture that `replaces_input` must show every cell.
+    pub fn save(
+        &self,
+        pattern: &Pattern,
+        replaces_input: bool,
+        limits: &Limits,
+        context: &Context,
+    ) -> Result<()> {
+        let writer = self.writer(limits)?.strict(replaces_input && self.check()?.is_drawn());
         self.style.record_use(pattern, false, context);
         let saved = writer.save(pattern, self.destination());
         if let Some(loss) = saved.map_err(|error| error.in_file(self.destination()))? {

@@ -81,9 +81,14 @@ pub struct WorldOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Reading")]
     cell_size: Option<u32>,
 
-    /// Keep the marks of a pattern under a rule such as LifeHistory or LifeSuper, instead of reading
-    /// only its live cells
+    /// Keep only the cells that count as alive, in state 1. A pattern under a rule such as
+    /// LifeHistory or LifeSuper gets its base rule
     #[arg(long, help_heading = "Reading")]
+    pub flatten: bool,
+
+    /// Keep the marks of a pattern under History or Super when --rule has two states, by giving that
+    /// rule the same suffix
+    #[arg(long, conflicts_with = "flatten", help_heading = "Reading")]
     keep_states: bool,
 }
 
@@ -179,7 +184,13 @@ impl WorldOptions {
     /// Warns about the options for a kind of start that is not used. `has_input` is whether any
     /// INPUT is read, as opposed to just a soup.
     pub fn warn_of_idle_options(&self, has_input: bool, context: &Context) {
-        context.warn_unless(self.soup.is_some(), &["seed", "size"], "without --soup");
+        context.warn_unless(self.soup.is_some(), &["size"], "without --soup");
+        context.record_use(self.soup.is_some(), "seed", "without --soup, --alpha or --noise");
+        context.warn_unless(
+            self.rule().is_some(),
+            &["keep-states"],
+            "without --rule, since a file keeps its states",
+        );
         context.warn_unless(self.hashsoup.is_some(), &["symmetry"], "without --hashsoup");
         context.warn_unless(
             has_input,
@@ -232,15 +243,15 @@ impl WorldOptions {
 
     /// Returns a reader with the options for reading.
     pub fn reader(&self, limits: &Limits) -> Reader {
-        let reader =
-            self.rule_dirs.reader(limits).invert(self.invert).keep_states(self.keep_states);
+        let reader = self.rule_dirs.reader(limits).invert(self.invert);
+        let reader = reader.flatten(self.flatten).keep_states(self.keep_states);
         let reader = self.from.into_iter().fold(reader, Reader::format);
         self.cell_size.into_iter().fold(reader, Reader::cell_size)
     }
 
     /// Reads `input`, and applies `--rule`.
     fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
-        let reader = self.reader(limits);
+        let reader = self.reader(limits).before_writing(context.outputs.clone());
         let read = || match self.rule() {
             Some(rule) => input.identify_under(rule, &reader),
             None => input.identify(&reader),
@@ -248,11 +259,8 @@ impl WorldOptions {
         let (format, pattern, warnings) =
             if input.may_block() { context.signals.while_waiting(read)? } else { read()? };
         record_use_of_reading_options(input, format, context);
-        if context.awaits_use("rule-dir") || context.awaits_use("keep-states") {
-            let rule = pattern.rule().ok();
-            rule_dirs::record_use(rule.as_ref(), context);
-            let has_states = rule.is_none_or(|rule| rule.states() > 2);
-            context.record_use(has_states, "keep-states", "under a rule with two states");
+        if context.awaits_use("rule-dir") {
+            rule_dirs::record_use(pattern.rule().ok().as_ref(), context);
         }
         let name = input.source().to_string_lossy().into_owned();
         Ok((pattern, Source { name, label: input.label(), format, seed: None, warnings }))
@@ -288,6 +296,9 @@ impl WorldOptions {
     pub fn arrange(&self, pattern: Pattern, limits: &Limits, context: &Context) -> Result<Pattern> {
         let has_edges = pattern.topology().is_ok_and(|grid| grid != Topology::plane());
         context.record_use(has_edges, "oversize", "on the plane");
+        if let Some(warning) = self.arrangement.warning(&pattern) {
+            context.console.warn(&warning);
+        }
         self.fit_to_grid(self.arrangement.apply(pattern, limits)?, limits)
     }
 

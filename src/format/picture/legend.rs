@@ -41,7 +41,7 @@ impl Legend {
         let Lattice { inset: (left, top), columns, rows, scale, has_hexagons } = *lattice;
         let layout = format!("{width} {left} {top} {}", u8::from(has_hexagons));
         let levels = Vec::from_iter(colours.as_flattened().iter().map(u8::to_string)).join(" ");
-        let metadata = Pattern { cells: Default::default(), ..pattern.clone() };
+        let metadata = Pattern { cells: Default::default(), layout: None, ..pattern.clone() };
         let metadata = rle_text(&metadata, &Limits::default())?;
         Ok(format!("2 {x} {y} {columns} {rows} {scale} {layout} {levels}\n{metadata}"))
     }
@@ -101,7 +101,7 @@ pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
     }
     let (metadata, rule_files) = rule_file::take_out(metadata, draft.limits)?;
     rle::read(Text::new(&metadata), draft)?;
-    (draft.rule_files, draft.options.keep_states) = (rule_files, true);
+    draft.rule_files = rule_files;
     if legend.colours.len() == 1 && draft.pattern.rule().is_ok_and(|rule| rule.states() > 2) {
         draft
             .warn(WarningKind::Unread, "this picture gives back its live cells, but no dying ones");

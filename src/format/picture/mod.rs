@@ -76,6 +76,7 @@ pub(super) fn read(
         draft.warn(WarningKind::NoEffect, message);
     }
     let is_placed = legend.is_some();
+    draft.left_out = legend.is_none().then_some("its pixels");
     let (legend, ink) = match legend {
         Some(legend) => (legend, None),
         None => guess_legend(&picture, early_gif_ink(bytes), &mut draft)
@@ -105,7 +106,8 @@ pub(super) fn read(
         draft
             .add_row((left, top + i128::from(y)), (0..columns).map(|x| Ok(state_of(middle(x)))))?;
     }
-    (draft.placed, draft.size) = (is_placed, Some((columns.into(), rows.into())));
+    // The empty cells round a pattern that torlife drew are only the picture's margin.
+    (draft.placed, draft.size) = (is_placed, (!is_placed).then(|| (columns.into(), rows.into())));
     let mut found = draft.finish(format)?;
     view.map_or(Ok(()), |view| legend::unwrap_view(&mut found.pattern, view, &limits))?;
     Ok(found)

@@ -27,7 +27,7 @@ pub(in crate::format) fn read_svg(text: &str, options: Options, limits: &Limits)
     };
     let embedded = web_page::visible_text(escaped, limits)?;
     let (cells, rule_files) = rule_file::take_out(&embedded, limits)?;
-    let mut draft = Draft::with_options(Options { keep_states: true, ..options }, limits);
+    let mut draft = Draft::with_options(options, limits);
     draft.rule_files = rule_files;
     rle::read(Text::new(&cells).cancelled_by(limits), &mut draft)
         .map_err(Error::without_position)?;

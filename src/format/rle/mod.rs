@@ -41,6 +41,7 @@ pub(super) fn read(mut text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     draft.placed = origin.is_some();
 
     let origin = origin.unwrap_or_default();
+    draft.origin = origin;
     let is_plain = header.is_none() && draft.states.count() == 2;
     let mut body = Body::new(origin, if is_plain { Alphabet::Plain } else { Alphabet::Golly });
     if let Some((cells, rows, rest)) =

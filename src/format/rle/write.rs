@@ -7,12 +7,12 @@ use crate::format::{BufferedOutput, metadata};
 use crate::limits::Limits;
 use crate::model::cells::{CellStates, Span, Word, try_for_each_span};
 use crate::model::geometry::{Cell, Rect};
-use crate::model::pattern::{Pattern, Unplaced};
+use crate::model::pattern::{Layout, Pattern};
 
 /// The most characters in a line of the body, as the format's convention has it.
 const LINE_LENGTH: usize = 70;
 
-/// Writes the pattern as RLE. Golly's `#CXRLE` line is added only if the generation is not 0, or if
+/// Writes the pattern as RLE, at the size of its [board](Pattern::board) if it has one. Golly's `#CXRLE` line is added only if the generation is not 0, or if
 /// a reader would otherwise put the cells somewhere else. A rule table follows the cells, unless it
 /// can be found by its name.
 pub(crate) fn write(
@@ -23,10 +23,14 @@ pub(crate) fn write(
     let words = pattern.cells.occupied_words(limits)?;
     let states = pattern.cells.flat_if_it_has_states(limits)?;
     let bounds = pattern.bounds();
-    let corner = bounds.map_or(Cell::default(), |bounds| bounds.min);
     let grid = pattern.topology().unwrap_or_default();
-    let is_moved = |bounds: Rect| Unplaced::default().corner(bounds, &grid) != corner.wide();
-    match (pattern.generation, bounds.is_some_and(is_moved)) {
+    let board = pattern.board_round(bounds).filter(|&board| grid.extent().encloses(board));
+    let frame = board.or(bounds);
+    let corner = frame.map_or(Cell::default(), |frame| frame.min);
+    let is_moved = |(frame, bounds): (Rect, Rect)| {
+        Layout::of_board(frame, Some(bounds)).default_corner(bounds, &grid) != bounds.min.wide()
+    };
+    match (pattern.generation, frame.zip(bounds).is_some_and(is_moved)) {
         (0, false) => {}
         (0, true) => writeln!(output, "#CXRLE Pos={},{}", corner.x, corner.y)?,
         (generation, _) => {
@@ -34,7 +38,7 @@ pub(crate) fn write(
         }
     }
     metadata::write_tagged(pattern, output)?;
-    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
+    let (width, height) = frame.map_or((0, 0), |frame| (frame.width(), frame.height()));
     writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_line)?;
     let mut line = LineBuffer { bytes: [0; 128], length: 0, output };
     match &states {
@@ -48,7 +52,7 @@ pub(crate) fn write(
 }
 
 /// Writes the body of a two-state pattern in `b` and `o`. `words` are its cells in reading order,
-/// and `corner` is the top left of its bounding box.
+/// and `corner` is the top left of the header's box.
 fn write_spans(
     words: impl Iterator<Item = Word>,
     corner: Cell,
@@ -61,7 +65,7 @@ fn write_spans(
     })
 }
 
-/// Writes the body of a multi-state pattern whose bounding box starts at `corner`. `.` is a dead
+/// Writes the body of a multi-state pattern whose header's box starts at `corner`. `.` is a dead
 /// cell, `A` to `X` are states 1 to 24, and a prefix from `p` on adds 24, 48 and so on.
 fn write_states(cells: &CellStates, corner: Cell, line: &mut LineBuffer<'_, '_>) -> io::Result<()> {
     let mut pen = corner;

@@ -134,6 +134,7 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
         .ok_or_else(|| Error::input("the matrix has no rows"))?;
     let mut matrix = Matrix::new(&layout, draft.options)?;
     layout.warn_if_header_is_doubtful(draft);
+    draft.left_out = draft.left_out.or(layout.header.map(|_| "its header"));
     matrix.read_rows(layout.data, text, draft)?;
     let states = draft.states.count();
     if matrix.width == 2 && !matrix.has_index && matrix.height <= u64::from(states).pow(2) {

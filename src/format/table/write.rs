@@ -74,11 +74,12 @@ impl TableWriter<'_, '_> {
     }
 }
 
-/// The rectangle that the pattern's matrix covers: all of a finite grid, or else the bounding box,
-/// or one cell if that is empty. Fails if it is too large for `limits`.
+/// The rectangle that the pattern's matrix covers: all of a finite grid, or else its
+/// [board](Pattern::board) or its bounding box, or one cell if that is empty. Fails if it is too large for `limits`.
 pub(super) fn frame(pattern: &Pattern, limits: &Limits) -> Result<Rect> {
     let grid = pattern.topology().ok().and_then(|grid| grid.bounds());
-    let frame = grid.into_iter().chain(pattern.bounds()).reduce(Rect::union);
+    let frame =
+        grid.or_else(|| pattern.board()).into_iter().chain(pattern.bounds()).reduce(Rect::union);
     let frame = frame.unwrap_or(Rect::centred(1, 1));
     limits.check_cells("the area of the matrix", frame.area())?;
     limits.check_copies("a row of the matrix", frame.width(), 5).map(|()| frame)

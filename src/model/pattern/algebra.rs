@@ -18,6 +18,11 @@ const MOST_FLAT_COPIES: u128 = 1 << 22;
 /// flattened only on a twisted grid. Under a rule with more states, a dying cell counts as alive,
 /// and keeps the state that it has in `self`, or else in `other`.
 ///
+/// Life with LifeHistory gives LifeHistory, and likewise for any base rule and for Super. Under
+/// those rules a mark never hides or erases a live cell. Under a rule whose background flashes, it
+/// is an error if just one of the two is [in an odd phase](Self::is_in_odd_phase), unless `other`
+/// names no rule and so is only a set of cells.
+///
 /// On any grid but the plane, each call first goes through all the cells of `self`. To join many
 /// small patterns there, bring each onto the grid with [`shifted`](Self::shifted), and join them on
 /// the plane.
@@ -89,11 +94,24 @@ impl Pattern {
         } else {
             self.cells.clone()
         };
-        let row = in_line(cells, columns, Cell::new(dx, 0), limits)?;
-        self.holding(in_line(row, rows, Cell::new(0, dy), limits)?, limits)
+        let row = self.in_line(cells, columns, Cell::new(dx, 0), limits)?;
+        let copies = self.in_line(row, rows, Cell::new(0, dy), limits)?;
+        self.holding(copies, limits)
     }
 
     fn combined(mut self, operation: Operation, other: &Self, limits: &Limits) -> Result<Self> {
+        let has_other_parity =
+            !other.is_rule_assumed && self.generation % 2 != other.generation % 2;
+        if has_other_parity && self.has_flashing_background() {
+            return Err(Error::input(format!(
+                "empty space flashes under {}, so cells of an even generation cannot be combined \
+                 with those of an odd one",
+                self.rule_line
+            )));
+        }
+        if let Some(rule) = self.rule_with_more_marks(other) {
+            self.rule_line.set_rule(rule);
+        }
         let grid = self.topology().unwrap_or_default();
         let own = std::mem::take(&mut self.cells);
         // Finding the bounds for every piece of a long composition would take quadratic time.
@@ -103,28 +121,48 @@ impl Pattern {
         } else {
             other.cells.folded(&grid, limits)?
         };
-        Ok(Self { cells: own.combined(operation, &other, limits)?, unplaced: None, ..self })
+        Ok(Self { cells: self.apply(operation, own, &other, limits)?, layout: None, ..self })
+    }
+
+    /// Applies `operation` to two sets of cells that are under this pattern's rule.
+    fn apply(
+        &self,
+        operation: Operation,
+        left: LiveCells,
+        right: &LiveCells,
+        limits: &Limits,
+    ) -> Result<LiveCells> {
+        if (left.has_states() || right.has_states()) && self.has_rule_with_marks() {
+            return left.combined_among_marks(operation, right, limits);
+        }
+        left.combined(operation, right, limits)
+    }
+
+    /// `count` copies of `cells`, each a `step` from the last. The copies so far are doubled until
+    /// there are enough.
+    fn in_line(
+        &self,
+        mut cells: LiveCells,
+        count: u64,
+        step: Cell,
+        limits: &Limits,
+    ) -> Result<LiveCells> {
+        let mut copies = 1;
+        while copies < count {
+            let more = copies.min(count - copies);
+            let (dx, dy) = step.wide();
+            let moved = cells.translated(dx * i128::from(more), dy * i128::from(more))?;
+            cells = self.apply(Operation::Union, cells, &moved, limits)?;
+            copies += more;
+        }
+        Ok(cells)
     }
 
     /// The same pattern with other cells, brought onto its grid.
     pub(crate) fn holding(self, cells: LiveCells, limits: &Limits) -> Result<Self> {
         let cells = cells.folded(&self.topology().unwrap_or_default(), limits)?;
-        Ok(Self { cells, unplaced: None, ..self })
+        Ok(Self { cells, layout: None, ..self })
     }
-}
-
-/// `count` copies, each a `step` from the last. The copies so far are doubled until there are
-/// enough.
-fn in_line(mut cells: LiveCells, count: u64, step: Cell, limits: &Limits) -> Result<LiveCells> {
-    let mut copies = 1;
-    while copies < count {
-        let more = copies.min(count - copies);
-        let (dx, dy) = step.wide();
-        let moved = cells.translated(dx * i128::from(more), dy * i128::from(more))?;
-        cells = cells.combined(Operation::Union, &moved, limits)?;
-        copies += more;
-    }
-    Ok(cells)
 }
 
 macro_rules! operators {

@@ -104,7 +104,8 @@ impl Pattern {
     ///
     /// They are the same for any position, grid and format, for any orientation that the rule
     /// allows, and in every release. Different patterns get different digests in practice, but
-    /// someone could construct two that share one.
+    /// someone could construct two that share one. A pattern [in an odd
+    /// phase](Self::is_in_odd_phase) has another digest than its cells have in an even one.
     pub fn digest(&self, limits: &Limits) -> Result<String> {
         let (rule, symmetries) = match self.rule() {
             Ok(rule) => {
@@ -142,6 +143,9 @@ impl Pattern {
         let mut hash =
             Sha256::new().chain_update(rule).chain_update(self.population().to_le_bytes());
         ratios.into_iter().flatten().for_each(|ratio| hash.update(ratio.to_le_bytes()));
+        if self.is_in_odd_phase() {
+            hash.update([1]);
+        }
         Ok(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
     }
 }

@@ -9,10 +9,13 @@ use crate::model::cells::{CellSet, set_bits};
 use crate::model::quadtree::{LEAF_LEVEL, Node, Store, Tree};
 
 /// Patterns are equal if their rule, their grid, their cells and the states of those are. The
-/// generation, the name and the comments do not count.
+/// name and the comments do not count, and the generation only if it puts one of them [in an odd
+/// phase](Pattern::is_in_odd_phase).
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.rule_line == other.rule_line && self.cells == other.cells
+        self.rule_line == other.rule_line
+            && self.is_in_odd_phase() == other.is_in_odd_phase()
+            && self.cells == other.cells
     }
 }
 

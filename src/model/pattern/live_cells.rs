@@ -244,7 +244,7 @@ impl LiveCells {
         self.check_listing(limits)?;
         match self {
             Self::Flat(cells) => Ok(cells.clone()),
-            Self::Tree(tree) => tree.flatten(limits).map(Arc::new),
+            Self::Tree(tree) => tree.to_flat(limits).map(Arc::new),
         }
     }
 
@@ -266,7 +266,7 @@ impl LiveCells {
         self.check_listing(limits)?;
         match self {
             Self::Flat(cells) => Ok(Cow::Borrowed(&cells.occupied)),
-            Self::Tree(tree) => Ok(Cow::Owned(tree.flatten(limits)?.occupied)),
+            Self::Tree(tree) => Ok(Cow::Owned(tree.to_flat(limits)?.occupied)),
         }
     }
 

@@ -1,8 +1,10 @@
 //! [`Pattern`]: cells with their rule, their grid and what a file says about them.
 
 mod algebra;
+mod continuation;
 mod digest;
 mod identity;
+mod layout;
 mod live_cells;
 mod marks;
 mod moves;
@@ -15,9 +17,9 @@ mod windows;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub(crate) use layout::Layout;
 pub(crate) use live_cells::LiveCells;
 pub use placement::Oversize;
-pub(crate) use placement::Unplaced;
 pub(crate) use rule_line::RuleLine;
 
 pub(crate) use states::load_states;
@@ -25,6 +27,7 @@ pub(crate) use states::load_states;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::CellSet;
+use crate::model::chance::Chance;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
@@ -53,12 +56,17 @@ pub(crate) const COPIES_OF_TEXT: u128 = 4;
 #[derive(Clone, Debug, Default)]
 pub struct Pattern {
     pub(crate) cells: LiveCells,
-    /// Present while no position has been stated, so that a new grid centres the cells afresh.
-    pub(crate) unplaced: Option<Unplaced>,
+    /// How a file laid out the cells, until they take a step or are edited.
+    pub(crate) layout: Option<Layout>,
     pub(crate) rule_line: RuleLine,
     /// Whether the rule is Life only because none was named.
     pub(crate) is_rule_assumed: bool,
     pub(crate) generation: u64,
+    /// The chance of the run that the cells come from, which a saved file records.
+    pub(crate) chance: Chance,
+    /// Whether advancing the pattern goes on under `chance`, as it does for one that was read from
+    /// a file. Otherwise each run says for itself what it leaves to chance.
+    pub(crate) continues_chance: bool,
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
     /// The comments, each ended by a line feed.
@@ -117,9 +125,12 @@ impl Pattern {
         self.rule_line.to_string()
     }
 
-    /// Whether this pattern has the rule of `other`, or was read or made with no rule named.
+    /// Whether this pattern has the rule of `other`, or was read or made with no rule named. The
+    /// suffixes History and Super do not count, so Life admits LifeHistory.
     pub fn admits_rule_of(&self, other: &Self) -> bool {
-        self.is_rule_assumed || self.rule_line.has_rule_of(&other.rule_line)
+        self.is_rule_assumed
+            || self.rule_line.has_rule_of(&other.rule_line)
+            || self.rule_with_more_marks(other).is_some()
     }
 
     /// The grid. A pattern whose grid cannot be simulated gives an error here, but can be written.
@@ -147,9 +158,17 @@ impl Pattern {
         self.comments.split_terminator('\n')
     }
 
-    /// The same pattern under another rule.
+    /// The same pattern under another rule. If that has two states, a pattern under History or
+    /// Super is [flattened](Self::flatten) first.
     #[must_use]
     pub fn with_rule(mut self, rule: Rule) -> Self {
+        // If flattening fails the marks stay, and are refused when the pattern is run or written.
+        if self.has_rule_with_marks()
+            && rule.states() == 2
+            && let Ok(flat) = self.clone().flatten(&Limits::none())
+        {
+            self = flat;
+        }
         self.rule_line.set_rule(rule);
         Self { is_rule_assumed: false, ..self }
     }

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet, Operation};
 use crate::model::geometry::{Cell, Transform};
+use crate::model::rule::Symmetry;
 use crate::model::topology::Topology;
 
 impl LiveCells {
@@ -38,6 +39,21 @@ impl LiveCells {
                 })
             }
         }
+    }
+
+    /// As [`Self::transformed`], for any symmetry of the square or the hexagonal lattice.
+    pub fn mapped(&self, symmetry: Symmetry, limits: &Limits) -> Result<Self> {
+        if let Some(transform) = Transform::all().find(|&other| symmetry == other.into()) {
+            return self.transformed(transform, limits);
+        }
+        let (left, top) = self.bounds().map(|bounds| bounds.min).unwrap_or_default().wide();
+        let [right, down] = [(1, 0), (0, 1)].map(|step| Cell::from(symmetry.apply(step)).wide());
+        let mapped = self.moved_one_by_one(limits, |(x, y)| {
+            let (x, y) = (x - left, y - top);
+            Ok((x * right.0 + y * down.0, x * right.1 + y * down.1))
+        })?;
+        let (x, y) = mapped.bounds().map(|bounds| bounds.min).unwrap_or_default().wide();
+        mapped.translated(left - x, top - y)
     }
 
     /// Brings every cell into the grid, modulo its sides.

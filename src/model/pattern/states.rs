@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
-use super::Pattern;
+use super::{Layout, Pattern};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates, planes_for};
@@ -47,7 +47,7 @@ impl Pattern {
         let before = self.cells.state(cell);
         if before != state {
             self.cells.set(cell, state)?;
-            self.unplaced = None;
+            self.layout = None;
         }
         Ok(before)
     }
@@ -69,6 +69,7 @@ impl Pattern {
     }
 
     /// This pattern with its cells replaced by a matrix: the `states` of `window`, row by row.
+    /// The window becomes its [board](Self::board).
     pub fn with_matrix(self, window: Rect, states: &[u8], limits: &Limits) -> Result<Self> {
         if states.len() as u128 != window.area() {
             let (count, width, height) = (states.len(), window.width(), window.height());
@@ -79,7 +80,12 @@ impl Pattern {
         let blocks = window.width().div_ceil(64) * window.height().div_ceil(8);
         limits.check_copies("the pattern", CellSet::bytes_for(blocks), planes_for(highest))?;
         let planes = (0..planes_for(highest)).map(|plane| plane_of(states, window, plane));
-        self.holding(CellStates::from_planes(planes.collect()).into(), limits)
+        let mut pattern = self.holding(CellStates::from_planes(planes.collect()).into(), limits)?;
+        if pattern.topology().is_ok_and(|grid| grid.extent().encloses(window)) {
+            let layout = Layout::of_board(window, pattern.bounds());
+            pattern.layout = Some(Layout { has_position: true, ..layout });
+        }
+        Ok(pattern)
     }
 
     /// Refuses a pattern that has a state that its rule lacks.

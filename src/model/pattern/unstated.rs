@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pattern, Unplaced};
+use super::{Layout, Pattern};
 use crate::error::{Error, Result};
 use crate::model::geometry::Cell;
 
@@ -14,9 +14,15 @@ struct Unstated {
     rule: bool,
     /// How to place the cells, if no position was stated.
     position: Option<Placement>,
+    /// The layout of a pattern that has a position as well as a size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<Placement>,
+    /// Whether the pattern records a chance that it does not go on under.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    chance: bool,
 }
 
-/// The stored form of an [`Unplaced`], with the same fields.
+/// The stored form of a [`Layout`], with the same fields.
 #[derive(Serialize, Deserialize)]
 struct Placement {
     padding: (u64, u64),
@@ -32,12 +38,17 @@ impl Pattern {
     /// behaves exactly like this one, keep this text too and pass it to [`Self::with_unstated`].
     #[doc(hidden)]
     pub fn unstated(&self) -> String {
-        let position = self.unplaced.map(|Unplaced { padding, size, centres_size }| Placement {
+        let placement = self.layout.map(|Layout { padding, size, centres_size, .. }| Placement {
             padding: (padding.x as u64, padding.y as u64),
             size,
             centres_size,
         });
-        let unstated = Unstated { rule: self.is_rule_assumed, position };
+        let (position, board) = match self.has_position() {
+            true => (None, placement.filter(|placement| placement.size.is_some())),
+            false => (placement, None),
+        };
+        let chance = self.chance.is_random() && !self.continues_chance;
+        let unstated = Unstated { rule: self.is_rule_assumed, position, board, chance };
         serde_json::to_string(&unstated).unwrap_or_default()
     }
 
@@ -45,15 +56,13 @@ impl Pattern {
     /// `json`, which [`Self::unstated`] gave.
     #[doc(hidden)]
     pub fn with_unstated(self, json: &str) -> Result<Self> {
-        let Unstated { rule, position } = serde_json::from_str(json)
+        let Unstated { rule, position, board, chance } = serde_json::from_str(json)
             .map_err(|error| Error::input(format!("bad record of what is unstated: {error}")))?;
-        let unplaced = position.map(|Placement { padding: (x, y), size, centres_size }| {
-            Cell::checked(x.into(), y.into()).map(|padding| Unplaced {
-                padding,
-                size,
-                centres_size,
-            })
+        let has_position = position.is_none();
+        let layout = position.or(board).map(|Placement { padding: (x, y), size, centres_size }| {
+            Layout { padding: Cell::new(x as i64, y as i64), size, centres_size, has_position }
         });
-        Ok(Self { is_rule_assumed: rule, unplaced: unplaced.transpose()?, ..self })
+        let continues_chance = self.continues_chance && !chance;
+        Ok(Self { is_rule_assumed: rule, layout, continues_chance, ..self })
     }
 }

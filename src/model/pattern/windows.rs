@@ -45,7 +45,7 @@ impl Pattern {
                 joined_parts(window, &grid, &part, limits)?
             }
         };
-        Ok(Self { cells, unplaced: None, ..self })
+        Ok(Self { cells, layout: None, ..self })
     }
 
     /// As [`cropped`](Self::cropped), but on a torus with no shift, cells that `window` shows across
@@ -56,7 +56,7 @@ impl Pattern {
         match self.cells.on_seamed_grid(&grid, limits)?.filter(|_| grid.wraps_plainly()) {
             Some(cells) => {
                 let cells = cells.seen_through(grid.without_repeats(window), &grid, limits)?;
-                Ok(Self { cells, unplaced: None, ..self })
+                Ok(Self { cells, layout: None, ..self })
             }
             None => self.cropped(window, limits),
         }
@@ -65,7 +65,7 @@ impl Pattern {
     /// What `window` shows, as a pattern on the plane with each cell where the window shows it.
     pub fn viewed(&self, window: Rect, limits: &Limits) -> Result<Self> {
         let cells = self.cells_for(window, limits)?.cropped(window, &limits.without_cell_cap())?;
-        Self { cells, unplaced: None, ..self.clone() }.with_topology(Topology::plane())
+        Self { cells, layout: None, ..self.clone() }.with_topology(Topology::plane())
     }
 
     /// The cells [for a window](LiveCells::for_window) on the pattern's own grid.

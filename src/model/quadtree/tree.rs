@@ -134,7 +134,7 @@ impl Tree {
 
     /// Lists every cell, if the limits allow. A tree that is far too large is refused before any
     /// work.
-    pub fn flatten(&self, limits: &Limits) -> Result<CellStates> {
+    pub fn to_flat(&self, limits: &Limits) -> Result<CellStates> {
         // A block of a set overlaps at most ten leaves, and two on average in a dense pattern.
         limits.check_memory("the flattened pattern", CellSet::bytes_for(self.leaf_count() / 2))?;
         let Some(bounds) = self.bounds else { return Ok(CellStates::default()) };

@@ -212,10 +212,20 @@ impl Rule {
         })
     }
 
+    /// Whether empty space is alive in odd generations only, as it is under B0 without S8.
+    pub(crate) fn has_flashing_background(&self) -> bool {
+        self.has_b0() && self.against_background().is_some_and(|rule| rule.alternates())
+    }
+
     /// Whether a cell's state only tells whether its generation is even or odd. See
     /// [`Alternating`].
     pub(crate) fn alternates(&self) -> bool {
         matches!(self.family, Family::Alternating(_))
+    }
+
+    /// Whether the rule has the suffix History or Super, whose further states mark cells.
+    pub fn has_marks(&self) -> bool {
+        matches!(&self.family, Family::Marked(rule) if rule.suffix != Suffix::Investigator)
     }
 
     /// For History and Super, the rule that gives the same live cells and makes no marks. It has

@@ -44,6 +44,13 @@ impl Rule {
         })
     }
 
+    /// This two-state rule with the suffix of `other`, such as History, if that has one.
+    pub(crate) fn with_suffix_of(self, other: &Self) -> Result<Self> {
+        let Family::Marked(marked) = &other.family else { return Ok(self) };
+        let base = self.truth_table().map_or_else(|| self.to_string(), TruthTable::counts_or_map);
+        Self::from_notation(&format!("{base}{:?}", marked.suffix))
+    }
+
     /// The table that is built in under this `name`, if there is one.
     pub(crate) fn built_in_table(name: &str) -> Option<Self> {
         let is_known = names::comparable(name) == "wireworld";
@@ -62,8 +69,10 @@ impl Rule {
         is_installed: bool,
         limits: &Limits,
     ) -> Result<(Self, Vec<Warning>)> {
-        let mut safe =
-            name.replace(|symbol: char| symbol.is_control() || ":[=$!".contains(symbol), "_");
+        let is_unsafe = |symbol: char| {
+            symbol.is_control() || symbol.is_whitespace() || ":;,[]=$!`~".contains(symbol)
+        };
+        let mut safe = name.replace(is_unsafe, "_");
         if safe.is_empty() || Self::from_notation(&safe).is_ok() {
             safe += "-table";
         }

@@ -12,7 +12,7 @@
 use std::sync::LazyLock;
 
 use super::neighbourhood::{HEXAGONAL, MOORE, Neighbourhood, bit};
-use crate::model::geometry::{NEIGHBOURHOOD, Step};
+use crate::model::geometry::{NEIGHBOURHOOD, Step, Transform};
 
 /// A linear map of the lattice onto itself, given by where a step right and a step down go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,12 @@ impl Symmetry {
         let moved = steps(cells).map(|step| self.apply(step));
         let within = moved.filter(|(x, y)| x.abs() <= 1 && y.abs() <= 1);
         within.fold(0, |image, step| image | bit(step))
+    }
+}
+
+impl From<Transform> for Symmetry {
+    fn from(transform: Transform) -> Self {
+        Self::of(|step| transform.within(step, (0, 0)))
     }
 }
 

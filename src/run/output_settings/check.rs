@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Outputs;
 use crate::error::{Error, Result};
 use crate::file::{Destination, check_folder, identity};
+use crate::format::OutputFiles;
 use crate::run::recorders::NumberedFolder;
 use crate::simulation::Schedule;
 
@@ -20,13 +21,23 @@ impl Outputs {
         self.check_settings()?;
         self.check_clashes()?;
         self.folders().try_for_each(|(folder, _)| check_folder(folder))?;
-        self.files().filter(|file| !self.is_in_new_folder(file)).try_for_each(Destination::check)
+        self.destinations()
+            .filter(|file| !self.is_in_new_folder(file))
+            .try_for_each(Destination::check)
+    }
+
+    /// Lists the outputs that are single files. Fails if two of them go to the same place.
+    pub fn files(&self) -> Result<OutputFiles> {
+        let mut files = OutputFiles::new();
+        self.pattern.iter().try_for_each(|file| files.add_pattern(file, self.format_of(file)?))?;
+        self.non_pattern_files().try_for_each(|file| files.add(file))?;
+        Ok(files)
     }
 
     fn check_settings(&self) -> Result<()> {
         self.samples.check()?;
         Schedule::Every(self.frame_stride).check()?;
-        if self.columns.is_empty() {
+        if self.columns.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::usage("a table needs at least one column"));
         }
         if !(MIN_GIF_FRAME_RATE..).contains(&self.frames_per_second) {
@@ -34,7 +45,6 @@ impl Outputs {
                 "a GIF needs at least {MIN_GIF_FRAME_RATE} frames a second"
             )));
         }
-        self.pattern.as_ref().map(|file| self.format_of(file)).transpose()?;
         #[cfg(feature = "plot")]
         self.plot.as_ref().map(|(file, _)| crate::render::PlotFormat::of(file)).transpose()?;
         Ok(())
@@ -42,30 +52,25 @@ impl Outputs {
 
     /// Fails if two outputs would be written to the same place, or one would overwrite the input.
     fn check_clashes(&self) -> Result<()> {
-        if self.files().filter(|file| file.is_stdout()).count() > 1 {
-            return Err(Error::usage("only one output can go to standard output"));
-        }
-        self.non_pattern_files()
-            .try_for_each(|file| file.check_is_not_input(self.input.as_slice()))?;
+        let files = self.files()?;
+        self.input.iter().try_for_each(|input| files.replaces(input).map(drop))?;
 
         let folders: Vec<(PathBuf, &str)> =
             self.folders().map(|(folder, extension)| (identity(folder), extension)).collect();
         if matches!(&folders[..], [frames, snapshots] if frames == snapshots) {
             return Err(Error::usage("the snapshots and the frames would be the same files"));
         }
-        let mut taken = Vec::new();
-        for file in self.files().filter_map(Destination::identity) {
+        for file in files.paths() {
             let is_claimed_by = |(folder, extension): &(PathBuf, &str)| {
-                let is_numbered = NumberedFolder::generation_of(&file, extension).is_some();
-                folder.starts_with(&file) || is_numbered && file.parent() == Some(folder)
+                let is_numbered = NumberedFolder::generation_of(file, extension).is_some();
+                folder.starts_with(file) || is_numbered && file.parent() == Some(folder)
             };
-            if taken.contains(&file) || !file.is_dir() && folders.iter().any(is_claimed_by) {
+            if !file.is_dir() && folders.iter().any(is_claimed_by) {
                 return Err(Error::usage(format!(
                     "two outputs would both be written to {}",
                     file.display()
                 )));
             }
-            taken.push(file);
         }
         Ok(())
     }

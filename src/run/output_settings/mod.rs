@@ -33,8 +33,11 @@ pub struct Outputs {
     format: Option<Format>,
     /// Whether it is an error for a pattern's format to leave something out.
     strict: bool,
+    /// Whether a format with two states may take just the live cells of any pattern.
+    flattens: bool,
     csv: Option<Destination>,
-    columns: Vec<Column>,
+    /// The columns, if the caller chose them.
+    columns: Option<Vec<Column>>,
     #[cfg(feature = "plot")]
     plot: Option<(Destination, Plot)>,
     /// The generations in the CSV table and the plot.
@@ -47,10 +50,10 @@ pub struct Outputs {
     frame_stride: u64,
     frames_per_second: f64,
     style: Style,
-    /// Whether to delete an earlier run's frames that would be mixed in with this run's.
-    replace_frames: bool,
-    /// The resolved path of the file that the pattern was read from, to guard it from overwriting.
-    input: Option<PathBuf>,
+    /// Whether to delete an earlier run's frames and snapshots that would be mixed in with this run's.
+    deletes_strays: bool,
+    /// The input that the pattern was read from, to guard it from overwriting.
+    input: Option<Input>,
 }
 
 impl Default for Outputs {
@@ -60,8 +63,9 @@ impl Default for Outputs {
             snapshots: None,
             format: None,
             strict: false,
+            flattens: false,
             csv: None,
-            columns: vec![Column::Generation, Column::Population],
+            columns: None,
             #[cfg(feature = "plot")]
             plot: None,
             samples: Schedule::Every(1),
@@ -71,7 +75,7 @@ impl Default for Outputs {
             frame_stride: 1,
             frames_per_second: 10.0,
             style: Style::default(),
-            replace_frames: false,
+            deletes_strays: false,
             input: None,
         }
     }
@@ -109,17 +113,29 @@ impl Outputs {
         Self { strict, ..self }
     }
 
+    /// Lets the saved pattern and the snapshots be [flattened](crate::Writer::flatten) if their
+    /// format has only two states.
+    #[must_use]
+    pub fn flatten(self, flattens: bool) -> Self {
+        Self { flattens, ..self }
+    }
+
     /// Writes a CSV table with a row for each sample.
+    ///
+    /// A run that starts past generation 0 keeps the file's earlier rows, if the file has the same
+    /// columns and a row for that generation with the same population. The samples and the snapshots
+    /// are then counted from its first row.
     #[must_use]
     pub fn csv(self, to: impl Into<Destination>) -> Self {
         Self { csv: Some(to.into()), ..self }
     }
 
     /// Sets the columns of the CSV table, which are also the curves of the plot. The default is the
-    /// generation and the population, which are the fastest to compute.
+    /// generation and the population, which are the fastest to compute, and under History and Super
+    /// also the cells that are alive.
     #[must_use]
     pub fn columns(self, columns: impl IntoIterator<Item = Column>) -> Self {
-        Self { columns: columns.into_iter().collect(), ..self }
+        Self { columns: Some(columns.into_iter().collect()), ..self }
     }
 
     /// Adds a curve to `plot` for each column but the generation, and saves it as PNG or SVG. If
@@ -174,27 +190,29 @@ impl Outputs {
         Self { style, ..self }
     }
 
-    /// Allows the run to delete an earlier run's PNG frames that would be mixed in with its own.
-    /// Without this, such frames make the run fail before it starts.
+    /// Allows the run to delete an earlier run's PNG frames and snapshots that would be mixed in with
+    /// its own. Without this, such files make the run fail before it starts.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
-        Self { replace_frames: force, ..self }
+        Self { deletes_strays: force, ..self }
     }
 
     /// Protects the file that `input` is read from. The run fails before it starts if a table,
-    /// plot, GIF or frame would overwrite that file. A saved pattern may still replace it.
+    /// plot, GIF, frame or snapshot would overwrite that file. The saved pattern may still replace
+    /// it; to check that this loses nothing, read the input [before writing](crate::Reader::before_writing)
+    /// the run's [files](Self::files).
     #[must_use]
     pub fn sparing(self, input: &Input) -> Self {
-        Self { input: input.file(), ..self }
+        Self { input: Some(input.clone()), ..self }
     }
 
     /// Whether any of the files goes to standard output.
     pub fn uses_stdout(&self) -> bool {
-        self.files().any(Destination::is_stdout)
+        self.destinations().any(Destination::is_stdout)
     }
 
     /// Every output that is a single file, as opposed to a folder of numbered files.
-    fn files(&self) -> impl Iterator<Item = &Destination> {
+    fn destinations(&self) -> impl Iterator<Item = &Destination> {
         self.pattern.iter().chain(self.non_pattern_files())
     }
 

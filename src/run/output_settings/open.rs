@@ -1,22 +1,26 @@
 //! Turning a run's [`Outputs`] into the recorders that write the files.
 //!
 //! The order matters. First come the checks that can refuse the run, then folders and temporary
-//! files are created, and only then are an earlier run's frames deleted. So a run that cannot start
+//! files are created, and only then are an earlier run's files deleted. So a run that cannot start
 //! destroys nothing.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::Outputs;
 use crate::error::Result;
-use crate::format::Format;
+use crate::file::Destination;
+use crate::format::{Format, Input};
+use crate::model::pattern::Pattern;
 use crate::render::{Animation, Camera, View};
 use crate::run::plan::Plan;
 #[cfg(feature = "plot")]
 use crate::run::recorders::CurvePlot;
 use crate::run::recorders::{
-    CurveCsv, FinalPattern, FrameRecorder, NumberedFolder, Recorder, Snapshots, Trail,
-    TrajectoryFile,
+    Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, NumberedFolder, Recorder,
+    Snapshots, Trail, TrajectoryFile,
 };
+use crate::simulation::Schedule;
 use crate::warning::{Warning, WarningKind};
 use crate::writer::Writer;
 
@@ -27,8 +31,14 @@ impl Outputs {
     /// Creates a recorder for each output. This takes the plan's camera, and may add to its
     /// warnings.
     pub(in crate::run) fn open<'a>(&self, plan: &mut Plan) -> Result<Vec<Box<dyn Recorder + 'a>>> {
+        let columns = self.columns_for(&plan.pattern);
+        let find_rows = |file| EarlierRows::find(file, &columns, &plan.pattern, plan.limits());
+        let earlier_rows = self.csv.as_ref().map(find_rows).transpose()?.flatten();
+        let earlier =
+            earlier_rows.as_ref().map(|rows| plan.pattern.generation - rows.first_generation);
+        plan.earlier_generations = earlier.unwrap_or(0);
         let pattern = match &self.pattern {
-            Some(file) => Some((self.writer(self.format_of(file)?, plan)?, file)),
+            Some(file) => Some((self.final_writer(file, plan)?, file)),
             None => None,
         };
         let snapshots =
@@ -49,22 +59,25 @@ impl Outputs {
             .chain(snapshots.iter().map(|(_, folder)| folder))
             .try_for_each(NumberedFolder::create)?;
         let mut recorders: Vec<Box<dyn Recorder>> = Vec::new();
-        if let Some((writer, folder)) = snapshots {
-            recorders.push(Box::new(Snapshots::new(writer, folder, self.frame_stride)));
-        }
         if let Some((file, planned)) = self.trajectory.as_ref().zip(trajectory) {
             recorders.push(Box::new(TrajectoryFile::create(file, &planned, self.frame_stride)?));
         }
         let area = plan.pattern.topology()?.bounds().map(|grid| grid.area());
         if let Some(file) = &self.csv {
-            recorders.push(Box::new(CurveCsv::create(file, &self.columns, self.samples, area)?));
+            recorders.push(Box::new(CurveCsv::create(
+                file,
+                earlier_rows.as_ref(),
+                &columns,
+                self.samples,
+                area,
+            )?));
         }
         #[cfg(feature = "plot")]
         if let Some((file, plot)) = &self.plot {
             recorders.push(Box::new(CurvePlot::create(
                 file,
                 plot.clone(),
-                &self.columns,
+                &columns,
                 self.samples,
                 area,
             )?));
@@ -82,6 +95,10 @@ impl Outputs {
                 .try_for_each(|folder| folder.delete_strays(plan.limits()))?;
             recorders.insert(0, Box::new(frame_recorder));
         }
+        if let Some((writer, mut folder)) = snapshots {
+            folder.delete_strays(plan.limits())?;
+            recorders.push(Box::new(Snapshots::new(writer, folder, self.frame_stride)));
+        }
         Ok(recorders)
     }
 
@@ -93,7 +110,7 @@ impl Outputs {
         let Some((_, plot)) = &mut self.plot else { return };
         let file_name = label.and_then(|label| label.rsplit(std::path::is_separator).next());
         let name = excerpt(plan.pattern.name().or(file_name).unwrap_or("Pattern"));
-        let chance = plan.simulations.chance;
+        let chance = plan.chance();
         let settings = [
             Some(excerpt(&plan.pattern.rule_line.to_string())),
             (chance.alpha != crate::Density::FULL).then(|| format!("alpha {}", chance.alpha)),
@@ -104,36 +121,81 @@ impl Outputs {
         plot.title.get_or_insert_with(|| format!("{name} ({settings})"));
     }
 
-    /// Creates a pattern writer for `format`. It fails now, before the run, if the starting pattern
-    /// already shows that the format will be refused.
-    fn writer(&self, format: Format, plan: &Plan) -> Result<Writer> {
-        let writer = Writer::new(format).strict(self.strict).style(self.style.clone());
-        let writer = writer.limits(plan.limits().clone());
-        writer.check(&plan.pattern.clone().with_generation(plan.last_generation()))?;
+    /// The columns of the CSV and the plot for a run of `pattern`.
+    fn columns_for(&self, pattern: &Pattern) -> Vec<Column> {
+        let alive = pattern.has_rule_with_marks().then_some(Column::Alive);
+        let default =
+            || [Column::Generation, Column::Population].into_iter().chain(alive).collect();
+        self.columns.clone().unwrap_or_else(default)
+    }
+
+    /// Creates a writer for the patterns of some `generations` of the run, in `format` and at
+    /// `destination`. It fails now, before the run, if it can already tell that it would then.
+    fn writer(
+        &self,
+        format: Format,
+        destination: &Destination,
+        generations: &[u64],
+        plan: &Plan,
+    ) -> Result<Writer> {
+        let writer = Writer::new(format).strict(self.strict).flatten(self.flattens);
+        let writer = writer.style(self.style.clone()).limits(plan.limits().clone());
+        for &generation in generations {
+            let takes_steps = generation > plan.pattern.generation;
+            let layout = plan.pattern.layout.filter(|_| !takes_steps);
+            let later =
+                Pattern { generation, layout, chance: plan.chance(), ..plan.pattern.clone() };
+            writer.check(&later, Some(destination))?;
+            writer.check_states_fit(&later, takes_steps && later.rule()?.states() > 2)?;
+        }
         Ok(writer)
+    }
+
+    /// Creates the writer that saves the last generation at `destination`.
+    fn final_writer(&self, destination: &Destination, plan: &Plan) -> Result<Writer> {
+        let format = self.format_of(destination)?;
+        let writer = self.writer(format, destination, &[plan.last_generation()], plan)?;
+        // A picture that leaves cells out must not take the place of the input.
+        let input = self.input.as_ref().and_then(Input::file);
+        let replaces_input = input.is_some() && input == destination.identity();
+        Ok(writer.strict(self.strict || replaces_input && format.is_drawn()))
     }
 
     /// Prepares the writer and the folder for snapshots, without changing anything on disk.
     fn snapshot_folder(&self, path: &Path, plan: &Plan) -> Result<(Writer, NumberedFolder)> {
-        let format = self.format.unwrap_or_default();
-        let generations = plan.pattern.generation..=plan.last_generation();
-        Ok((
-            self.writer(format, plan)?,
-            NumberedFolder::inspect(path, format.extension(), generations, plan.limits())?,
-        ))
+        let (format, first, last) =
+            (self.format.unwrap_or_default(), plan.pattern.generation, plan.last_generation());
+        let origin = first - plan.earlier_generations;
+        let second =
+            origin.saturating_add(Schedule::Every(self.frame_stride).after(first - origin));
+        let generations = [first, second.min(last), last];
+        let writer = self.writer(format, &path.join("snapshot").into(), &generations, plan)?;
+        Ok((writer, self.folder(path, format.extension(), origin..=last, plan)?))
     }
 
-    /// Prepares the folder for PNG frames, without changing anything on disk. It fails if the
-    /// frames would overwrite the input, or be mixed in with an earlier run's that the caller did
-    /// not ask to have replaced.
+    /// Prepares the folder for PNG frames, without changing anything on disk.
     fn frame_folder(&self, path: &Path, plan: &Plan) -> Result<NumberedFolder> {
         // A run of one period, whose frames are to play as a loop, leaves out its last generation,
         // which would repeat the first frame.
         let last = plan.last_generation() - plan.displacement.map_or(0, |_| self.frame_stride);
-        let mut folder =
-            NumberedFolder::inspect(path, "png", plan.pattern.generation..=last, plan.limits())?;
-        self.input.iter().try_for_each(|input| folder.protect_input(input, plan.limits()))?;
-        folder.find_strays(self.frame_stride, self.replace_frames)?;
+        self.folder(path, "png", plan.pattern.generation..=last, plan)
+    }
+
+    /// Prepares a folder for files with this `extension`, which are spaced evenly over the range
+    /// `sampled`. It fails if they would overwrite the input, or be mixed in with an earlier run's
+    /// that the caller did not ask to have replaced.
+    fn folder(
+        &self,
+        path: &Path,
+        extension: &'static str,
+        sampled: RangeInclusive<u64>,
+        plan: &Plan,
+    ) -> Result<NumberedFolder> {
+        let generations = plan.pattern.generation..=*sampled.end();
+        let mut folder = NumberedFolder::inspect(path, extension, generations, plan.limits())?;
+        let input = self.input.as_ref().and_then(Input::file);
+        input.iter().try_for_each(|input| folder.protect_input(input, plan.limits()))?;
+        folder.find_strays(self.frame_stride, *sampled.start(), self.deletes_strays)?;
         Ok(folder)
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::{CONTINUE, Recorder};
+use super::{CONTINUE, EarlierRows, Recorder};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::model::geometry::Rect;
@@ -34,7 +34,8 @@ pub enum Column {
     Width,
     /// The height of the bounding box, or 0 if there are no cells.
     Height,
-    /// The number of cells in state 1, which is the population without the dying cells.
+    /// The number of cells that [count as alive](crate::Pattern::alive), which leaves out dying
+    /// cells and the trails of History and Super.
     Alive,
 }
 
@@ -110,11 +111,15 @@ pub(in crate::run) struct CurveCsv {
     needs_bounds: bool,
     /// Whether the rows go to a terminal, where each is flushed so that it shows at once.
     is_terminal: bool,
+    /// Whether the file already has the row of the next sample, from an earlier run.
+    has_next_row: bool,
 }
 
 impl CurveCsv {
+    /// Opens `destination`, and writes the header and any `earlier` rows.
     pub fn create(
         destination: &Destination,
+        earlier: Option<&EarlierRows>,
         columns: &[Column],
         schedule: Schedule,
         area: Option<u128>,
@@ -122,8 +127,10 @@ impl CurveCsv {
         let mut file = OutputFile::create(destination)?;
         let names: Vec<String> = columns.iter().map(Column::to_string).collect();
         writeln!(file, "{}", names.join(","))?;
+        earlier.iter().try_for_each(|earlier| earlier.copy_to(&mut file))?;
         let needs_bounds = columns.iter().any(|column| column.needs_bounds(area));
         Ok(Self {
+            has_next_row: earlier.is_some(),
             file,
             columns: columns.to_vec(),
             schedule,
@@ -165,6 +172,9 @@ impl Observer for CurveCsv {
     }
 
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
+        if std::mem::take(&mut self.has_next_row) {
+            return CONTINUE;
+        }
         let bounds = if self.needs_bounds { sample.bounds()? } else { None };
         let mut buffer = itoa::Buffer::new();
         for at in 0..self.columns.len() {
@@ -186,6 +196,10 @@ impl Observer for CurveCsv {
 }
 
 impl Recorder for CurveCsv {
+    fn continues_earlier_run(&self) -> bool {
+        true
+    }
+
     fn finish(self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         self.file.commit().map(|()| Vec::new())
     }

@@ -78,34 +78,34 @@ impl NumberedFolder {
     }
 
     /// Fails if the run would overwrite or delete `input`, the resolved path of its input file. The
-    /// exception is an input that is the run's own first frame, which is left as it is.
+    /// exception is an input that is the run's own first file, which is left as it is.
     pub fn protect_input(&mut self, input: &Path, limits: &Limits) -> Result<()> {
         let first = *self.generations.start();
         let mut at_risk = self.earlier.iter().filter(|&(_, &generation)| generation >= first);
-        let Some((file, _)) =
+        let Some((file, &generation)) =
             at_risk.find(|(file, _)| limits.is_cancelled() || identity(file) == input)
         else {
             return Ok(());
         };
         limits.check_cancel()?;
-        if *file != self.file(first) {
-            let message =
-                format!("{} is the input, and the frames would replace it", file.display());
+        if generation != first {
+            let message = format!("{} is the input, and the run would replace it", file.display());
             return Err(Error::usage(message));
         }
         self.first_is_input = true;
-        self.earlier.remove(&self.file(first));
+        self.earlier.remove(&file.clone());
         Ok(())
     }
 
-    /// Finds the strays, given that this run writes a file every `stride` generations. If `replace`
-    /// is true they are marked for deletion, and otherwise they are an error. Files from before the
-    /// first generation are left alone, since this run may be continuing the one that wrote them.
-    pub fn find_strays(&mut self, stride: u64, replace: bool) -> Result<()> {
+    /// Finds the strays, given that this run writes a file every `stride` generations, counted from
+    /// the generation `origin`. If `replace` is true they are marked for deletion, and otherwise
+    /// they are an error. Files from before the first generation are left alone, since this run may
+    /// be continuing the one that wrote them.
+    pub fn find_strays(&mut self, stride: u64, origin: u64, replace: bool) -> Result<()> {
         let (first, last) = (*self.generations.start(), *self.generations.end());
         let is_stray = |&(file, &generation): &(&PathBuf, &u64)| {
-            let is_due = generation == last
-                || (first..last).contains(&generation) && (generation - first) % stride == 0;
+            let is_due = [first, last].contains(&generation)
+                || (first..last).contains(&generation) && (generation - origin) % stride == 0;
             generation >= first && !(is_due && *file == self.file(generation))
         };
         self.strays = self.earlier.iter().filter(is_stray).map(|(file, _)| file.clone()).collect();
@@ -114,7 +114,7 @@ impl NumberedFolder {
         }
         let (folder, count) = (self.path.display(), self.strays.len());
         let message = format!(
-            "{folder} holds {count} frames of an earlier run that this one would not replace"
+            "{folder} holds {count} files of an earlier run that this one would not replace"
         );
         Err(Error::input(message).with_remedy(Remedy::Replace))
     }

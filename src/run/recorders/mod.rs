@@ -1,6 +1,7 @@
 //! The recorders: observers that write a run's output files, one type for each kind of file.
 
 mod curve;
+mod earlier_rows;
 mod folder;
 mod frames;
 mod patterns;
@@ -13,6 +14,7 @@ use std::ops::ControlFlow;
 
 pub use curve::Column;
 pub(super) use curve::CurveCsv;
+pub(super) use earlier_rows::EarlierRows;
 pub(super) use folder::NumberedFolder;
 pub(super) use frames::FrameRecorder;
 pub(super) use patterns::{FinalPattern, Snapshots};
@@ -37,6 +39,12 @@ pub(super) trait Recorder: Observer {
     /// This is called however the run ended, unless this recorder itself asked to stop, or failed
     /// with an error other than a limit or a cancellation.
     fn finish(self: Box<Self>, last: &Sample<'_>) -> Result<Vec<Warning>>;
+
+    /// Whether the recorder's schedule counts from the first of any [`EarlierRows`], and not from
+    /// the start of this run.
+    fn continues_earlier_run(&self) -> bool {
+        false
+    }
 }
 
 /// Wraps an observer borrowed from the caller, so that the run loop can treat it as a recorder.

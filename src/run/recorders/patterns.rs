@@ -79,6 +79,9 @@ impl Snapshots {
 
 impl Observer for Snapshots {
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
+        if self.folder.is_input(sample.generation()) {
+            return CONTINUE;
+        }
         let destination = self.folder.destination(sample.generation());
         let writer = self.writer.clone().limits(sample.spare_limits());
         let saved = writer.save(&sample.pattern()?, destination.clone());
@@ -92,6 +95,10 @@ impl Observer for Snapshots {
 }
 
 impl Recorder for Snapshots {
+    fn continues_earlier_run(&self) -> bool {
+        true
+    }
+
     fn finish(self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         Ok(self.folder.leftover_warning().into_iter().chain(self.loss).collect())
     }

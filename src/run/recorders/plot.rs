@@ -75,6 +75,10 @@ impl Observer for CurvePlot {
 }
 
 impl Recorder for CurvePlot {
+    fn continues_earlier_run(&self) -> bool {
+        true
+    }
+
     fn finish(mut self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         let names = Vec::from_iter(self.columns.iter().map(Column::to_string));
         let all = names.join(", ");

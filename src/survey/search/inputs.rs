@@ -107,6 +107,7 @@ impl Inputs {
     pub fn read(&self, input: &Input, limits: &Limits) -> Result<(Pattern, Vec<Warning>)> {
         let (pattern, warnings) = input.read(&self.reader.clone().limits(limits.clone()))?;
         let check = |pattern: Pattern| {
+            pattern.check_has_no_chance()?;
             if !pattern.rule_line.is_plane() {
                 return Err(Error::input(
                     "this pattern has a grid, and a search runs on the plane",

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use torlife::{Cell, CellSet, Error, ErrorKind, Limits, Pattern, Result, Topology};
+use torlife::{Cell, CellSet, Error, ErrorKind, Limits, Pattern, Result, Topology, Warning};
 
 use super::piece::{Mode, Piece};
 use crate::world::WorldOptions;
@@ -17,6 +17,8 @@ pub struct Canvas {
     /// kept on the plane, where adding a piece does not go through all the earlier cells.
     pattern: Pattern,
     grid: Topology,
+    /// Whether a piece has been placed, which fixes the parity of the generation.
+    has_piece: bool,
     /// The comments of `pattern`, each of which credits the author of a piece.
     credits: HashSet<String>,
     /// The total length of `credits` in bytes.
@@ -29,7 +31,21 @@ impl Canvas {
     pub fn new(world: &WorldOptions, first: &Pattern) -> Result<Self> {
         let first = world.put_on_grid(first.clone())?;
         let pattern = Pattern::new(CellSet::new()).with_rule_of(&first);
-        Ok(Self { pattern, grid: first.topology()?, credits: HashSet::new(), credit_bytes: 0 })
+        Ok(Self {
+            pattern,
+            grid: first.topology()?,
+            has_piece: false,
+            credits: HashSet::new(),
+            credit_bytes: 0,
+        })
+    }
+
+    /// The warnings about how `piece` will be advanced and turned, given its loaded `pattern`.
+    pub fn warnings_about(&self, piece: &Piece, pattern: &Pattern) -> Vec<Warning> {
+        let is_advanced = piece.advance > 0 || piece.has_ranges();
+        let (_, chance) = pattern.chance_for_run((None, None), None, || 0);
+        let turn = piece.arrangement.warning(&pattern.clone().with_rule_of(&self.pattern));
+        chance.filter(|_| is_advanced).into_iter().chain(turn).collect()
     }
 
     /// Builds `piece` from its loaded `pattern`, and combines it with the canvas.
@@ -45,9 +61,12 @@ impl Canvas {
     ) -> Result<(Self, u128)> {
         self.credit(&pattern, limits)?;
         let (pattern, cells) = self.build(piece, pattern, world, limits)?;
-        let population_without_overlap = self.pattern.population().saturating_add(cells);
+        let population_without_overlap = live_cells(&self.pattern, limits)?.saturating_add(cells);
         let (canvas, grid) = (self.pattern, &self.grid);
-        let placed = folded(pattern.clone(), grid, limits)?;
+        // Of a piece's generation, only its parity can matter, and the first piece sets that.
+        let parity = pattern.clone().with_topology(grid.clone())?.is_in_odd_phase().into();
+        let canvas = if self.has_piece { canvas } else { canvas.with_generation(parity) };
+        let placed = folded(pattern.clone(), grid, limits)?.with_generation(parity);
         let combined = match piece.mode {
             Mode::Or => canvas.union(&placed, limits),
             Mode::Xor => canvas.symmetric_difference(&placed, limits),
@@ -59,10 +78,10 @@ impl Canvas {
             }
         }?;
         let overlap = match piece.mode {
-            Mode::Or => population_without_overlap - combined.population(),
+            Mode::Or => population_without_overlap - live_cells(&combined, limits)?,
             _ => 0,
         };
-        Ok((Self { pattern: combined, ..self }, overlap))
+        Ok((Self { pattern: combined, has_piece: true, ..self }, overlap))
     }
 
     /// Returns the combined pieces on their grid.
@@ -106,8 +125,10 @@ impl Canvas {
         let pattern = if is_on_plane { pattern.with_topology(grid.clone())? } else { pattern };
         let corner =
             pattern.bounds().map_or(Cell::default(), |bounds| Cell::new(bounds.x(), bounds.y()));
-        let pattern =
-            pattern.placed_at(corner)?.with_topology(own_grid)?.with_rule_of(&self.pattern);
+        let pattern = pattern.placed_at(corner)?.with_topology(own_grid)?;
+        // A piece that is admitted may still differ in its marks, and keeps those that it has.
+        let has_marks = pattern.rule().is_ok_and(|rule| rule.has_marks());
+        let pattern = if has_marks { pattern } else { pattern.with_rule_of(&self.pattern) };
         let (pattern, cells) = piece.build(pattern, limits)?;
         let exceeds =
             |side: Option<u64>, length: u128| side.is_some_and(|side| length > side.into());
@@ -115,10 +136,18 @@ impl Canvas {
             exceeds(grid.width(), bounds.width()) || exceeds(grid.height(), bounds.height())
         }) {
             let pattern = world.fit_to_grid(pattern.with_topology(grid.clone())?, limits)?;
-            let cells = pattern.population();
+            let cells = live_cells(&pattern, limits)?;
             return Ok((pattern, cells));
         }
         Ok((pattern, cells))
+    }
+}
+
+/// The number of cells of `pattern` that another piece can overlap, which are all but its marks.
+pub fn live_cells(pattern: &Pattern, limits: &Limits) -> Result<u128> {
+    match pattern.rule() {
+        Ok(rule) if rule.has_marks() => pattern.alive(limits),
+        _ => Ok(pattern.population()),
     }
 }
 

@@ -9,10 +9,11 @@ mod combinations;
 mod list;
 mod piece;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use torlife::{Error, Result};
+use torlife::{Error, Pattern, Result};
 
 use crate::convert::MetadataOptions;
 use crate::options::LimitOptions;
@@ -66,20 +67,28 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let limits = arguments.limits.limits(context);
     saving.warn_of_idle_options(Some(saving.check()?), context);
     world.warn_of_idle_options(arguments.file.is_some() || !arguments.pieces.is_empty(), context);
+    let context = &context.writing(saving.files()?);
+    arguments.file.iter().try_for_each(|list| context.outputs.spare_file(list))?;
     let parse = |text: &OsString| Piece::parse(text, Path::new(""));
     let last_pieces = arguments.pieces.iter().map(parse).collect::<Result<Vec<_>>>()?;
 
     let counter = context.console.counter("pieces");
     let (mut canvas, mut number) = (None, 0u64);
     let mut combinations = Combinations::default();
+    // The piece whose file the result will replace. The result then keeps its text.
+    let mut replaced = None;
     let mut add = |piece: Piece| -> Result<()> {
         number += 1;
         let (pattern, source) = world.load_unplaced(piece.input.as_ref(), &limits, context)?;
         context.console.warn_about(&source.label, &source.warnings);
+        if piece.input.as_ref().map_or(Ok(false), |input| context.outputs.replaces(input))? {
+            replaced = Some(pattern.clone());
+        }
         let label = format!("piece {number}, {}", source.label);
         let in_piece = |error: Error| error.in_file(&label);
         let so_far = canvas.take().map_or_else(|| Canvas::new(world, &pattern), Ok);
         let so_far = so_far.map_err(in_piece)?;
+        context.console.warn_about(&label, &so_far.warnings_about(&piece, &pattern));
         counter.inc(1);
         if piece.has_ranges() || !combinations.is_empty() {
             canvas = Some(so_far);
@@ -106,11 +115,17 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 
     let canvas = canvas.ok_or_else(|| usage("there are no pieces"))?;
     let finish = |canvas: Canvas, name: &str| -> Result<_> {
-        let whole = world.arrange(canvas.finish()?.with_name(name), &limits, context)?;
-        Ok(arguments.metadata.apply(whole))
+        let whole = replaced.iter().fold(canvas.finish()?.with_name(name), with_text_of);
+        Ok(arguments.metadata.apply(world.arrange(whole, &limits, context)?))
     };
     if combinations.is_empty() {
-        return saving.save(&finish(canvas, "")?, &limits, context);
+        return saving.save(&finish(canvas, "")?, replaced.is_some(), &limits, context);
+    }
+    if replaced.is_some() {
+        let file = saving.destination();
+        return Err(usage(format!(
+            "{file} is a piece, and the combinations would replace it; choose another name"
+        )));
     }
     let mut collection = saving.writer(&limits)?.collection(saving.destination())?;
     let mut has_warned = false;
@@ -120,4 +135,13 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         Ok(())
     })?;
     collection.finish()
+}
+
+/// `whole` with the name and the author of `piece`, and with its comments before its own.
+fn with_text_of(whole: Pattern, piece: &Pattern) -> Pattern {
+    let own: HashSet<&str> = piece.comments().collect();
+    let credits = whole.comments().filter(|credit| !own.contains(credit));
+    let comments = piece.comments().chain(credits);
+    let whole = comments.fold(whole.clone().without_comments(), Pattern::with_comment);
+    whole.with_name(piece.name().unwrap_or("")).with_author(piece.author().unwrap_or(""))
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use torlife::{Cell, Input, Limits, Pattern, Result};
 
+use super::canvas::live_cells;
 use crate::arrangement::Arrangement;
 use crate::usage;
 use crate::values::{self, Parsed};
@@ -37,8 +38,8 @@ pub struct Piece {
     /// The pattern to load, or `None` for the soup of `--soup` or `--hashsoup`.
     pub input: Option<Input>,
     /// The number of generations to run the piece alone for, before anything else.
-    advance: u64,
-    arrangement: Arrangement,
+    pub advance: u64,
+    pub arrangement: Arrangement,
     /// The numbers of columns and rows of copies.
     repeat: Option<(u64, u64)>,
     /// The offset from one copy to the next. `None` leaves [`GAP`] cells between them.
@@ -192,7 +193,8 @@ impl Piece {
             .bounds()
             .map(|bounds| Cell::new(spaced(bounds.width()), spaced(bounds.height())));
         let step = self.step.or(default_step).unwrap_or_default();
-        let cells = pattern.population().saturating_mul(u128::from(columns) * u128::from(rows));
+        let cells =
+            live_cells(&pattern, limits)?.saturating_mul(u128::from(columns) * u128::from(rows));
         Ok((pattern.repeated((columns, rows), (step.x, step.y), limits)?, cells))
     }
 }

@@ -107,7 +107,6 @@ impl Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    arguments.chance.warn_of_idle_options(arguments.engine_options.engine(), context);
     arguments.world.warn_of_idle_options(arguments.input.is_some(), context);
     context.warn_unless(!screen::is_colour_off(), &["theme", "colors"], "while NO_COLOR is set");
     if !io::stdout().is_terminal() {
@@ -122,11 +121,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         context,
     )?;
     context.console.warn_about(&source.label, &source.warnings);
+    let engine = arguments.engine_options.engine();
+    let (pattern, _) =
+        arguments.chance.apply_to_run(pattern, (&arguments.world, engine), &mut source, context);
     context.warn_of_unused_options();
-    let builder =
-        Simulation::builder().engine(arguments.engine_options.engine()).limits(limits.clone());
-    let simulation =
-        builder.chance(arguments.chance.chance(&arguments.world, &mut source)).start(&pattern);
+    let simulation = Simulation::builder().engine(engine).limits(limits.clone()).start(&pattern);
     let simulation = simulation.map_err(|error| error.in_file(&source.label))?;
     let first = simulation.generation();
     let mut player = Player {

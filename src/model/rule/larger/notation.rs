@@ -103,7 +103,9 @@ pub(in crate::model::rule) fn parse(text: &str) -> Result<(Larger, String), Stri
     let (_, fields) = all_consuming(alt((labelled, bare, catagolue))).parse(&text).map_err(
         |_| "expected Larger than Life such as R5,C0,M1,S34..58,B34..45,NM or R2,C0,S5-9,B7-8",
     )?;
-    Ok((fields.meaning()?, fields.spelling()))
+    let rule = fields.meaning()?;
+    let spelling = fields.spelling(rule.shape.weighs_middle());
+    Ok((rule, spelling))
 }
 
 impl Fields<'_> {
@@ -141,19 +143,19 @@ impl Fields<'_> {
     }
 
     /// The fields as text again, in upper case and without spaces. Evans's and Catagolue's
-    /// notations become Wojtowicz's.
-    fn spelling(&self) -> String {
+    /// notations become Wojtowicz's. `weighs_middle` is whether the neighbourhood gives the cell
+    /// itself a weight, in which case `M` changes nothing.
+    fn spelling(&self, weighs_middle: bool) -> String {
         let Self { range, states, shape, .. } = self;
         if let (Some(middle), [(s, last_s)], [(b, last_b)]) =
             (self.middle, &self.survival[..], &self.birth[..])
         {
             return format!("R{range},C{states},M{middle},S{s}..{last_s},B{b}..{last_b},N{shape}");
         }
-        let middle = if self.middle == Some(1) { ",M1" } else { "" };
-        format!(
-            "R{range},C{states}{middle},S{},B{},N{shape}",
-            listed(&self.survival),
-            listed(&self.birth)
-        )
+        // Golly takes lists only without `M`, so they must not count the cell itself.
+        let own = i64::from(self.middle == Some(1) && !weighs_middle);
+        let survival = self.survival.iter().filter(|&&(_, high)| high >= own);
+        let survival = Vec::from_iter(survival.map(|(low, high)| (0.max(low - own), high - own)));
+        format!("R{range},C{states},S{},B{},N{shape}", listed(&survival), listed(&self.birth))
     }
 }

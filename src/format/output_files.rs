@@ -1,0 +1,175 @@
+//! [`OutputFiles`]: the one place that checks a job's outputs against each other and against
+//! everything that the job reads.
+
+use std::path::{Path, PathBuf};
+
+use super::draft::Found;
+use super::rule_search::is_rule_file;
+use super::{Format, Input};
+use crate::error::{Error, Result};
+use crate::file::{Destination, identity};
+use crate::warning::WarningKind;
+
+/// The files that a job is going to write, listed before any work so that none destroys an input.
+///
+/// An input may be replaced only by a pattern that keeps all that the file holds: its other
+/// patterns, frames or boards, its rule's table, and its text. A [`Reader`](super::Reader) that is
+/// [given the list](super::Reader::before_writing) checks that for each input that it reads.
+///
+/// ```
+/// use torlife::{Format, Input, OutputFiles, Reader};
+/// # let folder = tempfile::tempdir()?;
+/// # let file = folder.path().join("named.rle");
+///
+/// std::fs::write(&file, "#N Blinker\n3o!")?;
+/// let read_before_writing = |format| {
+///     let mut outputs = OutputFiles::new();
+///     outputs.add_pattern(&(&file).into(), format)?;
+///     Input::new(&file).read(&Reader::new().before_writing(outputs))
+/// };
+/// assert!(read_before_writing(Format::Plaintext).is_ok());
+/// assert!(read_before_writing(Format::Life106).is_err()); // The name would be lost.
+/// # Ok::<(), torlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct OutputFiles {
+    /// The outputs that are regular files, as opposed to devices and pipes.
+    files: Vec<Output>,
+    uses_stdout: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Output {
+    destination: Destination,
+    /// The file's [`identity`].
+    path: PathBuf,
+    /// Whether the file is there already. If not, it cannot be an input.
+    exists: bool,
+    contents: Contents,
+}
+
+/// What an output is going to hold.
+#[derive(Clone, Copy, Debug)]
+enum Contents {
+    /// One pattern that is made from the input.
+    Pattern(Format),
+    /// Every pattern of every input.
+    Collection(Format),
+    /// Anything else, such as a table or an animation.
+    Other,
+}
+
+impl OutputFiles {
+    /// An empty list.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an output that may replace no input, such as a table. Fails if an earlier output goes to
+    /// the same place, or if the output would replace a rule file.
+    pub fn add(&mut self, destination: &Destination) -> Result<()> {
+        self.push(destination, Contents::Other)
+    }
+
+    /// As [`add`](Self::add), for one pattern in `format` that is made from the input.
+    pub fn add_pattern(&mut self, destination: &Destination, format: Format) -> Result<()> {
+        self.push(destination, Contents::Pattern(format))
+    }
+
+    /// As [`add`](Self::add), for a file in `format` with [each](Input::each) pattern of the inputs.
+    pub fn add_collection(&mut self, destination: &Destination, format: Format) -> Result<()> {
+        self.push(destination, Contents::Collection(format))
+    }
+
+    fn push(&mut self, destination: &Destination, contents: Contents) -> Result<()> {
+        if destination.is_stdout() && std::mem::replace(&mut self.uses_stdout, true) {
+            return Err(Error::usage("only one output can go to standard output"));
+        }
+        let Some(path) = destination.identity() else { return Ok(()) };
+        if self.paths().any(|other| other == path) {
+            return Err(Error::usage(format!(
+                "two outputs would both be written to {destination}"
+            )));
+        }
+        // Any pattern that is read later may turn out to need a rule file, so none is replaced.
+        let exists = path.is_file();
+        if exists && is_rule_file(&path) {
+            return Err(Error::usage(format!("{destination} is a rule file; choose another name")));
+        }
+        self.files.push(Output { destination: destination.clone(), path, exists, contents });
+        Ok(())
+    }
+
+    /// Whether any output goes to standard output.
+    pub fn uses_stdout(&self) -> bool {
+        self.uses_stdout
+    }
+
+    /// The [`identity`] of each output that is a regular file.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|output| &*output.path)
+    }
+
+    /// Whether a pattern is going to replace the file of `input`. Fails if any other output is.
+    pub fn replaces(&self, input: &Input) -> Result<bool> {
+        match self.replacing(|| input.file()) {
+            Some(output @ Output { contents: Contents::Other, .. }) => Err(output.refusal()),
+            output => Ok(output.is_some()),
+        }
+    }
+
+    /// Fails if any output would replace the file of `input`.
+    pub fn spare(&self, input: &Input) -> Result<()> {
+        self.replacing(|| input.file()).map_or(Ok(()), |output| Err(output.refusal()))
+    }
+
+    /// Fails if any output would replace the file at `path`, which the job reads.
+    pub fn spare_file(&self, path: &Path) -> Result<()> {
+        self.replacing(|| Some(identity(path))).map_or(Ok(()), |output| Err(output.refusal()))
+    }
+
+    /// The output that would replace the file whose [`identity`] `file` gives. Finding that takes
+    /// several system calls, so it is asked for only if some output exists.
+    fn replacing(&self, file: impl FnOnce() -> Option<PathBuf>) -> Option<&Output> {
+        let file = self.files.iter().any(|output| output.exists).then(file)??;
+        self.files.iter().find(|output| output.path == file)
+    }
+
+    /// Fails if an output would replace `input`, from which a pattern was `found`, and would lose
+    /// any of that file's contents.
+    pub(super) fn check_replacement(&self, input: &Input, found: &Found) -> Result<()> {
+        let Some(output) = self.replacing(|| input.file()) else { return Ok(()) };
+        let (format, takes_each) = match output.contents {
+            Contents::Pattern(format) => (format, false),
+            Contents::Collection(format) => (format, true),
+            Contents::Other => return Err(output.refusal()),
+        };
+        let unread = found.warnings.iter().find(|warning| warning.kind() == WarningKind::Unread);
+        let is_one_of_several = match &input.part {
+            Some(part) => !takes_each && part.number.is_some(),
+            None => input.collection_and_number().is_some(),
+        };
+        let lost = match (unread, found.left_out) {
+            _ if input.is_in_archive() => "the archive".into(),
+            _ if is_one_of_several => "its other patterns".into(),
+            (Some(unread), _) => format!("what was not read ({unread})"),
+            (_, Some(left_out)) => left_out.into(),
+            _ => match format.losses(&found.pattern, true) {
+                Some(losses) => format!("its {losses}, which {format} cannot hold"),
+                None => return Ok(()),
+            },
+        };
+        let destination = &output.destination;
+        Err(Error::usage(format!("replacing {destination} would lose {lost}; choose another name")))
+    }
+}
+
+impl Output {
+    /// The error for an output that would replace an input with something else.
+    fn refusal(&self) -> Error {
+        Error::usage(format!(
+            "{} is an input, and this output would replace it; choose another name",
+            self.destination
+        ))
+    }
+}

@@ -1,0 +1,83 @@
+//! What decides a pattern's future besides its cells, its rule and its grid: the chance of the run
+//! that it was saved from, and the parity of its generation under a rule whose background flashes.
+
+use super::Pattern;
+use crate::error::{Error, Remedy, Result};
+use crate::model::chance::Chance;
+use crate::model::soup::Density;
+use crate::warning::{Warning, WarningKind};
+
+impl Pattern {
+    /// The chance under which the pattern goes on, unless a run is given another. A pattern has one
+    /// if it was read from a file that a run with [`Chance`] wrote.
+    pub fn chance(&self) -> Chance {
+        if self.continues_chance { self.chance } else { Chance::default() }
+    }
+
+    /// The same pattern, which goes on under `chance`, and records that when it is saved.
+    /// [`Chance::default`] leaves nothing to chance.
+    #[must_use]
+    pub fn with_chance(self, chance: Chance) -> Self {
+        Self { chance, continues_chance: chance.is_random(), ..self }
+    }
+
+    /// The chance for a run of this pattern: its [own](Self::chance), with any of `alpha`, `noise`
+    /// and `seed` that the user gave in place of the file's. If neither has a seed, it is that of
+    /// `draw_seed`. The warning says what was taken from the file, if anything was.
+    pub fn chance_for_run(
+        &self,
+        (alpha, noise): (Option<Density>, Option<Density>),
+        seed: Option<u64>,
+        draw_seed: impl FnOnce() -> u64,
+    ) -> (Chance, Option<Warning>) {
+        let own = self.chance();
+        let given = |seed, others: Chance| {
+            let chance = Chance::new(seed).alpha(alpha.unwrap_or(others.alpha));
+            chance.noise(noise.unwrap_or(others.noise))
+        };
+        let own_seed = own.is_random().then(|| own.seed());
+        let chance = given(seed.or(own_seed).unwrap_or_else(draw_seed), own);
+        let is_all_given = seed.is_some() && chance == given(chance.seed(), Chance::default());
+        let warning = (own.is_random() && chance.is_random() && !is_all_given).then(|| {
+            let message =
+                format!("the run goes on under the chance that was saved with it: {chance}");
+            Warning::new(WarningKind::SavedChance, message)
+        });
+        (chance, warning)
+    }
+
+    /// Fails if the pattern goes on under a chance, for a job that has no meaning under one.
+    pub(crate) fn check_has_no_chance(&self) -> Result<()> {
+        if !self.chance().is_random() {
+            return Ok(());
+        }
+        let message = format!(
+            "the pattern was saved from a run with {}, and has no period or census under that",
+            self.chance
+        );
+        Err(Error::input(message).with_remedy(Remedy::TurnOffChance))
+    }
+
+    /// The number of generations from the pattern's own to `last`. Fails if it is already past that.
+    pub fn generations_until(&self, last: u64) -> Result<u64> {
+        last.checked_sub(self.generation).ok_or_else(|| {
+            Error::usage(format!(
+                "the pattern is in generation {}, which is past {last}",
+                self.generation
+            ))
+        })
+    }
+
+    /// Whether the pattern is in an odd generation of a rule whose empty space flashes, on an
+    /// infinite grid. Its cells are then the dead ones on a live background, so they are not the
+    /// same pattern as those cells in an even generation.
+    pub fn is_in_odd_phase(&self) -> bool {
+        self.generation % 2 == 1 && self.has_flashing_background()
+    }
+
+    /// Whether the grid is infinite, and its empty space is alive in odd generations only.
+    pub(crate) fn has_flashing_background(&self) -> bool {
+        !self.topology().is_ok_and(|grid| grid.is_finite())
+            && self.rule().is_ok_and(|rule| rule.has_flashing_background())
+    }
+}
