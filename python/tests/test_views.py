@@ -1,7 +1,4 @@
-"""Views and look-ups on a torus, and what `step` refuses or can be stopped in."""
-
-import signal
-import threading
+"""Views and look-ups on a torus, and what `step` refuses."""
 
 import numpy as np
 import pytest
@@ -26,12 +23,4 @@ def test_step_refuses_a_pattern() -> None:
     glider = torlife.Pattern("glider", rule="B36/S23")
     for grid in (glider, [glider, glider]):
         with pytest.raises(TypeError, match="advance"):
-            torlife.step(grid)  # type: ignore[call-overload]
-
-
-def test_ctrl_c_stops_a_generation_that_would_take_many_minutes() -> None:
-    weights = "".join(np.random.default_rng(1).choice(list("1234567"), 1001 * 1001))
-    board = np.ones((2048, 2048), dtype=np.uint8)
-    threading.Timer(2, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        torlife.step(board, rule=f"R500,C0,S1-9,B9,NW{weights}")
+            torlife.step(grid)

@@ -147,8 +147,13 @@ fn whether_an_ensemble_fits_does_not_depend_on_the_threads() {
 fn the_default_engine_needs_no_more_memory_than_the_better_of_its_two() {
     let scratch = Scratch::new();
     // HashLife leads until the glider meets its trail, and then tiles must take over.
-    let run = "run glider --torus 20003 --rule LifeHistory -g 1e5 --max-memory 20M -o -";
+    let run = "run glider --torus 30003 --rule LifeHistory -g 1.3e5 --max-memory 28M -o -";
     assert_eq!(scratch.ok(run), scratch.ok(&format!("{run} --engine tiles")));
+    // These blinkers need too many tiles to start on, but make a small quadtree.
+    let blinkers = (0..15_000).map(|at| (at / 3 % 100 * 256 + at % 3, at / 300 * 256));
+    scratch.write("far.lif", life106(blinkers));
+    scratch.says(3, "run far.lif -g 9 --max-memory 8M --engine tiles", "--max-memory");
+    assert_eq!(scratch.json("run far.lif -g 9 --max-memory 8M")["population"], 15_000);
 }
 
 #[test]

@@ -85,6 +85,7 @@ fn a_saved_picture_warns_of_every_loss() {
         "convert glider --torus 4097x9 -o a.png",
         "convert glider --torus 99 --pixels 50 -o a.png",
         "run glider --torus 4097x9 -g 1 --snapshots s --to png",
+        "run o5000b2o$5001b2o! -g 1 --snapshots shrinking --to png",
     ] {
         scratch.says(0, command, "zoomed out");
     }

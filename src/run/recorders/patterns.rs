@@ -67,7 +67,7 @@ pub(in crate::run) struct Snapshots {
     folder: NumberedFolder,
     /// The number of generations from one snapshot to the next.
     stride: u64,
-    /// What the format left out of the latest snapshot. Only this one warning is reported.
+    /// What the format left out of the latest snapshot that lost anything. Only this is reported.
     loss: Option<Warning>,
 }
 
@@ -85,7 +85,7 @@ impl Observer for Snapshots {
         let destination = self.folder.destination(sample.generation());
         let writer = self.writer.clone().limits(sample.spare_limits());
         let saved = writer.save(&sample.pattern()?, destination.clone());
-        self.loss = saved.map_err(|error| error.in_file(&destination))?;
+        self.loss = saved.map_err(|error| error.in_file(&destination))?.or(self.loss.take());
         CONTINUE
     }
 
