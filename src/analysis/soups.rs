@@ -68,17 +68,23 @@ pub(crate) struct SoupAnalyzer {
     analyzer: Analyzer,
     /// An empty pattern with the rule of the soups.
     blank: Pattern,
+    /// The simulator of the fast method. Under History or Super it has the base rule, since marks are
+    /// no objects.
     simulator: Simulator,
     recogniser: Recogniser,
+    /// Whether the rule is one of History or Super.
+    has_marks: bool,
 }
 
 impl SoupAnalyzer {
     /// Prepares to analyze soups under the rule of `blank`, which must have no cells.
     pub fn new(analyzer: Analyzer, blank: Pattern) -> Result<Self> {
         let limits = analyzer.simulations.limits.share(COPIES);
+        let has_marks = blank.rule()?.has_marks();
+        let unmarked = blank.clone().without_marks(&limits)?;
         let simulations = analyzer.simulations.clone().limits(limits).engine(Engine::Tiles);
-        let (simulator, _) = simulations.simulator(&blank)?;
-        Ok(Self { recogniser: Recogniser::new(&simulator), analyzer, blank, simulator })
+        let (simulator, _) = simulations.simulator(&unmarked)?;
+        Ok(Self { recogniser: Recogniser::new(&simulator), analyzer, blank, simulator, has_marks })
     }
 
     /// Finds what becomes of `soup`, and reports its census by calling `count` with an apgcode and
@@ -118,6 +124,9 @@ impl SoupAnalyzer {
         &mut self,
         soup: &CellStates,
     ) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
+        if self.has_marks && soup.plane_count() > 1 {
+            return Ok(None);
+        }
         let Self { simulator, recogniser, analyzer, .. } = self;
         // The soup is centred in a 64x64 tile, so that it stays within one tile for longest.
         let bounds = soup.bounds().unwrap_or(Rect::centred(1, 1));

@@ -51,6 +51,13 @@ pub(super) struct ShardFile {
     pub header: Option<Header>,
 }
 
+/// Fails if a survey in `folder` could replace or delete the file at `input`. It is for a file that
+/// the survey cannot know of, such as the one that its rule was read from.
+#[doc(hidden)]
+pub fn check_spares(folder: &Path, input: &Path, limits: &Limits) -> Result<()> {
+    Folder::new(folder, limits).check_spares(&[input.into()])
+}
+
 /// A survey's folder, which need not exist yet.
 pub(super) struct Folder {
     path: PathBuf,
@@ -139,16 +146,20 @@ impl Folder {
             .max_by_key(|shard| (shard.count, shard.has_custom_task_ids()))
     }
 
-    /// Creates the folder if need be. Fails if a survey here could replace or delete one of `inputs`,
-    /// each of which is given as its [`identity`](crate::file::identity).
-    pub fn prepare(&self, inputs: &[PathBuf]) -> Result<()> {
-        create_folder(&self.path)?;
-        let shards = self.shard_files()?.into_iter().map(|file| file.path);
+    /// Fails if a survey here could replace or delete one of the files `inputs`.
+    fn check_spares(&self, inputs: &[PathBuf]) -> Result<()> {
+        let shards = self.shard_files().unwrap_or_default().into_iter().map(|file| file.path);
         let mut outputs = OutputFiles::new();
         for file in RESULTS.iter().map(|name| self.path.join(name)).chain(shards) {
             outputs.add(&Destination::from(file))?;
         }
         inputs.iter().try_for_each(|input| outputs.spare_file(input))
+    }
+
+    /// Creates the folder if need be, for a job that reads these `inputs`. Fails if it could replace
+    /// or delete one of them.
+    pub fn prepare(&self, inputs: &[PathBuf]) -> Result<()> {
+        self.check_spares(inputs).and_then(|()| create_folder(&self.path))
     }
 
     /// The files of other jobs, which must be deleted before `job` can use the folder. It is an error

@@ -31,6 +31,8 @@ mod search;
 mod shard;
 
 pub use ensemble::{CensusRow, CurveRow, Ensemble, Group, RunRow, SummaryRow, Tables};
+#[doc(hidden)]
+pub use folder::check_spares;
 pub use merge::merge;
 pub use runner::{Portion, Receipt};
 pub use search::{Find, Haul, Notable, Reason, Search, SearchProgress};

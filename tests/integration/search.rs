@@ -53,9 +53,12 @@ fn soups_are_catagolues() {
 
 #[test]
 fn the_census_and_the_records_are_those_of_analyze() {
-    for (rule, symmetry, soups) in
-        [("Life", "C1", 150), ("Life", "D8_1", 60), ("HighLife", "C2_4", 30)]
-    {
+    for (rule, symmetry, soups) in [
+        ("Life", "C1", 150),
+        ("Life", "D8_1", 60),
+        ("HighLife", "C2_4", 30),
+        ("LifeSuper", "C1", 12),
+    ] {
         let (rule, symmetry): (torlife::Rule, SoupSymmetry) =
             (rule.parse().unwrap(), symmetry.parse().unwrap());
         let search = Search::new("k_test", soups).rule(rule.clone()).symmetry(symmetry);
@@ -213,6 +216,17 @@ fn inputs_give_the_same_haul_whole_in_shards_and_through_a_pipe() {
         assert_eq!(analysis["lifespan"].to_string(), sample[2]);
     }
     scratch.says(1, "search --inputs glider brain-ship --out mixed", "--rule");
+}
+
+#[test]
+fn patterns_with_marks_share_a_search_with_plain_ones() {
+    let scratch = Scratch::new();
+    scratch.write("marked.rle", "x = 3, y = 2, rule = LifeHistory\nACB$2AD!");
+    for inputs in ["marked.rle block", "block marked.rle", "marked.rle block --rule LifeHistory"] {
+        scratch.ok(&format!("search --inputs {inputs} --out haul --force"));
+        let census = scratch.rows("haul/census.csv");
+        assert!(census.len() == 1 && census[0][1..3] == ["block", "2"], "{inputs}: {census:?}");
+    }
 }
 
 #[test]

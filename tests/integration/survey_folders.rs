@@ -77,6 +77,19 @@ fn a_search_replaces_none_of_its_inputs() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_survey_keeps_a_rule_file_that_has_the_name_of_a_table() {
+    let scratch = Scratch::new();
+    let table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n100000";
+    scratch.write("d/census.csv", table);
+    std::os::unix::fs::symlink("d/census.csv", scratch.path("Lonely.rule")).unwrap();
+    for job in ["ensemble --torus 4 --density .4 --seeds 0..1", "search --size 3 --soups 1"] {
+        scratch.says(2, &format!("{job} --rule Lonely.rule --out d --force"), "is an input");
+        assert_eq!(scratch.read("d/census.csv"), table);
+    }
+}
+
 #[test]
 fn an_extension_reuses_the_batches_that_it_can_verify_and_no_table() {
     let (scratch, job) = (Scratch::new(), "search --root k_test --soups");

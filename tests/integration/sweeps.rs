@@ -59,6 +59,7 @@ fn only_two_life_like_rules_make_a_range() {
     assert!(scratch.read("far/runs.csv").ends_with(",\"R2,C0,M1,S5..9,B7..8,NM\",1,0\n"));
     scratch.says(2, &format!("{job} --out bad --rule B36/S23..B3/S23"), "is no range");
     scratch.says(2, &format!("{job} --out bad --rule Life --rule /2/3 --noise .1"), "two states");
+    scratch.says(2, &format!("{job} --out bad --rule LifeHistory"), "hide the objects");
 }
 
 #[test]

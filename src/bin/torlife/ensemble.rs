@@ -95,6 +95,7 @@ impl Arguments {
             None => self.rule_dirs.find(text, &limits, context).map(|rule| rule.clone()..=rule),
         };
         let texts = self.rule.iter().map(|option| option.rule.as_deref());
+        texts.clone().try_for_each(|text| self.folder.check_spares_rule(text, &limits))?;
         let rules = texts
             .chain(self.rule.is_empty().then_some(None))
             .map(range)

@@ -100,6 +100,7 @@ impl Arguments {
     /// The search that the options describe.
     fn new_search<'a>(&self, limits: Limits, context: &Context) -> Result<Search<'a>> {
         let limits = self.max_work.into_iter().fold(limits, Limits::with_max_work);
+        self.folder.check_spares_rule(self.rule.as_deref(), &limits)?;
         let rule = (self.rule.is_some() || self.inputs.is_empty())
             .then(|| self.rule_dirs.find(self.rule.as_deref(), &limits, context))
             .transpose()?;

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use torlife::survey::{self, Portion, Receipt};
-use torlife::{ErrorKind, Result, printable};
+use torlife::{ErrorKind, Limits, Result, printable};
 
 use crate::Context;
 use crate::options::LimitOptions;
@@ -52,6 +52,12 @@ fn parse_shard(text: &str) -> Result<Portion, String> {
 }
 
 impl FolderOptions {
+    /// Fails if `rule`, the value of `--rule`, names a file that the survey could replace or delete.
+    pub fn check_spares_rule(&self, rule: Option<&str>, limits: &Limits) -> Result<()> {
+        let file = rule.map(Path::new).filter(|path| path.is_file());
+        file.map_or(Ok(()), |file| survey::check_spares(&self.out, file, limits))
+    }
+
     /// Tells the user where a survey's results are, or if it was interrupted, that running
     /// `command` resumes it, if any does. An error in `outcome` is returned.
     pub fn report(

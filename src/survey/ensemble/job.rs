@@ -180,6 +180,12 @@ impl Job {
                 "a rule with B0 leaves no separate objects, so it has no census",
             ));
         }
+        if self.census && setup.rules.iter().any(Rule::has_marks) {
+            return Err(Error::usage(
+                "the marks of History and Super hide the objects, so take the census under the \
+                 rule without that suffix, which has the same live cells",
+            ));
+        }
         if self.census && setup.alphas.contains(&Density::EMPTY) {
             return Err(Error::usage(
                 "with an alpha of 0 a soup never changes, so it has no census",

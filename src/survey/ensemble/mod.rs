@@ -136,7 +136,8 @@ impl<'a> Ensemble<'a> {
         self
     }
 
-    /// Sets whether to take a census of the objects that the stable soups leave.
+    /// Sets whether to take a census of the objects that the stable soups leave. There is none under a
+    /// rule with B0, History or Super.
     #[must_use]
     pub fn census(mut self, census: bool) -> Self {
         self.job.census = census;

@@ -54,8 +54,10 @@ impl Inputs {
             (Input::list(sources, except, limits), reader.clone().limits(limits.clone()));
         let mut patterns = each(&files, &reader).peekable();
         let first = patterns.peek().ok_or_else(|| Error::input("there are no files to read"))?;
-        let own_rule =
-            || first.read(&reader)?.0.rule().map_err(|error| error.in_file(first.label()));
+        let own_rule = || {
+            let pattern = without_idle_marks(first.read(&reader)?.0, limits);
+            pattern.and_then(|pattern| pattern.rule()).map_err(|error| error.in_file(first.label()))
+        };
         let rule = given_rule.cloned().map_or_else(own_rule, Ok)?;
         job.set_rule(&rule);
         let inputs = Self {
@@ -113,6 +115,10 @@ impl Inputs {
                     "this pattern has a grid, and a search runs on the plane",
                 ));
             }
+            let pattern = match self.rule.states() {
+                2 => without_idle_marks(pattern, limits)?,
+                _ => pattern,
+            };
             if !self.is_rule_given && !pattern.is_rule_assumed && pattern.rule()? != self.rule {
                 let message = format!("its rule is not the first pattern's, {}", self.rule);
                 return Err(Error::input(message).with_remedy(Remedy::StateRule));
@@ -122,6 +128,16 @@ impl Inputs {
         };
         check(pattern).map_err(|error| error.in_file(input.label()))
     }
+}
+
+/// `pattern` under its base rule if it has History or Super, whose marks change no census, so that it
+/// can share a search with plain patterns. One with boundary cells is left as it is.
+fn without_idle_marks(pattern: Pattern, limits: &Limits) -> Result<Pattern> {
+    if !pattern.has_rule_with_marks() {
+        return Ok(pattern);
+    }
+    let unmarked = pattern.clone().without_marks(limits)?;
+    Ok(if unmarked.rule()?.states() == 2 { unmarked } else { pattern })
 }
 
 fn each(files: &[Input], reader: &Reader) -> Patterns {
