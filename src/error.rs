@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::text::printable;
+use crate::text::{line_ends_in, printable};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,6 +26,7 @@ struct Details {
     position: Option<Position>,
     limit: Option<Limit>,
     remedy: Option<Remedy>,
+    is_no_pattern: bool,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -101,6 +102,8 @@ pub enum Remedy {
     LowerCap,
     /// Raise the maximum number of generations.
     RaiseCap,
+    /// Name one of the input's patterns, as in `FILE#1`.
+    NameOne,
     /// Name the [folder](crate::Reader::rule_dir) that has the rule's file.
     NameRuleDir,
     /// Read the input as the format with this [name](crate::Format::name).
@@ -155,10 +158,8 @@ impl Position {
     /// Where `piece` starts in the `text` that it is a slice of. Lines may end in any way.
     pub(crate) fn of(piece: &str, text: &str) -> Self {
         let before = &text[..nom::Offset::offset(text, piece)];
-        let ends = memchr::memchr2_iter(b'\n', b'\r', before.as_bytes()).count()
-            - before.matches("\r\n").count();
         let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        Self { line: ends + 1, column: before[start..].chars().count() + 1 }
+        Self { line: line_ends_in(before) + 1, column: before[start..].chars().count() + 1 }
     }
 }
 
@@ -179,6 +180,7 @@ impl Error {
             position: None,
             limit: None,
             remedy: None,
+            is_no_pattern: false,
             source: None,
         }))
     }
@@ -203,6 +205,12 @@ impl Error {
         self.0.remedy.as_ref()
     }
 
+    /// Whether the input is no pattern at all, as opposed to a pattern with a fault.
+    #[doc(hidden)]
+    pub fn is_no_pattern(&self) -> bool {
+        self.0.is_no_pattern
+    }
+
     /// Whether a write failed because the reader closed the pipe, as `head` does when it has read
     /// enough.
     pub fn is_closed_pipe(&self) -> bool {
@@ -219,6 +227,13 @@ impl Error {
 
     pub(crate) fn input(message: impl Display) -> Self {
         Self::new(ErrorKind::Input, message)
+    }
+
+    /// An error for an input that is no pattern at all, as opposed to a pattern with a fault.
+    pub(crate) fn no_pattern(message: impl Display) -> Self {
+        let mut error = Self::input(message);
+        error.0.is_no_pattern = true;
+        error
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
@@ -248,12 +263,6 @@ impl Error {
         self
     }
 
-    /// Moves the position down, for an error in a text that was cut out after so many `lines`.
-    pub(crate) fn lower_by(mut self, lines: usize) -> Self {
-        self.0.position.iter_mut().for_each(|position| position.line += lines);
-        self
-    }
-
     /// Removes the position, for an error in an intermediate text that the user never saw.
     pub(crate) fn without_position(mut self) -> Self {
         self.0.position = None;
@@ -271,6 +280,7 @@ impl Error {
     pub(crate) fn quoted(&self) -> Self {
         let mut copy = Self::new(self.kind(), self);
         (copy.0.limit, copy.0.remedy) = (self.0.limit, self.0.remedy.clone());
+        copy.0.is_no_pattern = self.0.is_no_pattern;
         copy
     }
 

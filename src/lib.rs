@@ -84,7 +84,7 @@ mod writer;
 pub use description::Description;
 pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
 pub use file::Destination;
-pub use format::{Format, Input, OutputFiles, Reader};
+pub use format::{Format, Input, OutputFiles, Reader, read_lines};
 pub use limits::Limits;
 pub use model::cells::CellSet;
 pub use model::chance::Chance;

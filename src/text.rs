@@ -51,3 +51,11 @@ pub(crate) fn table_field(text: &str) -> String {
     let is_formula = !is_stdin && text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
+
+/// The number of lines that end within `text`, in a line feed, a carriage return or both.
+pub(crate) fn line_ends_in(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_alone = |&at: &usize| bytes.get(at + 1) != Some(&b'\n');
+    memchr::memchr_iter(b'\n', bytes).count()
+        + memchr::memchr_iter(b'\r', bytes).filter(is_alone).count()
+}

@@ -263,8 +263,9 @@ pub(crate) fn in_order<Job: Send, T: Send>(
             let Some(Ok((job, mut outcome))) = under_way.pop_front().map(|next| next.recv()) else {
                 return limits.check_cancel();
             };
+            // No job runs while a failure is accepted, so `accept` may then use the whole limits.
+            let _alone = outcome.is_err().then(lock_out_workers);
             if outcome.as_ref().is_err_and(|error| error.limit() == Some(Limit::Memory)) {
-                let _alone = lock_out_workers();
                 outcome = work(&job, limits);
             }
             accept(job, outcome)?;

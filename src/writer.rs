@@ -15,7 +15,6 @@ use crate::limits::Limits;
 use crate::model::chance::Chance;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
-use crate::model::rule::Rule;
 use crate::render::{self, Camera, Picture, Style, View};
 use crate::warning::{Warning, WarningKind};
 
@@ -169,17 +168,17 @@ impl Writer {
         file.commit().map(|()| loss)
     }
 
-    /// The rule of `pattern`, if its table must lie beside a file in this format to be found.
-    fn rule_to_save_beside(&self, pattern: &Pattern) -> Option<Rule> {
+    /// The text of the rule's table, if that must lie beside a file in this format to be found.
+    fn table_to_save_beside<'a>(&self, pattern: &'a Pattern) -> Option<&'a str> {
         let holds = |attribute| self.format.holds(attribute, pattern);
-        let rule = pattern.rule().ok().filter(|rule| rule.table_to_embed().is_some());
-        rule.filter(|_| holds(Attribute::Rule) && !holds(Attribute::Table))
+        let table = pattern.rule_line.table_to_embed();
+        table.filter(|_| holds(Attribute::Rule) && !holds(Attribute::Table))
     }
 
     /// Saves the table of the pattern's rule beside `destination`, if the format needs that.
     fn save_table(&self, pattern: &Pattern, destination: &Destination) -> Result<()> {
-        let Some(rule) = self.rule_to_save_beside(pattern) else { return Ok(()) };
-        let save = |path| format::save_table_beside(path, &rule, &self.limits);
+        let Some(table) = self.table_to_save_beside(pattern) else { return Ok(()) };
+        let save = |path| format::save_table_beside(path, &pattern.rule_line, table, &self.limits);
         destination.regular_file().map_or(Ok(()), save)
     }
 
@@ -219,10 +218,10 @@ impl Writer {
                  wrongly from {format}, which cannot hold the generation; write them as RLE"
             )));
         }
-        if let Some(rule) = self.rule_to_save_beside(pattern)
+        if let Some(table) = self.table_to_save_beside(pattern)
             && let Some(path) = destination.and_then(Destination::regular_file)
         {
-            format::has_table_beside(path, &rule, &self.limits)?;
+            format::has_table_beside(path, &pattern.rule_line, table, &self.limits)?;
         }
         let warning = if format.is_drawn() {
             self.camera(pattern)?;

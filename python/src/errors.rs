@@ -99,7 +99,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::NameRuleDir => "give its path as rule=, or its folder in TORLIFE_RULE_PATH",
         Remedy::RaiseCap => "raise generations=",
         Remedy::ReadAs(format) => {
-            return Some(format!("format='{format}' picks the other reading"));
+            return Some(format!("format='{format}' reads it as that"));
         }
         Remedy::ReadEach => "torlife.read_each reads them all",
         Remedy::Replace => "use another folder, or force=True to replace what is there",

@@ -9,7 +9,7 @@ use pyo3::types::PyString;
 use torlife::{Input, Limits, Reader, Warning};
 
 use crate::arguments::{self, RuleText, Torus};
-use crate::errors::{Result, warn};
+use crate::errors::{Result, warn, warn_that};
 use crate::jobs::{self, locked};
 use crate::pattern::Pattern;
 use crate::world::World;
@@ -83,7 +83,8 @@ pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
 ///
 /// `source` is the path of a file, a folder or a zip archive, or the text itself. The patterns are
 /// read as they are asked for, so any number of them takes little memory. A damaged one raises
-/// ValueError, after which the iterator can go on. The keywords are as for `Pattern`.
+/// ValueError, after which the iterator can go on. In a folder or an archive, a file that is no
+/// pattern at all is passed over with a warning. The keywords are as for `Pattern`.
 #[pyfunction]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 #[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
@@ -103,14 +104,17 @@ pub fn read_each(
     let cancel = Arc::<AtomicBool>::default();
     let limits = jobs::limits().with_cancel_flag(cancel.clone());
     let reader = reading.reader.clone().limits(limits.clone());
+    let is_folder = files.first().is_some_and(|first| first.source() != input.source());
     let inputs = Box::new(files.into_iter().flat_map(move |file| file.each(&reader)));
-    Ok(PatternIterator { inputs: Mutex::new(inputs), reading, limits, cancel })
+    Ok(PatternIterator { inputs: Mutex::new(inputs), is_folder, reading, limits, cancel })
 }
 
 /// An iterator over the patterns of a collection. Once Ctrl-C has interrupted it, it cannot go on.
 #[pyclass(module = "torlife", frozen)]
 pub struct PatternIterator {
     inputs: Mutex<Box<dyn Iterator<Item = Input> + Send>>,
+    /// Whether the source is a folder or an archive, which may have files that are no patterns.
+    is_folder: bool,
     reading: Reading,
     limits: Limits,
     cancel: Arc<AtomicBool>,
@@ -125,11 +129,19 @@ impl PatternIterator {
     fn __next__(&self, py: Python<'_>) -> Result<Option<Pattern>> {
         let next = || {
             let input = locked(&self.inputs).next();
-            input.map(|input| self.reading.read(&input, &self.limits)).transpose()
+            Ok(input.map(|input| self.reading.read(&input, &self.limits)))
         };
-        let Some((pattern, warnings)) = jobs::watch(py, &self.cancel, next, |_| Ok(()))? else {
-            return Ok(None);
-        };
-        warn(py, warnings).map(|()| Some(pattern))
+        while let Some(read) = jobs::watch(py, &self.cancel, next, |_| Ok(()))? {
+            match read {
+                Err(error) if self.is_folder && error.is_no_pattern() => {
+                    warn_that(py, format!("passed over {error}"))?;
+                }
+                read => {
+                    let (pattern, warnings) = read?;
+                    return warn(py, warnings).map(|()| Some(pattern));
+                }
+            }
+        }
+        Ok(None)
     }
 }

@@ -38,8 +38,9 @@ impl World {
     ) -> Result<(Option<&str>, Self)> {
         let line = rule.unwrap_or("");
         // The path and the text of a rule file may have colons too.
-        let parts =
-            line.rsplit_once(':').filter(|(_, grid)| !grid.contains('.') && !line.contains('\n'));
+        let parts = line
+            .rsplit_once(':')
+            .filter(|(_, grid)| !grid.contains(['.', '/', '\\']) && !line.contains('\n'));
         let (name, suffix) = parts.map_or((line, None), |(name, grid)| (name, Some(grid)));
         let suffix: Option<Topology> = suffix.map(str::parse).transpose()?;
         let grid = match torus {

@@ -54,3 +54,12 @@ def test_a_picture_takes_colours_a_size_and_hexagons(tmp_path):
     text = (tmp_path / "a.svg").read_text()
     assert 'fill="#000080"' in text and 'width="90"' in text
     assert Pattern(tmp_path / "a.svg") == pattern
+
+
+def test_a_folder_may_have_files_that_are_no_patterns(tmp_path):
+    (tmp_path / "a.txt").write_text("These are my finds.")
+    (tmp_path / "b.rle").write_text("2o$2o!")
+    with pytest.warns(UserWarning, match="passed over .*a.txt"):
+        assert [pattern.population for pattern in torlife.read_each(tmp_path)] == [4]
+    with pytest.raises(ValueError, match="no pattern"):
+        next(torlife.read_each(tmp_path / "a.txt"))

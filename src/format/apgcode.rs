@@ -77,7 +77,7 @@ pub(super) fn recognises(text: Text<'_>) -> bool {
     text.first_data().is_some_and(is_apgcode)
 }
 
-/// Reads the first apgcode in `text`, and any `#` comments, into the draft.
+/// Reads the apgcode in `text`, and any `#` comments, into the draft.
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text.filter(|line| line.text.starts_with('#')) {
         metadata::read_tagged(draft, line.text)?;
@@ -85,10 +85,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut codes = text.filter(Line::is_data).map(|line| line.text);
     let code = codes.next().unwrap_or(text.rest);
     if let Some(second) = codes.next() {
-        if !is_apgcode(second) {
-            return Err(text.unexpected(second, "nothing after the apgcode"));
-        }
-        draft.warn_of_second_pattern();
+        return Err(text.unexpected(second, "nothing after the apgcode"));
     }
     let (code, rule) = code.split_once('/').unwrap_or((code, ""));
     if !rule.is_empty() {

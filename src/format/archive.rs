@@ -95,7 +95,7 @@ impl<R: Read + Seek + Clone> Member<R> {
     fn likeness_to_pattern(&self, error: &Error) -> u8 {
         let extension = self.path.extension().unwrap_or_default();
         let is_own = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
-        2 * u8::from(Format::ALL.iter().any(is_own)) + u8::from(!foreign::is_no_pattern(error))
+        2 * u8::from(Format::ALL.iter().any(is_own)) + u8::from(!error.is_no_pattern())
     }
 }
 
@@ -219,7 +219,7 @@ pub(super) fn only_pattern<R: Read + Seek + Clone>(
     }
     let mut pattern: Option<(&Path, Found)> = None;
     let (mut best_likeness, mut fault) = (0, None);
-    for member in members {
+    for member in members.iter().filter(|member| !is_rule_file(&member.path)) {
         limits.check_cancel()?;
         match (member.read(&parse), &pattern) {
             (Ok(found), None) => pattern = Some((&member.path, found)),

@@ -14,6 +14,7 @@ use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text};
 use crate::error::Result;
+use crate::warning::WarningKind;
 
 /// Parses one of `keys` with an optional count before it, and returns the count (1 by default) and
 /// the key.
@@ -56,7 +57,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             metadata::read_comment_line(draft, line.text)?;
         } else if let Some(moved) = moves(line.text) {
             if height > 0 {
-                draft.warn_of_second_pattern();
+                draft.warn(WarningKind::Unread, "only the first of the file's objects was read");
                 break;
             }
             (corner, draft.placed) = (moved, true);

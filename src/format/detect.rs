@@ -1,33 +1,27 @@
-//! Finding the pattern in a text, and detecting its format from the content.
+//! Detecting the format of one pattern's text from its content.
 //!
 //! Each format's module has a test of whether a text is in that format. This file sets the order of
-//! the tests, and the first format that passes reads the text. Headers and code blocks are looked
-//! for first, anywhere in the text. Failing those, the whole text must be a pattern.
+//! the tests, and the first format that passes reads the text.
 
 use super::Format::{self, *};
-use super::draft::{Draft, Found, Options};
-use super::fence::code_block;
-use super::foreign::no_pattern;
+use super::draft::Draft;
 use super::table::{coordinates, json, matrix};
-use super::text::{Line, Text, is_space};
+use super::text::{Line, Text};
 use super::{apgcode, dblife, foreign, lexicon, life, macrocell, mcell, plaintext, rle};
-use super::{rule_file, sss, two_symbols, web_page, xlife};
-use crate::error::Result;
-use crate::limits::Limits;
-use crate::warning::WarningKind;
+use super::{sss, two_symbols, xlife};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 
 /// A format's `read` function, which adds the pattern in a text to a draft.
 type Parse = for<'a> fn(Text<'a>, &mut Draft<'_>) -> Result<()>;
 /// A format, and the function that reads it.
 type Parser = (Format, Parse);
 
-/// Tests whether a line is a format's header. The second argument is the text that contains the
-/// line: all of a code block, or otherwise the text from that line on.
+/// Tests whether a line is a format's header. The second argument is the text from that line on.
 type IsHeader = for<'a> fn(Line<'a>, Text<'a>) -> bool;
 /// Tests whether a whole text is in a format.
 type Recognises = for<'a> fn(Text<'a>) -> bool;
 
-/// The formats that can be recognised by a header line, even in the middle of prose.
+/// The formats that can be recognised by a header line.
 const WITH_HEADER: [(IsHeader, Parser); 6] = [
     (macrocell::is_header, (Macrocell, macrocell::read)),
     (mcell::is_header, (Mcell, mcell::read)),
@@ -58,60 +52,64 @@ const WITHOUT_HEADER: [(Recognises, Parser); 15] = [
     (rle::is_bare_body_with_states, (Rle, rle::read)),
 ];
 
-/// Finds and reads the first pattern in `text`, which may be a pattern file, a forum post or a web
-/// page.
-pub(super) fn read(text: &str, options: Options, limits: &Limits) -> Result<Found> {
-    if text.chars().all(is_space) {
-        return Err(no_pattern("the input is empty"));
+/// Reads the one pattern in `text` into the draft, and returns its format.
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<Format> {
+    let (stated, states) = (draft.options.format, draft.options.states);
+    let by_header = text.into_iter().find_map(|line| {
+        let from_line = text.starting_at(line.text);
+        first_that_passes(WITH_HEADER, stated, |is_header| is_header(line, from_line))
+    });
+    if let Some((format, parse)) = by_header {
+        return parse(text, draft).map(|()| format);
     }
-    let page = web_page::is_html(text).then(|| web_page::visible_text(text, limits)).transpose()?;
-    let limits = limits.less(page.as_ref().map_or(0, String::capacity) as u128);
-    let (text, rule_files) = rule_file::take_out(page.as_deref().unwrap_or(text), &limits)?;
-    let whole = Text::new(&text).cancelled_by(&limits);
-    if !rule_files.is_empty() && find(whole, options.format, false).is_none() {
-        return Err(no_pattern("this is a rule table with no pattern"));
-    }
-    foreign::refuse_non_pattern(whole)?;
-    let has_states = || options.states.is_some_and(|states| matrix::holds_only(states, whole));
-    let stated = options.format.or_else(|| has_states().then_some(Matrix));
-    let Some(((format, parse), part, following)) = find(whole, stated, page.is_none()) else {
-        if let Some(stated) = options.format {
-            return Err(no_pattern(format!("this is not {stated}")));
-        }
-        return Err(match whole.into_iter().find(Line::is_data) {
-            _ if page.is_some() => no_pattern("this is a web page (HTML) with no pattern in it"),
-            Some(line) if is_title(line, whole) => {
-                whole.fault(line.text, "this is not part of the pattern below; put # before it")
-            }
-            Some(line) => {
-                whole.locate(line.text, no_pattern("no pattern in any format that torlife knows"))
-            }
-            None => no_pattern("no pattern here, only comments"),
-        });
+    foreign::refuse_non_pattern(text)?;
+    // Under a rule with more states, two columns may be a matrix, and a word such as `AB!` RLE.
+    let stated = stated.or_else(|| matrix::holds_only(states?, text).then_some(Matrix));
+    let is_rle = || states.is_some() && text.first_data().is_some_and(rle::is_row_of_states);
+    let parser = first_that_passes(WITHOUT_HEADER, stated, |recognises| recognises(text));
+    // A stated format gets the text even if its test fails, so that it can say what is wrong.
+    let parser = parser.or_else(|| {
+        let wanted = stated.or_else(|| is_rle().then_some(Rle))?;
+        let all = WITH_HEADER.map(|row| row.1).into_iter().chain(WITHOUT_HEADER.map(|row| row.1));
+        all.rev().find(|(format, _)| *format == wanted)
+    });
+    let outcome = match parser {
+        Some((format, parse)) => parse(text, draft).map(|()| format),
+        None => Err(unrecognised(text, stated)),
     };
-    let mut draft = Draft::with_options(options, &limits);
-    draft.rule_files = rule_files;
-    let is_all_read = page.is_none() && part.rest.len() == whole.rest.len();
-    draft.left_out = (!is_all_read).then_some("the text round the pattern");
-    parse(part, &mut draft)?;
-    limits.check_cancel()?;
-    if following.is_some_and(|following| find(following, None, false).is_some()) {
-        draft.warn_of_second_pattern();
-    }
-    if page.is_some() {
-        draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
-    }
-    draft.finish(format)
+    outcome.map_err(|error| match error.kind() {
+        ErrorKind::Input => foreign::explanation(text).unwrap_or(error),
+        _ => error,
+    })
 }
 
-/// Whether `text` may hold several patterns, one after another. It cannot if it starts as a format
-/// that runs to the end of its file, such as a matrix.
-pub(super) fn may_be_collection(text: &str) -> bool {
-    let text = Text::new(text);
-    match find(text, None, true) {
-        Some(((Plaintext, _), _, None)) => !two_symbols::recognises(text),
-        Some(((format, _), _, None)) => matches!(format, Rle | Apgcode),
-        _ => true,
+/// The format of a `text` that has no header, if any recognises it.
+pub(super) fn by_content(text: Text<'_>) -> Option<Format> {
+    first_that_passes(WITHOUT_HEADER, None, |recognises| recognises(text)).map(|(format, _)| format)
+}
+
+/// The parser of the first of `formats` whose test `passes`, among those for any `stated` format.
+fn first_that_passes<Test>(
+    formats: impl IntoIterator<Item = (Test, Parser)>,
+    stated: Option<Format>,
+    passes: impl Fn(Test) -> bool,
+) -> Option<Parser> {
+    let mut allowed =
+        formats.into_iter().filter(|(_, parser)| stated.is_none_or(|only| only == parser.0));
+    allowed.find_map(|(test, parser)| passes(test).then_some(parser))
+}
+
+/// The error for a `text` that is not in the `stated` format, or else in any.
+fn unrecognised(text: Text<'_>, stated: Option<Format>) -> Error {
+    match (stated, text.into_iter().find(Line::is_data)) {
+        (Some(stated), _) => Error::no_pattern(format!("this is not {stated}")),
+        (_, Some(line)) if is_title(line, text) => {
+            text.fault(line.text, "this is not part of the pattern below; put # before it")
+        }
+        (_, Some(line)) => {
+            text.locate(line.text, Error::no_pattern("no pattern in any format that torlife knows"))
+        }
+        (_, None) => Error::no_pattern("no pattern here, only comments"),
     }
 }
 
@@ -123,7 +121,8 @@ fn read_plaintext(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         if draft.options.format.is_some() {
             return two_symbols::read(text, draft);
         }
-        draft.warn_of_rival("plaintext says which cells live, so it was not inverted", Plaintext);
+        let message = "plaintext says which cells live, so it was not inverted";
+        draft.warn_of_guess(message, Remedy::ReadAs(Plaintext.name()));
     }
     plaintext::read(text, draft)
 }
@@ -134,68 +133,6 @@ fn is_title<'a>(line: Line<'a>, whole: Text<'a>) -> bool {
     let later = whole.starting_at(line.text).filter(Line::is_data).skip(1).take(3);
     later.map(|line| whole.starting_at(line.text)).any(|rest| {
         let has_rows = rest.filter(Line::is_data).nth(1).is_some();
-        has_rows && parser_by_content(rest, None).is_some()
-    })
-}
-
-/// Locates the first pattern in `whole`. Returns its parser, the part of the text to parse, and, if
-/// that part is a code block, the text after the block.
-///
-/// `stated` restricts the search to one format. `is_plain_text` is false for text such as a web
-/// page's. The pattern must then have a header or be in a code block, and the prose above a header
-/// is not kept as comments.
-fn find(
-    whole: Text<'_>,
-    stated: Option<Format>,
-    is_plain_text: bool,
-) -> Option<(Parser, Text<'_>, Option<Text<'_>>)> {
-    let mut lines = whole;
-    loop {
-        let unread = lines;
-        let Some(line) = lines.next() else { break };
-        if let Some((inside, following)) = code_block(line, unread) {
-            let by_header =
-                inside.into_iter().find_map(|line| parser_by_header(line, inside, stated));
-            if let Some(parser) = by_header.or_else(|| parser_by_content(inside, stated)) {
-                return Some((parser, inside, Some(following)));
-            }
-            lines = following;
-        } else if let Some(parser) = parser_by_header(line, unread, stated) {
-            let keeps_prose = is_plain_text && !line.is_comment() && parser.0 != Macrocell;
-            let part = if keeps_prose { whole } else { with_comments(whole, line) };
-            return Some((parser, part, None));
-        }
-    }
-    parser_by_content(whole, stated).filter(|_| is_plain_text).map(|parser| (parser, whole, None))
-}
-
-/// The text from `line` on, together with the comment lines just above it.
-fn with_comments<'a>(whole: Text<'a>, line: Line<'a>) -> Text<'a> {
-    let last_prose = whole.up_to(line.text).filter(Line::is_data).last();
-    last_prose.map_or(whole, |prose| whole.starting_at(&prose.text[prose.text.len()..]))
-}
-
-/// The rows of `formats` that are for the `stated` format, or all of them if none is stated.
-fn restrict_to<Test>(
-    formats: impl IntoIterator<Item = (Test, Parser)>,
-    stated: Option<Format>,
-) -> impl Iterator<Item = (Test, Parser)> {
-    formats.into_iter().filter(move |(_, (format, _))| stated.is_none_or(|only| only == *format))
-}
-
-/// The parser for the format whose header `line` is, if any.
-fn parser_by_header<'a>(line: Line<'a>, text: Text<'a>, stated: Option<Format>) -> Option<Parser> {
-    restrict_to(WITH_HEADER, stated)
-        .find(|(is_header, _)| is_header(line, text))
-        .map(|(_, parser)| parser)
-}
-
-/// The parser for a text that has no header. If a format was `stated`, its parser is returned even
-/// when its test fails, so that the parser can say what is wrong.
-fn parser_by_content(text: Text<'_>, stated: Option<Format>) -> Option<Parser> {
-    let claimant = restrict_to(WITHOUT_HEADER, stated).find(|(recognises, _)| recognises(text));
-    claimant.map(|(_, parser)| parser).or_else(|| {
-        let all = WITH_HEADER.map(|row| row.1).into_iter().chain(WITHOUT_HEADER.map(|row| row.1));
-        all.rev().find(|(format, _)| stated == Some(*format))
+        has_rows && by_content(rest).is_some()
     })
 }

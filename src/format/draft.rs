@@ -4,17 +4,20 @@
 //! turns it into a [`Found`], the result of reading.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::Format;
 use super::apgcode::Layering;
 use super::header::can_hold_rule;
+use super::rule_file::RuleText;
+use super::rule_search::RuleSearch;
 use super::states::States;
 use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Cell;
 use crate::model::pattern::{COPIES_OF_TEXT, Layout, LiveCells, Pattern, RuleLine};
-use crate::model::rule::LONGEST_RULE;
+use crate::model::rule::{LONGEST_RULE, table_name};
 use crate::text::excerpt;
 use crate::warning::{Warning, WarningKind};
 
@@ -32,6 +35,26 @@ pub(super) struct Options {
     pub states: Option<u16>,
     /// How an apgcode holds the states of that rule.
     pub layering: Layering,
+    pub several: Several,
+}
+
+/// What to do with an input that holds several patterns, where one is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Several {
+    #[default]
+    TakeFirst,
+    Refuse,
+}
+
+impl Several {
+    /// The warning that only the first pattern is read, or else the refusal, with its `remedy`.
+    pub fn check(self, remedy: Remedy) -> Result<Warning> {
+        if self == Self::Refuse {
+            return Err(Error::input("this holds several patterns").with_remedy(remedy));
+        }
+        let message = "there is a second pattern, and only the first was read";
+        Ok(Warning::new(WarningKind::Unread, message).with_remedy(Remedy::ReadEach))
+    }
 }
 
 /// The cells, metadata and warnings that a format's reader has collected so far.
@@ -55,8 +78,10 @@ pub(super) struct Draft<'a> {
     pub states: States,
     /// The format, if a reader that serves several has found which one the text is in.
     pub format: Option<Format>,
-    /// The text of each rule file that is embedded in the input.
-    pub rule_files: Vec<String>,
+    /// The rule files that are embedded in the input.
+    pub tables: Vec<Arc<RuleText>>,
+    /// Where else to look for a rule's table, if one is to be looked for.
+    pub rules: Option<&'a RuleSearch<'a>>,
     /// A part of the file that is no part of the pattern, such as `its header`. It needs no warning,
     /// but would be lost if the pattern replaced the file.
     pub left_out: Option<&'static str>,
@@ -83,7 +108,8 @@ impl<'a> Draft<'a> {
             centres_size: true,
             states: options.states.map_or(States::Two, States::counted),
             format: None,
-            rule_files: Vec::new(),
+            tables: Vec::new(),
+            rules: None,
             left_out: None,
             has_rule: false,
             limits,
@@ -100,24 +126,11 @@ impl<'a> Draft<'a> {
         self.add_warning(Warning::new(WarningKind::Assumed, text).with_remedy(remedy));
     }
 
-    /// Warns that the input could also be read as the format `rival`. Does nothing if the caller
-    /// chose the format.
-    pub fn warn_of_rival(&mut self, text: impl Display, rival: Format) {
-        if self.options.format.is_none() {
-            self.warn_of_guess(text, Remedy::ReadAs(rival.name()));
-        }
-    }
-
     /// Records a warning, unless an equal one is already recorded.
-    fn add_warning(&mut self, warning: Warning) {
+    pub fn add_warning(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
-    }
-
-    pub fn warn_of_second_pattern(&mut self) {
-        let message = "there is a second pattern in the text, and only the first was read";
-        self.add_warning(Warning::new(WarningKind::Unread, message).with_remedy(Remedy::ReadEach));
     }
 
     /// Counts a name or a comment against the memory limit. Call this before storing `text`.
@@ -142,8 +155,14 @@ impl<'a> Draft<'a> {
         if !can_hold_rule(&self.pattern.rule_line.to_string()) {
             return Err(refusal());
         }
+        if let Some(rules) = self.rules {
+            let name = text.split(':').next().unwrap_or(text).trim();
+            let warnings = rules.complete(&mut self.pattern.rule_line, name, &self.tables)?;
+            warnings.into_iter().for_each(|warning| self.add_warning(warning));
+        }
         self.has_rule = true;
-        let count = States::of_rule(&self.pattern.rule_line).count();
+        // A rule that cannot be simulated may have any states.
+        let count = self.pattern.rule_line.states().unwrap_or(256);
         self.states = States::counted(count.max(self.options.states.unwrap_or(0)));
         Ok(())
     }
@@ -155,7 +174,8 @@ impl<'a> Draft<'a> {
             return self.set_rule(text);
         }
         let (offered, first) = (RuleLine::parse(text), self.pattern.rule_line.clone());
-        if offered != first && offered.rule().ok() != first.rule().ok() {
+        if text != first.to_string() && offered != first && offered.rule().ok() != first.rule().ok()
+        {
             let message =
                 format!("the file states two rules, and {} was taken", excerpt(&first.to_string()));
             self.warn_of_guess(message, Remedy::StateRule);
@@ -204,6 +224,17 @@ impl<'a> Draft<'a> {
     /// another.
     pub fn finish(mut self, format: Format) -> Result<Found> {
         self.warn_of_viewer_commands();
+        let rule = self.pattern.rule_line.to_string();
+        for table in self.tables.clone() {
+            if rule.split(':').next() != Some(&table_name(&table.name)) {
+                let name = excerpt(&table.name);
+                let message =
+                    format!("the table '{name}' was left out, since the pattern does not use it");
+                self.add_warning(
+                    Warning::new(WarningKind::Unread, message).with_remedy(Remedy::StateRule),
+                );
+            }
+        }
         let canvas = std::mem::replace(&mut self.canvas, Canvas::new(self.limits));
         self.pattern.cells = self.cells.take().unwrap_or_else(|| canvas.finish().into());
         let mut pattern = Pattern { is_rule_assumed: !self.has_rule, ..self.pattern };
@@ -215,8 +246,8 @@ impl<'a> Draft<'a> {
                 padding.ok().map(|padding| Layout { padding, size, centres_size, has_position });
         }
         let format = self.format.unwrap_or(format);
-        let Self { warnings, left_out, rule_files, .. } = self;
-        Ok(Found { format, pattern, warnings, left_out, rule_files })
+        let Self { warnings, left_out, tables, .. } = self;
+        Ok(Found { format, pattern, warnings, left_out, tables })
     }
 }
 
@@ -228,8 +259,8 @@ pub(super) struct Found {
     pub warnings: Vec<Warning>,
     /// See [`Draft::left_out`].
     pub left_out: Option<&'static str>,
-    /// The text of each rule file that is embedded in the input.
-    pub rule_files: Vec<String>,
+    /// The rule files that are embedded in the input.
+    pub tables: Vec<Arc<RuleText>>,
 }
 
 impl Found {

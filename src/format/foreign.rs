@@ -1,11 +1,8 @@
 //! Recognising files that are mistaken for patterns, such as scripts and censuses, so that the
 //! error can say what the file is.
 
-use std::error::Error as _;
-use std::fmt::{self, Display};
-
 use super::apgcode;
-use super::text::{Line, Text, after, is_space};
+use super::text::{Line, Text, after, is_space, only_coordinates};
 use crate::error::{Error, Result};
 
 /// Line prefixes that mark a file as a script, such as one for Golly or lifelib.
@@ -19,28 +16,6 @@ const SCRIPTS: [&str; 8] = [
     "use strict;",
     "#!/",
 ];
-
-/// The source of each error that [`no_pattern`] makes, by which [`is_no_pattern`] knows it.
-#[derive(Debug)]
-struct NoPattern;
-
-impl Display for NoPattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the input is in no format for patterns")
-    }
-}
-
-impl std::error::Error for NoPattern {}
-
-/// The error for an input that is no pattern at all, as opposed to a pattern with a fault.
-pub(super) fn no_pattern(message: impl Display) -> Error {
-    Error::input(message).caused_by(NoPattern)
-}
-
-/// Whether `error` was made by [`no_pattern`].
-pub(super) fn is_no_pattern(error: &Error) -> bool {
-    error.source().is_some_and(|source| source.is::<NoPattern>())
-}
 
 /// The first bytes of the files that people keep boards in, and what to say of each.
 const BINARY_CONTAINERS: [(&[u8], &str); 4] = [
@@ -67,21 +42,21 @@ const SPREADSHEET: &str = "this is a spreadsheet or a document; save it as CSV o
 /// read as the pattern. `has_file` tells whether the archive holds a file of some name.
 pub(super) fn refuse_zipped_container(has_file: impl Fn(&str) -> bool) -> Result<()> {
     let known = ZIPPED_CONTAINERS.iter().find(|(names, _)| names.iter().all(|name| has_file(name)));
-    known.map_or(Ok(()), |(_, message)| Err(Error::input(message)))
+    known.map_or(Ok(()), |(_, message)| Err(Error::no_pattern(message)))
 }
 
 /// The error for a binary file that is in no supported format. It names the file's type, if that
 /// can be recognised.
 pub(super) fn binary_file_error(bytes: &[u8]) -> Error {
     if let Some((_, message)) = BINARY_CONTAINERS.iter().find(|known| bytes.starts_with(known.0)) {
-        return Error::input(message);
+        return Error::no_pattern(message);
     }
     let Some(kind) = infer::get(bytes) else {
-        return no_pattern("this is a binary file, not a pattern");
+        return Error::no_pattern("this is a binary file, not a pattern");
     };
     let (extension, media_type) = (kind.extension(), kind.mime_type());
     let name = media_type.strip_prefix("image/").unwrap_or(extension).to_uppercase();
-    no_pattern(format!("this is a file of type {name}, which torlife does not read"))
+    Error::no_pattern(format!("this is a file of type {name}, which torlife does not read"))
 }
 
 /// Fails if `text` is a census or a table of populations, which could otherwise be misread as a
@@ -102,27 +77,57 @@ pub(super) fn refuse_non_pattern(text: Text<'_>) -> Result<()> {
         _ if ["n_states:", "num_states="].iter().any(|key| after(key, start).is_some()) => {
             "a rule table"
         }
+        _ if has_blank_dead_cells(text) => {
+            let cause = "this sheet's dead cells seem to be left empty; save it with 0 and 1";
+            return Err(text.fault(first.text, cause));
+        }
         _ => return Ok(()),
     };
-    Err(no_pattern(format!("this is {what}, with no pattern in it")))
+    Err(Error::no_pattern(format!("this is {what}, with no pattern in it")))
 }
 
-/// The error for a `text` that could not be read, if it is a list of a well-known kind that torlife
-/// has no reader for.
-pub(super) fn unread_list_error(text: &str) -> Option<Error> {
-    let first = Text::new(text).first_data()?;
-    let list = Text::new(text).starting_at(first).rest.trim_end_matches(is_space);
-    let inside = list.strip_prefix(['[', '{'])?.strip_suffix([']', '}'])?;
-    inside.bytes().all(|byte| byte.is_ascii_digit() || b",.- \t\r\n".contains(&byte)).then(|| {
-        Error::input(
-            "this is one flat list, such as a Golly cell list, which could be a board or \
-             coordinates; save it as a list of rows, or of x, y pairs",
-        )
-    })
+/// Whether `text` is a spreadsheet whose fields are all either empty or one mark, in rows that differ.
+fn has_blank_dead_cells(text: Text<'_>) -> bool {
+    const SEPARATORS: [char; 3] = [',', ';', '\t'];
+    let rows = text.filter(Line::is_data).map(|line| line.text);
+    let mut marks =
+        rows.clone().flat_map(|row| row.split(SEPARATORS)).filter(|mark| !mark.is_empty());
+    let (Some(mark), Some(first)) = (marks.next(), rows.clone().next()) else { return false };
+    mark.chars().count() == 1
+        && marks.all(|other| other == mark)
+        && rows.clone().any(|row| row.contains(SEPARATORS))
+        && rows.clone().any(|row| row != first || text.tabs_before(row) != text.tabs_before(first))
 }
 
-/// Whether one of the first 200 lines of `text` marks it as a script.
-pub(super) fn is_script(text: &str) -> bool {
-    let mut top = Text::new(text).take(200);
-    top.any(|line| SCRIPTS.iter().any(|start| line.text.starts_with(start)))
+/// The error for a `text` that could not be read, if it is of a well-known kind that torlife has no
+/// reader for.
+pub(super) fn explanation(text: Text<'_>) -> Option<Error> {
+    let first = text.first_data()?;
+    let all = text.starting_at(first).rest.trim_end_matches(is_space);
+    let inside = all.strip_prefix(['[', '{']).and_then(|rest| rest.strip_suffix([']', '}']));
+    let is_flat = |list: &str| list.bytes().all(|byte| b"0123456789,.- \t\r\n".contains(&byte));
+    let rows = text.filter(Line::is_data).map(|line| line.text);
+    let is_number = |row: &&str| row.parse::<f64>().is_ok();
+    let below_numbers = rows.clone().find(|row| !is_number(row));
+    let message = if inside.is_some_and(is_flat) {
+        "this is one flat list, such as a Golly cell list, which could be a board or coordinates; \
+         save it as a list of rows, or of x, y pairs"
+    } else if (first.starts_with("//") || first.starts_with("/*")) && all.ends_with(['}', ']']) {
+        "this seems to be JSON with comments, which JSON does not allow; delete them"
+    } else if is_number(&first) && below_numbers.and_then(only_coordinates).is_some() {
+        "the numbers above these pairs seem to be a size or a count; delete them"
+    } else if rows.clone().nth(1).is_some()
+        && rows.clone().skip(1).all(|row| is_number(&row))
+        && rows.clone().skip(1).any(|row| !row.bytes().all(|digit| b"01".contains(&digit)))
+    {
+        "this table has only one column; save the cells in two columns named x and y"
+    } else {
+        return None;
+    };
+    Some(Error::input(message))
+}
+
+/// Whether `line` marks its text as a script.
+pub(super) fn marks_script(line: &str) -> bool {
+    SCRIPTS.iter().any(|start| line.starts_with(start))
 }

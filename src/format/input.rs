@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{self, Listings, Member};
-use super::collection::{Part, numbered};
+use super::collection::{Excerpt, numbered};
 use super::draft::Found;
 use super::rule_search::{Place, folder_of, is_rule_file};
 use super::{Format, Reader, apgcode};
@@ -47,14 +47,15 @@ pub struct Input {
     /// unless reading the input is going to fail.
     pub(super) members: Option<Vec<Member>>,
     /// The pattern itself, if the input was cut out of a collection.
-    pub(super) part: Option<Arc<Part>>,
+    pub(super) part: Option<Arc<Excerpt>>,
 }
 
 impl PartialEq for Input {
     fn eq(&self, other: &Self) -> bool {
         (&self.source, &self.relative, &self.members)
             == (&other.source, &other.relative, &other.members)
-            && self.excerpt() == other.excerpt()
+            && self.part.as_ref().map(|part| part.bytes())
+                == other.part.as_ref().map(|part| part.bytes())
     }
 }
 
@@ -86,7 +87,7 @@ impl Input {
     /// The inputs that `sources` name, with each folder and zip archive replaced by the files in
     /// it, sorted by name.
     ///
-    /// Hidden files, `.rule` files and the folder `except` are skipped. An archive that is damaged,
+    /// Hidden files, rule files and the folder `except` are skipped. An archive that is damaged,
     /// or would decompress to more than `limits` allow, stays in the list as one input, so that
     /// reading it reports the error. After a cancellation, no folder or archive is replaced.
     pub fn list(
@@ -178,7 +179,7 @@ impl Input {
     /// The input's name for use in a message. It is safe to print, and shortened unless it names an
     /// existing file.
     pub fn label(&self) -> String {
-        if let Some(Part { collection, number, .. }) = self.part.as_deref() {
+        if let Some(Excerpt { collection, number, .. }) = self.part.as_deref() {
             let suffix = number.map(|number| format!("#{number}")).unwrap_or_default();
             return collection.label() + &suffix;
         }
@@ -192,8 +193,10 @@ impl Input {
     /// Whether reading the input may block indefinitely, as standard input or a named pipe can.
     pub fn may_block(&self) -> bool {
         let path = Path::new(&self.source);
-        self.part.is_none()
-            && (self.source == "-" || path.exists() && !path.is_file() && !path.is_dir())
+        match &self.part {
+            Some(part) => part.is_unread(),
+            None => self.source == "-" || path.exists() && !path.is_file() && !path.is_dir(),
+        }
     }
 
     /// The resolved path of the file that this input reads, if any, so that outputs can avoid
@@ -270,26 +273,28 @@ impl Input {
         rule: &str,
         reader: &Reader,
     ) -> Result<(Format, Pattern, Vec<Warning>)> {
-        let is_notation = Rule::from_notation(rule).is_ok();
+        let is_notation = !Rule::may_be_table(rule);
         let file = (!is_notation && self.source != "-").then(|| self.file()).flatten();
         let folder = file.map(|file| folder_of(&file));
         let near_input = Vec::from_iter(folder.iter().map(|folder| folder as &dyn Place));
-        let given = reader.find_rule_near(rule, &near_input);
+        let search = reader.rule_search(&near_input);
+        let mut given = search.given(rule, &[]);
         let read = self.read_as_stored(&reader.for_rule(given.as_ref().ok().map(|(rule, _)| rule)));
+        if let Some(found) = read.as_ref().ok().filter(|found| !found.tables.is_empty()) {
+            given = search.given(rule, &found.tables);
+        }
+        let (rule, slips) = given.map_err(|error| match error.kind() {
+            ErrorKind::Input => error.of_kind(ErrorKind::Usage),
+            _ => error,
+        })?;
         let labelled = |error: Error| error.in_file(self.label());
-        let is_own = |own: Rule| own.table().is_some() && own.to_string() == rule;
-        let found = match (read, given) {
-            (Ok(found), _) if found.pattern.rule().is_ok_and(is_own) => reader.finish(found, None),
-            (_, Err(error)) if error.kind() == ErrorKind::Input => {
-                return Err(error.of_kind(ErrorKind::Usage));
-            }
-            (read, given) => {
-                let (mut found, (rule, slips)) = (read.map_err(labelled)?, given?);
-                found.warnings.retain(|warning| warning.kind() != WarningKind::RuleFile);
-                found.warnings.extend(slips);
-                reader.finish(found, Some(rule))
-            }
+        let mut found = read.map_err(labelled)?;
+        let is_about_own_rule = |warning: &Warning| {
+            warning.kind() == WarningKind::RuleFile || warning.remedy() == Some(&Remedy::StateRule)
         };
+        found.warnings.retain(|warning| !is_about_own_rule(warning));
+        found.warnings.extend(slips);
+        let found = reader.finish(found, Some(rule));
         found.map(|found| (found.format, found.pattern, found.warnings)).map_err(labelled)
     }
 }

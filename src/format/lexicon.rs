@@ -5,6 +5,7 @@ use super::draft::Draft;
 use super::plaintext;
 use super::text::{Line, Text};
 use crate::error::Result;
+use crate::warning::WarningKind;
 
 /// Splits an entry's first line into its name and the prose after it, or returns `None` for any
 /// other line. Text copied from the Lexicon's web page lacks the second colon.
@@ -40,7 +41,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text {
         if is_diagram(&line) || is_lettered_diagram(&line) && line.text.contains("..") {
             if has_ended {
-                draft.warn_of_second_pattern();
+                draft.warn(WarningKind::Unread, "only the first diagram was read");
                 break;
             }
             width = width.max(plaintext::read_row(line.text, (0, height), text, draft)?);

@@ -4,6 +4,7 @@
 
 use std::io::Write;
 
+use super::doubts::{self, Gaps};
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
 use super::{BufferedOutput, Format, metadata, plaintext};
@@ -36,14 +37,22 @@ pub(super) fn has_coordinates(text: Text<'_>) -> bool {
 
 /// Reads Life 1.05, Life 1.06 or a mixture of the two into the draft.
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut pen = Pen::for_text(text);
-    text.into_iter().try_for_each(|line| pen.read(line, text, draft))?;
-    let is_bits = |(x, y)| matches!((x, y), (0 | 1, 0 | 1));
-    let mut lines = text.filter(|line| line.is_data() || is_header(*line, text));
-    if has_coordinates(text) && lines.all(|line| only_coordinates(line.text).is_some_and(is_bits)) {
-        draft.warn_of_rival("two columns of 0 and 1 were read as coordinates", Format::Matrix);
+    let is_bare = has_coordinates(text) && !text.into_iter().any(|line| is_header(line, text));
+    if is_bare && draft.options.format.is_none() {
+        doubts::check_pairs(text, Format::Life106)?;
+        Gaps::default().count(text, |line| !line.text.is_empty()).check()?;
     }
-    Ok(())
+    // Rows that no `#P` places would fall on top of the coordinates above them.
+    let mut unplaced = text.take_while(|line| !line.text.starts_with("#P"));
+    if has_coordinates(text)
+        && let Some(row) = unplaced.find(|line| line.text.starts_with(plaintext::is_cell))
+    {
+        return Err(
+            text.fault(row.text, "expected two coordinates; this row may be another pattern's")
+        );
+    }
+    let mut pen = Pen::for_text(text);
+    text.into_iter().try_for_each(|line| pen.read(line, text, draft))
 }
 
 /// The state of the line-by-line reader, which decides where the next line's cells go. The XLife

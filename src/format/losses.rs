@@ -58,7 +58,7 @@ impl Attribute {
             Self::Chance => {
                 pattern.chance.is_random().then(|| format!("chance ({})", pattern.chance))
             }
-            Self::Table => pattern.rule().ok()?.table_to_embed().map(|_| "rule's table".into()),
+            Self::Table => pattern.rule_line.table_to_embed().map(|_| "rule's table".into()),
             Self::States if pattern.has_rule_with_marks() => Some(format!("marks of {rule}")),
             Self::States => pattern.cells.has_states().then(|| "states above 1".into()),
         }
@@ -108,7 +108,7 @@ impl Format {
         let is_far = |Rect { min, max }| {
             [min.x, min.y, max.x, max.y].into_iter().any(|at| i32::try_from(at).is_err())
         };
-        let rule = pattern.rule().unwrap_or_default();
+        let rule = pattern.rule_line.known_rule().cloned().unwrap_or_default();
         // Golly reads macrocell only with HashLife, which runs neither of these kinds of rule.
         let rule_without_macrocell =
             || match golly_reads_macrocell_under(&pattern.rule_line.to_string()) {
@@ -122,7 +122,7 @@ impl Format {
             (Self::Macrocell, _) => {
                 format!("Golly cannot load macrocell under {}, but can RLE", rule_without_macrocell()?)
             }
-            (Self::Rle, _) if gzipped && rule.table_to_embed().is_some() => {
+            (Self::Rle, _) if gzipped && pattern.rule_line.table_to_embed().is_some() => {
                 "Golly cannot load the rule's table from RLE that is gzipped, but can from plain RLE".into()
             }
             (Self::Rle | Self::Life105 | Self::Life106, _) if pattern.bounds().is_some_and(is_far) => {
@@ -138,8 +138,8 @@ impl Format {
 /// Whether `pattern` is under LifeHistory or LifeSuper.
 fn is_life_with_marks(pattern: &Pattern) -> bool {
     pattern
-        .rule()
-        .ok()
+        .rule_line
+        .known_rule()
         .and_then(|rule| rule.without_marks(false))
         .is_some_and(|base| base.is_life())
 }

@@ -1,9 +1,9 @@
 //! Reading and writing pattern files: a module for each format, and the parts that they share.
 //!
-//! A [`Reader`] decompresses and decodes its input (`stream`), splits it into lines (`text`), and
-//! works out the format from the content (`detect`). The format's own module then fills in a
-//! `Draft`, which becomes the pattern. Writing starts in `crate::writer`, which calls the `write_*`
-//! functions that are exported here.
+//! A [`Reader`] decompresses its input (`stream`), decodes it (`decoding`), cuts it into a part for
+//! each pattern (`split`), and works out a part's format from its content (`detect`). The format's
+//! own module then fills in a `Draft`, which becomes the pattern. Writing starts in `crate::writer`,
+//! which calls the `write_*` functions that are exported here.
 
 pub(crate) mod apgcode;
 mod archive;
@@ -11,9 +11,10 @@ mod builtin;
 mod cancellable;
 mod collection;
 mod dblife;
+mod decoding;
 mod detect;
+mod doubts;
 mod draft;
-mod fence;
 mod foreign;
 mod header;
 mod input;
@@ -30,6 +31,7 @@ mod reader;
 mod rle;
 mod rule_file;
 mod rule_search;
+mod split;
 mod sss;
 mod states;
 mod stream;
@@ -45,6 +47,7 @@ use std::io::{BufWriter, Write};
 pub(crate) use builtin::named_objects;
 pub(crate) use cancellable::Cancellable;
 pub(crate) use collection::numbered;
+pub use decoding::read_lines;
 pub use input::Input;
 pub(crate) use life::{write_105, write_106};
 pub(crate) use losses::Attribute;

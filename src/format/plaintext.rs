@@ -8,7 +8,7 @@ use nom::bytes::complete::take_while1;
 use nom::{IResult, Parser};
 
 use super::draft::Draft;
-use super::text::{Line, Text, after, is_space};
+use super::text::{Line, Text, is_space};
 use super::{BufferedOutput, metadata};
 use crate::error::Result;
 use crate::limits::Limits;
@@ -63,29 +63,8 @@ pub(super) fn read_row(
     Ok(x)
 }
 
-/// Cuts `text` off at the `!Name:` line that starts a second pattern. Returns the first pattern's
-/// text, and whether there is a second. `is_row` tells which lines are rows of cells.
-pub(super) fn first_pattern<'a>(
-    text: Text<'a>,
-    is_row: impl Fn(&Line<'a>) -> bool,
-) -> (Text<'a>, bool) {
-    let is_name = |line: &Line<'_>| {
-        line.text.strip_prefix('!').is_some_and(|rest| after("Name:", rest).is_some())
-    };
-    let mut lines = text;
-    let name = lines.find(&is_row).and_then(|_| lines.find(is_name));
-    match name.filter(|_| lines.any(|line| is_row(&line))) {
-        Some(name) => (text.up_to(name.text), true),
-        None => (text, false),
-    }
-}
-
-/// Reads the first plaintext pattern in `text` into the draft.
+/// Reads the plaintext pattern in `text` into the draft.
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let (text, has_second) = first_pattern(text, Line::is_data);
-    if has_second {
-        draft.warn_of_second_pattern();
-    }
     let margin = text.filter(Line::is_data).map(|line| line.indent).min().unwrap_or(0);
     let mut y = 0;
     let mut size = None;

@@ -1,5 +1,5 @@
 //! [`Reader`], the entry point for reading. It opens archives and compressed input, and hands the
-//! bytes to the reader for arrays, pictures or text.
+//! bytes to the reader for arrays or for pictures, or else to the splitter for text.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,12 +8,15 @@ use std::str::FromStr;
 
 use super::apgcode::Layering;
 use super::archive::{self, Listings, Member};
-use super::draft::{Found, Options};
-use super::rule_search::{FoundRule, Place, RuleSearch, folder_of};
-use super::stream::{self, Stream};
+use super::decoding::TextStream;
+use super::draft::{Draft, Found, Options, Several};
+use super::rule_search::{Place, RuleCache, RuleSearch, folder_of};
+use super::split::{Container, Part, Splitter};
+use super::stream::Stream;
 use super::table::{matrix, npy};
-use super::{Format, OutputFiles, detect, foreign, picture};
-use crate::error::{Error, ErrorKind, Result};
+use super::text::Text;
+use super::{Format, OutputFiles, detect, picture};
+use crate::error::{Error, Remedy, Result};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
@@ -22,8 +25,11 @@ use crate::warning::{Warning, WarningKind};
 /// Reads patterns in any [`Format`], which it detects from the content.
 ///
 /// The input may be gzipped, or be the only pattern in a zip archive, and text may be as untidy as
-/// people save and paste it. An input that could mean two different patterns gets a warning, whose
-/// remedy says how to choose the other reading.
+/// people save and paste it. An input that can well mean two different patterns is refused, and the
+/// error's remedy says how to choose. Of an input with several patterns the first is read, with a
+/// warning.
+///
+/// A reader and its clones compile each rule table only once, so keep one for a whole job.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     pub(super) limits: Limits,
@@ -32,6 +38,8 @@ pub struct Reader {
     pub(super) keeps_states: bool,
     pub(super) flattens: bool,
     pub(super) outputs: OutputFiles,
+    defers_tables: bool,
+    tables: RuleCache,
 }
 
 impl Reader {
@@ -62,7 +70,7 @@ impl Reader {
     }
 
     /// Sets the number of pixels along a cell's side in a picture. The default, 0, reads each pixel
-    /// as a cell, and warns if the picture looks enlarged.
+    /// as a cell, and refuses a picture that looks enlarged.
     #[must_use]
     pub fn cell_size(mut self, pixels: u32) -> Self {
         self.options.cell_size = (pixels > 0).then_some(pixels);
@@ -94,6 +102,22 @@ impl Reader {
         Self { flattens, ..self }
     }
 
+    /// Sets whether an input with several patterns is refused, with [`Remedy::NameOne`]. By default
+    /// its first is read.
+    #[must_use]
+    pub fn refuse_several(mut self, refuses: bool) -> Self {
+        self.options.several = if refuses { Several::Refuse } else { Several::TakeFirst };
+        self
+    }
+
+    /// Sets whether a pattern's rule table is compiled only when its rule is first asked for. That
+    /// saves time in converting files.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn defer_tables(self, defers_tables: bool) -> Self {
+        Self { defers_tables, ..self }
+    }
+
     /// Tells the reader which files the job is going to write. Reading an [`Input`](super::Input)
     /// then fails if one of them would replace it and lose any of its contents.
     #[must_use]
@@ -103,9 +127,9 @@ impl Reader {
 
     /// Adds a folder in which to look for Golly's rule files.
     ///
-    /// A rule that is no notation and no common name is looked for in this order: embedded in the
-    /// input, beside it or in its zip archive, in these folders, in those that the environment
-    /// variable `TORLIFE_RULE_PATH` lists, among the built-in tables, and in an installed Golly.
+    /// A name is looked for in this order: embedded in the input, beside it or in its zip archive,
+    /// among the common names of rules, in these folders, in those that the environment variable
+    /// `TORLIFE_RULE_PATH` lists, among the built-in tables, and in an installed Golly.
     #[must_use]
     pub fn rule_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.rule_dirs.push(folder.into());
@@ -113,26 +137,19 @@ impl Reader {
     }
 
     /// The rule that `text` stands for, with warnings of any typing slips in its file. The text may
-    /// be anything that a [`Rule`] is parsed from, a path that ends in `.rule`, or the name of such
-    /// a file in one of the [folders](Self::rule_dir).
+    /// be anything that a [`Rule`] is parsed from, the path of a rule file, or the name of
+    /// such a file in one of the [folders](Self::rule_dir).
     pub fn find_rule(&self, text: &str) -> Result<(Rule, Vec<Warning>)> {
-        self.find_rule_near(text, &[])
+        self.rule_search(&[]).given(text, &[])
     }
 
-    /// As [`Self::find_rule`], but it first looks in the places that are `near_input`.
-    pub(super) fn find_rule_near(
-        &self,
-        text: &str,
-        near_input: &[&dyn Place],
-    ) -> Result<FoundRule> {
-        self.rule_search(near_input).given(text)
-    }
-
-    fn rule_search<'a>(&'a self, near_input: &'a [&'a dyn Place]) -> RuleSearch<'a> {
+    /// A search for rule files that first looks in the places that are `near_input`.
+    pub(super) fn rule_search<'a>(&'a self, near_input: &'a [&'a dyn Place]) -> RuleSearch<'a> {
         RuleSearch {
             near_input,
             folders: &self.rule_dirs,
             outputs: &self.outputs,
+            cache: &self.tables,
             limits: &self.limits,
         }
     }
@@ -159,6 +176,9 @@ impl Reader {
     /// Flattens the pattern that was `found` if that is asked for, and gives it any new `rule`.
     pub(super) fn finish(&self, mut found: Found, rule: Option<Rule>) -> Result<Found> {
         let mut pattern = found.pattern;
+        if rule.is_none() && !self.defers_tables {
+            found.warnings.extend(pattern.rule_line.compile_table(&self.limits)?);
+        }
         // Which states are alive depends on the file's own rule, or else on the new one.
         let flattens_first = self.flattens && !pattern.is_rule_assumed;
         if flattens_first {
@@ -211,58 +231,91 @@ impl Reader {
         })
     }
 
+    /// Whether an input that starts with `head` is text that is cut into parts. A matrix takes many
+    /// bytes for each cell, so a long, wide one is read in pieces instead.
+    pub(super) fn splits(&self, head: &[u8], reads_each: bool) -> bool {
+        !archive::has_signature(head)
+            && !npy::has_signature(head)
+            && picture::format_of(head).is_none()
+            && (reads_each || matrix::streaming_reader(head, self.options).is_none())
+    }
+
+    /// The parts of the text in `stream`.
+    pub(super) fn parts<'a>(&self, stream: Stream<'a>, at_gaps: bool) -> Result<Splitter<'a>> {
+        let parts = Splitter::new(TextStream::new(stream.into_reader(), &self.limits), at_gaps)?;
+        if self.options.format.is_none() {
+            parts.refuse_script()?;
+        }
+        Ok(parts)
+    }
+
     /// Reads the pattern in a stream that is already decompressed and is not an archive.
     fn parse(&self, stream: Stream<'_>, near_input: &[&dyn Place]) -> Result<Found> {
-        let Self { limits, options, .. } = self;
-        // A matrix takes many bytes for each cell, so npy files and long, wide matrices are read in
-        // pieces rather than held in memory.
         let found = if npy::has_signature(&stream.head) {
-            npy::read(stream.into_reader(), *options, limits)
-        } else if let Some(matrix) = matrix::streaming_reader(&stream.head, *options) {
-            matrix?.read_in_pieces(stream.into_reader(), *options, limits)
+            self.with_draft(0, near_input, |mut draft| {
+                npy::read(stream.into_reader(), &mut draft).and_then(|format| draft.finish(format))
+            })?
+        } else if let Some(format) = picture::format_of(&stream.head) {
+            let bytes = stream.into_bytes(&self.limits)?;
+            self.with_draft(bytes.len(), near_input, |draft| picture::read(&bytes, format, draft))?
+        } else if let Some(matrix) = matrix::streaming_reader(&stream.head, self.options) {
+            self.with_draft(0, near_input, |mut draft| {
+                let text = TextStream::new(stream.into_reader(), &self.limits);
+                matrix?.read_in_pieces(text, &mut draft).and_then(|()| draft.finish(Format::Matrix))
+            })?
         } else {
-            self.parse_whole(stream.into_bytes(limits)?)
+            let first = self.parts(stream, false)?.next().transpose()?.unwrap_or_default();
+            let warning = first.has_others.then(|| self.options.several.check(Remedy::NameOne));
+            let (warning, mut found) = (warning.transpose()?, self.parse_part(&first, near_input)?);
+            found.warnings.extend(warning);
+            found
         };
+        // The text or the picture has been freed by now, since centring needs memory of its own.
+        found.centred_on_grid(&self.limits)
+    }
+
+    /// Reads one `part` of a text.
+    pub(super) fn parse_part(&self, part: &Part, near_input: &[&dyn Place]) -> Result<Found> {
+        self.with_draft(part.text.len(), near_input, |mut draft| {
+            draft.tables.clone_from(&part.tables);
+            draft.left_out = part.has_text_round_it.then_some("the text round the pattern");
+            let text = Text::after_lines(part.earlier_lines, &part.text).cancelled_by(draft.limits);
+            if part.container == Container::Svg {
+                super::rle::read(text, &mut draft).map_err(Error::without_position)?;
+                return draft.finish(Format::Svg);
+            }
+            let format = detect::read(text, &mut draft)?;
+            if part.container == Container::WebPage {
+                draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
+            }
+            draft.finish(format)
+        })
+    }
+
+    /// Calls `read` with an empty draft, and checks the pattern that it returns. The input takes up
+    /// `held_bytes` of memory meanwhile.
+    fn with_draft(
+        &self,
+        held_bytes: usize,
+        near_input: &[&dyn Place],
+        read: impl FnOnce(Draft<'_>) -> Result<Found>,
+    ) -> Result<Found> {
+        let (limits, rules) = (self.limits.less(held_bytes as u128), self.rule_search(near_input));
+        let mut draft = Draft::with_options(self.options, &limits);
+        draft.rules = Some(&rules);
+        let found = read(draft);
         // A cancellation ends a format's reader as the end of the input would, so neither its
         // pattern nor its error can be trusted.
         limits.check_cancel()?;
-        let mut found = found?;
-        self.rule_search(near_input).complete(&mut found)?;
-        if options.states.is_none() {
+        let found = found?;
+        if self.options.states.is_none() {
             found.pattern.check_states()?;
         }
-        match options.format {
+        match self.options.format {
             Some(stated) if stated != found.format => {
                 Err(Error::input(format!("this is {}, not {stated}", found.format)))
             }
-            _ => found.centred_on_grid(limits),
-        }
-    }
-
-    /// Reads a picture or a text that is all in memory. Takes `bytes` by value, so that they are
-    /// freed before the caller centres the cells, which needs memory of its own.
-    fn parse_whole(&self, bytes: Vec<u8>) -> Result<Found> {
-        let limits = self.limits.less(bytes.len() as u128);
-        if let Some(format) = picture::format_of(&bytes) {
-            return picture::read(&bytes, format, self.options, &limits);
-        }
-        let (text, limits) = stream::decode(&bytes, limits)?;
-        if picture::is_svg(&text) {
-            return picture::read_svg(&text, self.options, &limits);
-        }
-        match (detect::read(&text, self.options, &limits), foreign::is_script(&text)) {
-            (Err(error), true) if error.kind() == ErrorKind::Input => {
-                Err(foreign::no_pattern("this is a script, not a pattern"))
-            }
-            (Err(error), false) if error.kind() == ErrorKind::Input => {
-                Err(foreign::unread_list_error(&text).unwrap_or(error))
-            }
-            (Ok(mut found), true) => {
-                let message = "the pattern was taken from a script, which was not run";
-                found.warnings.push(Warning::new(WarningKind::Assumed, message));
-                Ok(found)
-            }
-            (outcome, _) => outcome,
+            _ => Ok(found),
         }
     }
 }

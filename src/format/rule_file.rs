@@ -1,76 +1,39 @@
-//! Rule files as people paste them: finding one within a pattern file or a forum post, and cleaning
-//! its lines for the parser in `model/rule`.
+//! The text of a rule file as people save or paste it, cleaned for the parser in `model/rule`.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
+use super::decoding::TextStream;
+use super::split::Splitter;
 use super::text::{Line, Text, is_space};
-use super::{fence, header};
-use crate::error::{Position, Result};
+use crate::error::Result;
 use crate::limits::Limits;
-use crate::model::rule::section_name;
+use crate::model::rule::stated_name;
 
-/// The most rule files that are looked for in one text.
-const MOST_RULE_FILES: usize = 16;
-
-/// Takes the rule files out of `text`, and returns what is left and the [`cleaned`] text of each.
-/// Both have blank lines in place of the other, so every line keeps its number for errors.
-pub(super) fn take_out<'a>(text: &'a str, limits: &Limits) -> Result<(Cow<'a, str>, Vec<String>)> {
-    let (mut remainder, mut files) = (String::new(), Vec::new());
-    if memchr::memmem::find(text.as_bytes(), b"@RULE").is_none() {
-        return Ok((text.into(), files));
-    }
-    limits.check_copies("the embedded rule", text.len() as u128, 2)?;
-    let starts_file = |line: &Line<'_>| {
-        fence::without_marks(line.text).is_some_and(|line| section_name(&line) == Some("@RULE"))
-    };
-    let mut rest = Text::new(text).cancelled_by(limits);
-    while files.len() < MOST_RULE_FILES
-        && let Some(start) = rest
-            .into_iter()
-            .find(starts_file)
-            .and_then(|line| line.text.get(line.text.find('@')?..))
-    {
-        remainder += rest.up_to(start).rest;
-        rest = rest.starting_at(start);
-        let end = end_of_file(rest);
-        let file = rest.up_to(end).rest;
-        files.push("\n".repeat(Position::of(start, text).line - 1) + &cleaned(file));
-        remainder.extend(file.matches(['\r', '\n']));
-        rest = rest.starting_at(end);
-    }
-    Ok(((remainder + rest.rest).into(), files))
+/// A rule file, with plain spaces and line feeds, and with no quoting.
+#[derive(Debug)]
+pub(super) struct RuleText {
+    /// The name after `@RULE`, or nothing if the file has no such line.
+    pub name: String,
+    pub text: String,
+    /// The number of the input's lines that come before the text, for the position of an error.
+    pub earlier_lines: usize,
 }
 
-/// What follows the rule file that `text` starts with. The file ends with its code block, at the
-/// next rule file, or at a pattern that comes after its table. Before the table, a pattern is only
-/// part of the rule's description.
-fn end_of_file(text: Text<'_>) -> &str {
-    let (mut has_table, mut first_comment) = (false, None);
-    for line in text.skip(1) {
-        let mark = ["[/code]", "[/CODE]", "```"].into_iter().find_map(|mark| line.text.find(mark));
-        match section_name(line.text) {
-            Some("@RULE") => return line.text,
-            Some("@TABLE" | "@TREE") => has_table = true,
-            _ if has_table && header::find(line).is_some() => {
-                return first_comment.unwrap_or(line.text);
-            }
-            _ => {}
+impl RuleText {
+    pub fn new(file: &str, earlier_lines: usize) -> Self {
+        let mut text = String::new();
+        for Line { text: line, indent } in Text::new(file) {
+            text.extend([&" ".repeat(indent), &line.replace(is_space, " "), "\n"]);
         }
-        if let Some(mark) = mark.filter(|_| has_table) {
-            return &line.text[mark..];
-        }
-        first_comment = line.text.starts_with('#').then(|| first_comment.unwrap_or(line.text));
+        Self { name: stated_name(&text).unwrap_or_default().into(), text, earlier_lines }
     }
-    &text.rest[text.rest.len()..]
-}
 
-/// The lines of a rule file with plain spaces and line feeds, and with no quoting and no marks of
-/// code blocks.
-pub(super) fn cleaned(file: &str) -> String {
-    let mut clean = String::new();
-    for Line { text, indent } in Text::new(file) {
-        let text = fence::without_marks(text).unwrap_or_default().replace(is_space, " ");
-        clean.extend([&" ".repeat(indent), &text, "\n"]);
+    /// The rule file in `bytes`, without any prose, code fences or example patterns round it.
+    pub fn read(bytes: &[u8], limits: &Limits) -> Result<Arc<Self>> {
+        let text = TextStream::new(bytes, limits).into_string()?;
+        limits.check_copies("the rule file", text.len() as u128, 4)?;
+        let found = Splitter::new(TextStream::of(text.clone(), limits), false)?.first_table()?;
+        // The older `.table`, `.tree` and `.colors` files have no headings.
+        Ok(found.unwrap_or_else(|| Self::new(&text, 0).into()))
     }
-    clean
 }

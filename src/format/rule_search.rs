@@ -1,24 +1,26 @@
 //! Finding the rule file that a name stands for.
 //!
-//! A notation or a common name never means a file. Any other name is looked for in this order:
-//! embedded in the input; beside it or in its zip archive; in the caller's folders; in those of
+//! A notation never means a file. A name is looked for in this order: embedded in the input; beside
+//! it or in its zip archive; among the common names of rules; in the caller's folders; in those of
 //! `TORLIFE_RULE_PATH`; among the built-in tables; and in the folders of an installed Golly.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::draft::Found;
-use super::stream::{self, Stream};
-use super::{OutputFiles, rule_file};
+use super::OutputFiles;
+use super::rule_file::RuleText;
+use super::stream::Stream;
+use crate::HashMap;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::file::OutputFile;
 use crate::limits::Limits;
-use crate::model::rule::{Rule, Table};
+use crate::model::pattern::RuleLine;
+use crate::model::rule::{self, Rule, RuleFile, is_only_code};
 use crate::system;
 use crate::text::excerpt;
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 
 /// The environment variable that lists folders of rule files, as `PATH` lists those of programs.
 const RULE_PATH: &str = "TORLIFE_RULE_PATH";
@@ -48,14 +50,34 @@ impl Place for PathBuf {
     }
 }
 
-/// Whether `path` is named as a rule file is. Such a file serves the patterns beside it.
+/// Whether `path` is named as one of Golly's files for rules is. Such a file serves the patterns
+/// beside it.
 pub(super) fn is_rule_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "rule")
+    let extension = path.extension().unwrap_or_default();
+    ["rule", "table", "tree", "colors", "icons"]
+        .iter()
+        .any(|own| extension.eq_ignore_ascii_case(own))
 }
 
 /// The folder that the file at `path` is in.
 pub(super) fn folder_of(path: &Path) -> PathBuf {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()
+}
+
+/// A rule file that has been parsed, with a warning for each kind of typing slip in it.
+type Parsed = (Arc<RuleFile>, Vec<Warning>);
+
+/// The rule files that have been parsed lately, by their names, their texts and whether they are
+/// installed. Each keeps its compiled rule, so a job compiles a table only once.
+pub(super) type RuleCache = Arc<Mutex<HashMap<(String, String, bool), Parsed>>>;
+
+/// The text of a rule file, and where it was found.
+struct Located {
+    text: Arc<RuleText>,
+    /// The path by which messages name it, unless it is embedded in the input.
+    path: Option<PathBuf>,
+    /// Whether torlife finds it by its name alone, wherever the pattern is.
+    is_installed: bool,
 }
 
 /// Where to look for a rule file, besides the places that are always searched.
@@ -66,66 +88,62 @@ pub(super) struct RuleSearch<'a> {
     pub folders: &'a [PathBuf],
     /// The job's outputs, none of which may replace a rule file that is given by its path.
     pub outputs: &'a OutputFiles,
+    pub cache: &'a RuleCache,
     pub limits: &'a Limits,
 }
 
 impl RuleSearch<'_> {
-    /// The rule that a user means by `text`: a notation, the path of a rule file, or its name.
-    pub fn given(&self, text: &str) -> Result<FoundRule> {
+    /// The rule that a user means by `text`: a notation, a name, or a rule file's path or text. The
+    /// name may be that of a file which is `embedded` in the input.
+    pub fn given(&self, text: &str, embedded: &[Arc<RuleText>]) -> Result<FoundRule> {
         let path = Path::new(text);
-        let is_path =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rule"));
-        match (Rule::from_notation(text), Table::stated_name(text)) {
-            (Ok(rule), _) => Ok((rule, Vec::new())),
-            (_, Some(name)) => {
-                Rule::from_table(name, &rule_file::cleaned(text), false, self.limits)
-            }
-            _ if is_path => {
-                self.outputs.spare_file(path)?;
-                let [stem, file_name] = [path.file_stem(), path.file_name()]
-                    .map(|part| part.unwrap_or_default().to_string_lossy());
-                let found = self.in_file(&folder_of(path), &file_name, &stem, false)?;
-                found.ok_or_else(|| Error::input("there is no such rule file").in_file(text))
-            }
-            _ => self.named(text.trim())?.ok_or_else(|| self.absence(text)),
-        }
+        let found = if let Some(name) = rule::stated_name(text) {
+            let text = RuleText::read(text.as_bytes(), self.limits)?;
+            Some(self.parse(name, Located { text, path: None, is_installed: false }, "")?)
+        } else if is_rule_file(path) {
+            Some(self.at_path(path)?)
+        } else {
+            Rule::may_be_table(text)
+                .then(|| self.named(text.trim(), embedded))
+                .transpose()?
+                .flatten()
+        };
+        let (file, slips) = match (found, Rule::from_notation(text)) {
+            (Some(found), _) => found,
+            (None, Ok(rule)) => return Ok((rule, Vec::new())),
+            (None, _) if path.is_file() => self.at_path(path)?,
+            (None, _) => return Err(self.absence(text)),
+        };
+        Ok((file.rule(self.limits)?, slips))
     }
 
-    /// Gives the pattern that was `found` the table that its rule names, if that is no notation.
+    /// Gives `line` the table that its rule's `name` stands for, if there is one, and returns any
+    /// warnings about that.
     ///
     /// If there is no such table, or it is in another file that cannot be used, the pattern keeps
     /// the name and its states. It can then be described and converted, but not run.
-    pub fn complete(&self, found: &mut Found) -> Result<()> {
-        let name = found.pattern.rule_line.foreign_rule().map(str::to_owned);
-        let mut embedded = None;
-        for text in std::mem::take(&mut found.rule_files) {
-            let stated = Table::stated_name(&text).unwrap_or_default();
-            if embedded.is_none() && Some(stated) == name.as_deref() {
-                let (rule, slips) = Rule::from_table(stated, &text, false, self.limits)?;
-                embedded = Some((rule, slips));
-            } else {
-                let message = format!(
-                    "the table '{}' was left out, since the pattern does not use it",
-                    excerpt(stated)
-                );
-                found.warnings.push(Warning::new(WarningKind::Unread, message));
-            }
+    pub fn complete(
+        &self,
+        line: &mut RuleLine,
+        name: &str,
+        embedded: &[Arc<RuleText>],
+    ) -> Result<Vec<Warning>> {
+        let is_foreign = line.foreign_rule().is_some();
+        if !is_foreign && (name.contains('/') || !Rule::may_be_table(name)) {
+            return Ok(Vec::new());
         }
-        let Some(name) = name else { return Ok(()) };
-        match embedded.map_or_else(|| self.named(&name), |rule| Ok(Some(rule))) {
-            Ok(Some((rule, slips))) => {
-                found.pattern.rule_line.set_rule(rule);
-                found.warnings.extend(slips);
+        let is_embedded = embedded.iter().any(|text| text.name == name);
+        match self.named(name, embedded) {
+            Ok(Some((file, slips))) => {
+                line.set_table(file);
+                return Ok(slips);
             }
-            Ok(None) => found.pattern.rule_line.set_refusal(self.absence(&name)),
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            Err(error) => {
-                let message = format!("the rule cannot be run: {error}");
-                found.warnings.push(Warning::new(WarningKind::RuleFile, message));
-                found.pattern.rule_line.set_refusal(error);
-            }
+            Ok(None) if is_foreign => line.set_refusal(self.absence(name)),
+            Ok(None) => {}
+            Err(error) if is_embedded || !is_foreign => return Err(error),
+            Err(error) => return line.refuse_table(error).map(|warning| vec![warning]),
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// The caller's folders, and then those of the environment.
@@ -135,65 +153,127 @@ impl RuleSearch<'_> {
         self.folders.iter().cloned().chain(listed).collect()
     }
 
-    /// The first table that has this `name`, or `None` if there is none.
-    fn named(&self, name: &str) -> Result<Option<FoundRule>> {
-        let file_name = file_name(name);
-        let near =
-            self.near_input.iter().map(|place| self.in_file(*place, &file_name, name, false));
-        let in_folder = |folder: PathBuf| self.in_file(&folder, &file_name, name, true);
-        let built_in =
-            std::iter::once_with(|| Ok(Rule::built_in_table(name).map(|rule| (rule, Vec::new()))));
-        near.chain(self.rule_folders().into_iter().map(in_folder))
-            .chain(built_in)
-            .chain(system::golly_rule_folders().into_iter().map(in_folder))
-            .find_map(Result::transpose)
-            .transpose()
+    /// The first table that has this `name`, or `None` if there is none. A file on the way that has
+    /// no table lends it its colours.
+    fn named(&self, name: &str, embedded: &[Arc<RuleText>]) -> Result<Option<Parsed>> {
+        let own = embedded.iter().filter(|text| text.name == name);
+        let own = own.map(|text| Located { text: text.clone(), path: None, is_installed: false });
+        let near = self.near_input.iter().map(|place| self.files_in(*place, name, false));
+        let in_folder = |folder: PathBuf| self.files_in(&folder, name, true);
+        let built_in = rule::built_in_file(name).map(|text| {
+            let text = RuleText::new(text, 0).into();
+            Ok(vec![Located { text, path: None, is_installed: true }])
+        });
+        let installed = Rule::from_notation(name).is_err().then(|| {
+            let golly = system::golly_rule_folders().into_iter().map(in_folder);
+            self.rule_folders().into_iter().map(in_folder).chain(built_in).chain(golly)
+        });
+        let mut colours = String::new();
+        for files in
+            [Ok(own.collect())].into_iter().chain(near).chain(installed.into_iter().flatten())
+        {
+            for file in files? {
+                if rule::has_table(&file.text.text) {
+                    // The built-in table keeps its own spelling of its name.
+                    let is_built_in = file.is_installed && file.path.is_none();
+                    let name = if is_built_in { file.text.name.clone() } else { name.into() };
+                    return self.parse(&name, file, &colours).map(Some);
+                }
+                colours.insert_str(0, &rule::colours_in(&file.text.text));
+            }
+        }
+        Ok(None)
     }
 
-    /// The table in the file `file_name` of `place`, under this `name`, or `None` if there is no
-    /// such file. As in Golly, `A-B.rule` takes the sections that it lacks from `A-shared.rule`.
-    fn in_file(
+    /// The files of `place` that may describe the rule with this `name`, with any table last.
+    fn files_in(&self, place: &dyn Place, name: &str, is_installed: bool) -> Result<Vec<Located>> {
+        let mut files = Vec::new();
+        for extension in ["rule", "colors", "table", "tree"] {
+            files.extend(self.file_in(place, &file_name(name, extension), is_installed)?);
+            if files.last().is_some_and(|file| rule::has_table(&file.text.text)) {
+                break;
+            }
+        }
+        Ok(files)
+    }
+
+    /// The file `file_name` of `place`, or `None` if there is none. As in Golly, `A-B.rule` takes the
+    /// sections that it lacks from `A-shared.rule`.
+    fn file_in(
         &self,
         place: &dyn Place,
         file_name: &str,
-        name: &str,
         is_installed: bool,
-    ) -> Result<Option<FoundRule>> {
-        let path = place.path().join(file_name);
+    ) -> Result<Option<Located>> {
         let text_of = |file_name: &str| {
-            let Some(bytes) = place.read(file_name, self.limits)? else { return Ok(None) };
-            // An example pattern may follow the table.
-            let (text, limits) = stream::decode(&bytes, self.limits.clone())?;
-            let table = rule_file::take_out(&text, &limits)?.1.into_iter().next();
-            Ok(Some(table.unwrap_or_else(|| rule_file::cleaned(&text))))
+            let bytes = place.read(file_name, self.limits);
+            let text = bytes.and_then(|bytes| {
+                bytes.map(|bytes| RuleText::read(&bytes, self.limits)).transpose()
+            });
+            text.map_err(|error| error.in_file(place.path().join(file_name).display()))
         };
-        let compile = |mut text: String| {
-            if let Some((family, _)) = file_name.rsplit_once('-')
-                && let Some(shared) = text_of(&format!("{family}-shared.rule"))?
-            {
-                text = Table::completed(&text, &shared);
+        let Some(mut text) = text_of(file_name)? else { return Ok(None) };
+        if let Some((family, _)) =
+            file_name.rsplit_once('-').filter(|_| file_name.ends_with(".rule"))
+            && let Some(shared) = text_of(&format!("{family}-shared.rule"))?
+        {
+            text = RuleText::new(&rule::completed(&text.text, &shared.text), text.earlier_lines)
+                .into();
+        }
+        Ok(Some(Located { text, path: Some(place.path().join(file_name)), is_installed }))
+    }
+
+    /// The table in the file at `path`, which is named after that file.
+    fn at_path(&self, path: &Path) -> Result<Parsed> {
+        self.outputs.spare_file(path)?;
+        let [stem, file_name] = [path.file_stem(), path.file_name()]
+            .map(|part| part.unwrap_or_default().to_string_lossy());
+        let absence = || Error::input("there is no such rule file").in_file(path.display());
+        let file = self.file_in(&folder_of(path), &file_name, false)?.ok_or_else(absence)?;
+        // Results would otherwise seem to be those of the well-known rule.
+        let suffix = if Rule::from_notation(&stem).is_ok() { "-table" } else { "" };
+        self.parse(&format!("{stem}{suffix}"), file, "")
+    }
+
+    /// Parses `file` under this `name`, with any further `colours`, unless that was done before.
+    fn parse(&self, name: &str, file: Located, colours: &str) -> Result<Parsed> {
+        const MOST_CACHED: usize = 16;
+        let Located { text, path, is_installed } = file;
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (name.to_owned(), format!("{}{colours}", text.text), is_installed);
+        if !cache.contains_key(&key) {
+            // Empty lines stand for those above the text, so that each line keeps its number.
+            let numbered = "\n".repeat(text.earlier_lines) + &key.1;
+            let parsed = RuleFile::parse(name, &numbered, is_installed, self.limits);
+            let (file, slips) = parsed.map_err(|error| {
+                path.iter().fold(error, |error, path| error.in_file(path.display()))
+            })?;
+            if cache.len() == MOST_CACHED {
+                cache.clear();
             }
-            let (rule, slips) = Rule::from_table(name, &text, is_installed, self.limits)?;
-            let located =
-                |slip: Warning| Warning::new(slip.kind(), format!("{}:{slip}", path.display()));
-            Ok((rule, slips.into_iter().map(located).collect()))
+            cache.insert(key.clone(), (file.into(), slips));
+        }
+        let (file, slips) = &cache[&key];
+        let located = |slip: &Warning| match &path {
+            Some(path) => Warning::new(slip.kind(), format!("{}:{slip}", path.display())),
+            None => slip.clone(),
         };
-        let found = text_of(file_name).and_then(|text| text.map(compile).transpose());
-        found.map_err(|error: Error| error.in_file(path.display()))
+        Ok((file.clone(), slips.iter().map(located).collect()))
     }
 
     /// The error for a `name` that is no rule. Unless it seems to be a mistyped notation, the
     /// error says where a file was looked for.
     fn absence(&self, name: &str) -> Error {
         let refusal = Rule::from_notation(name).err().unwrap_or_else(|| Error::input(name));
-        if name.contains(['/', ',']) || !name.starts_with(char::is_alphabetic) {
+        if name.contains(['/', ',']) || is_only_code(name) || !name.starts_with(char::is_alphabetic)
+        {
             return refusal;
         }
         let golly = system::golly_rule_folders().into_iter().filter(|folder| folder.is_dir());
         let near = self.near_input.iter().map(|place| place.path().to_owned());
         let places = near.chain(self.rule_folders()).chain(golly);
         let places = Vec::from_iter(places.map(|place| format!("'{}'", place.display())));
-        let file_name = excerpt(&file_name(name));
+        let file_name = excerpt(&file_name(name, "rule"));
         let message = match places.is_empty() {
             true => format!("{refusal}, and there is no folder in which to look for {file_name}"),
             false => format!("{refusal}, and there is no {file_name} in {}", places.join(" or ")),
@@ -202,40 +282,60 @@ impl RuleSearch<'_> {
     }
 }
 
-/// The name of the file for the rule with this `name`. As in Golly, slashes become underscores, so
-/// no name leads out of a folder.
-fn file_name(name: &str) -> String {
-    system::file_name_for(&format!("{}.rule", name.replace(['/', '\\'], "_")))
+/// The name of the file with this `extension` for the rule with this `name`. As in Golly, slashes
+/// become underscores, so no name leads out of a folder.
+fn file_name(name: &str, extension: &str) -> String {
+    system::file_name_for(&format!("{}.{extension}", name.replace(['/', '\\'], "_")))
 }
 
-/// Whether the rule file for `rule`, which is a table, already lies beside the file `output`. It is
+/// The path of the rule file for `table` that would lie beside the file `output`.
+fn path_beside(output: &Path, table: &str) -> PathBuf {
+    folder_of(output).join(file_name(rule::stated_name(table).unwrap_or_default(), "rule"))
+}
+
+/// Whether the table of `line`, whose text is `table`, already lies beside the file `output`. It is
 /// an error if a file of that name is there and holds another rule.
-pub(crate) fn has_table_beside(output: &Path, rule: &Rule, limits: &Limits) -> Result<bool> {
-    let (folder, name) = (folder_of(output), rule.to_string());
-    let search = RuleSearch { near_input: &[], folders: &[], outputs: &OutputFiles::new(), limits };
-    match search.in_file(&folder, &file_name(&name), &name, false) {
+pub(crate) fn has_table_beside(
+    output: &Path,
+    line: &RuleLine,
+    table: &str,
+    limits: &Limits,
+) -> Result<bool> {
+    let (path, name) = (path_beside(output, table), rule::stated_name(table).unwrap_or_default());
+    let (outputs, cache) = (&OutputFiles::new(), &RuleCache::default());
+    let search = RuleSearch { near_input: &[], folders: &[], outputs, cache, limits };
+    let is_same = |file: Located| {
+        Ok(file.text.text == table
+            || search.parse(name, file, "")?.0.rule(limits)? == line.rule()?)
+    };
+    let file = search.file_in(&folder_of(output), &file_name(name, "rule"), false);
+    match file.and_then(|file| file.map(is_same).transpose()) {
         Ok(None) => Ok(false),
-        Ok(Some((found, _))) if found == *rule => Ok(true),
+        Ok(Some(true)) => Ok(true),
         Err(error) if error.kind() != ErrorKind::Input => Err(error),
         _ => Err(Error::input(format!(
             "this format needs the rule's table in {}, but that file holds something else; \
              write to another folder, or as RLE",
-            folder.join(file_name(&name)).display()
+            path.display()
         ))),
     }
 }
 
-/// Writes the rule file for `rule`, which is a table, beside the file `output`, unless it is
+/// Writes `table`, the text of the table of `line`, beside the file `output`, unless it is
 /// [already there](has_table_beside).
-pub(crate) fn save_table_beside(output: &Path, rule: &Rule, limits: &Limits) -> Result<()> {
+pub(crate) fn save_table_beside(
+    output: &Path,
+    line: &RuleLine,
+    table: &str,
+    limits: &Limits,
+) -> Result<()> {
     // Threads that convert a folder may bring different tables of one name.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    if has_table_beside(output, rule, limits)? {
+    if has_table_beside(output, line, table, limits)? {
         return Ok(());
     }
-    let mut file =
-        OutputFile::create(&folder_of(output).join(file_name(&rule.to_string())).into())?;
-    file.write_all(rule.table().unwrap_or_default().as_bytes())?;
+    let mut file = OutputFile::create(&path_beside(output, table).into())?;
+    file.write_all(table.as_bytes())?;
     file.commit()
 }

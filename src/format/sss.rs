@@ -3,7 +3,7 @@
 
 use super::draft::Draft;
 use super::rle;
-use super::text::{Line, Text};
+use super::text::Text;
 use crate::error::Result;
 
 /// The rule and the RLE in `line`, or `None` if the line does not describe a ship. The fields are
@@ -21,15 +21,11 @@ pub(super) fn recognises(text: Text<'_>) -> bool {
     text.first_data().and_then(fields).is_some()
 }
 
-/// Reads the first ship in `text` into the draft.
+/// Reads the one ship in `text` into the draft.
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut lines = text.filter(Line::is_data);
-    let Some((rule, cells)) = lines.next().and_then(|line| fields(line.text)) else {
+    let Some((rule, cells)) = text.first_data().and_then(fields) else {
         return rle::read(text, draft);
     };
-    if lines.next().is_some() {
-        draft.warn_of_second_pattern();
-    }
     draft.offer_rule(rule).map_err(|error| text.locate(rule, error))?;
     rle::read(text.starting_at(cells).up_to(&cells[cells.len()..]), draft)
 }

@@ -1,7 +1,6 @@
 //! How to interpret the state numbers in a file, which depends on the file's rule.
 
 use crate::error::{Error, Result};
-use crate::model::pattern::RuleLine;
 
 /// What the state numbers of a file's cells mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,14 +14,6 @@ pub(super) enum States {
 }
 
 impl States {
-    /// What the states mean under the rule of `line`.
-    ///
-    /// Any state is allowed under a rule that may be a table, since that is found only later.
-    pub fn of_rule(line: &RuleLine) -> Self {
-        let rule = line.foreign_rule().is_none().then(|| line.rule().ok()).flatten();
-        Self::counted(rule.map_or(256, |rule| rule.states()))
-    }
-
     /// The interpretation for an ordinary rule with `count` states.
     pub fn counted(count: u16) -> Self {
         if count > 2 { Self::Counted(count) } else { Self::Two }

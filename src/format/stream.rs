@@ -1,13 +1,9 @@
-//! The first steps of reading: undoing gzip compression, and decoding bytes to text.
+//! The first step of reading: undoing gzip compression, and looking at how the input starts.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 use flate2::bufread::MultiGzDecoder;
 
-use super::foreign;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
@@ -100,38 +96,4 @@ impl<R: Read> Read for Decompressor<R> {
             io::Error::other(Error::input(message).caused_by(error))
         })
     }
-}
-
-/// Guesses the encoding of the text in `bytes`, which may be only its start unless it `is_whole`.
-pub(super) fn guess_encoding(
-    bytes: &[u8],
-    is_whole: bool,
-    limits: &Limits,
-) -> Result<&'static Encoding> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Skip chunks of pure ASCII. Megabytes of cells say nothing about the comments' encoding, and
-    // would slow the detector down.
-    for chunk in bytes.chunks(1 << 12).filter(|chunk| !chunk.is_ascii()) {
-        limits.check_cancel()?;
-        detector.feed(chunk, false);
-    }
-    detector.feed(&[], is_whole);
-    // Naming a Western top-level domain makes the detector prefer Windows-1252 when it has only a
-    // byte or two to go on.
-    Ok(detector.guess(Some(b"edu"), Utf8Detection::Allow))
-}
-
-/// Decodes `bytes` to text, guessing the encoding. Also returns `limits`, less the memory that the
-/// text takes. Text with a NUL character is refused as a binary file.
-pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<(Cow<'_, str>, Limits)> {
-    let encoding = guess_encoding(bytes, true, &limits)?;
-    // Valid UTF-8 is borrowed. Otherwise the decoder reserves for the worst case, which is three
-    // bytes of UTF-8 for each input byte.
-    let room = if std::str::from_utf8(bytes).is_ok() { 0 } else { 3 * bytes.len() as u128 };
-    limits.check_memory("the decoded input", room)?;
-    let (text, ..) = encoding.decode(bytes);
-    if memchr::memchr(0, text.as_bytes()).is_some() {
-        return Err(foreign::binary_file_error(bytes));
-    }
-    Ok((text, limits.less(room)))
 }

@@ -17,11 +17,11 @@ use nom::combinator::all_consuming;
 use nom::multi::separated_list1;
 use nom::{IResult, Parser};
 
-use super::draft::Draft;
+use super::doubts::Gaps;
+use super::draft::{Draft, Options};
 use super::text::{Line, Text, is_space, only_coordinates};
 use super::{Format, metadata, plaintext};
-use crate::error::Result;
-use crate::warning::WarningKind;
+use crate::error::{Error, Remedy, Result};
 
 /// The symbols that a grid may use, from lightest to heaviest.
 ///
@@ -98,7 +98,6 @@ impl<'a> Drawing<'a> {
     /// Finds the grid in `text`, below any comments, dividers and stated size. `None` if the text
     /// is not such a grid.
     fn find(text: Text<'a>) -> Option<Self> {
-        let (text, _) = plaintext::first_pattern(text, is_row);
         let opening = || text.take_while(|line| !is_row(line) || is_banner(line));
         let after = |line: Line<'a>| text.starting_at(&line.text[line.text.len()..]);
         let body = opening().filter(is_comment_line).last().map_or(text, after);
@@ -197,15 +196,14 @@ impl<'a> Drawing<'a> {
             || (self.is_spaced && light == '.')
     }
 
-    /// If the grid is valid plaintext but means something else as two symbols, a warning that says
-    /// how plaintext reads it.
+    /// If the grid is valid plaintext but means something else as two symbols, what is in doubt.
     fn ambiguity(&self) -> Option<String> {
         match self.symbols {
             (' ', _) if self.is_spaced => {
-                Some("the spaces between cells were read as dead cells".into())
+                Some("the spaces may be dead cells, or may only separate the cells".into())
             }
             (light, heavy) if !self.is_unlike_plaintext() && plaintext::is_live(light) => {
-                Some(format!("both {light} and {heavy} were read as live cells"))
+                Some(format!("{light} may be dead here, or alive as {heavy} is"))
             }
             _ => None,
         }
@@ -250,55 +248,43 @@ pub(super) fn could_read(text: Text<'_>) -> bool {
     Drawing::find(text).is_some()
 }
 
-/// Reads the grid in `text` into the draft. An ambiguous grid is read as plaintext would read it,
-/// with a warning, unless the caller chose the format.
+/// Reads the grid in `text` into the draft. An ambiguous grid is refused, unless the caller chose
+/// the format or said which symbol is alive.
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let drawing =
         Drawing::find(text).ok_or_else(|| text.fault(text.rest, "expected two symbols"))?;
     drawing.check(text)?;
-    let (text, has_second) = plaintext::first_pattern(text, is_row);
-    if has_second {
-        draft.warn_of_second_pattern();
+    let Options { format, invert, .. } = draft.options;
+    if let Some(doubt) = drawing.ambiguity().filter(|_| format.is_none() && !invert) {
+        let cause =
+            format!("{doubt}; write . for a dead cell, or name the format if none is meant");
+        let cause = if drawing.symbols.0 == ' ' { cause } else { doubt };
+        return Err(Error::input(cause).with_remedy(Remedy::ReadAs(Format::Plaintext.name())));
+    }
+    // If every dead cell is written out, an empty line cannot be meant as a row of dead cells.
+    let is_full = drawing.ragged_row.is_none() && drawing.symbols.0 != ' ';
+    if is_full && format.is_none() {
+        Gaps::default().count(drawing.rows, is_row).check()?;
     }
     text.filter(is_comment_line)
         .try_for_each(|line| metadata::read_comment_line(draft, line.text))?;
 
-    let ambiguity = drawing.ambiguity().filter(|_| draft.options.format.is_none());
-    ambiguity.iter().for_each(|ambiguity| draft.warn_of_rival(ambiguity, Format::Plaintext));
-    let step = if drawing.is_spaced && ambiguity.is_none() { 2 } else { 1 };
+    let step = if drawing.is_spaced { 2 } else { 1 };
     let width = drawing.longest.div_ceil(step);
-    let invert = draft.options.invert && ambiguity.is_none();
-    let is_alive = |symbol: char| match ambiguity {
-        Some(_) => !is_gap(symbol),
-        None => (symbol == drawing.symbols.1) != invert,
-    };
-    // If every dead cell is written out, an empty line cannot be meant as a row of dead cells.
-    let is_full = drawing.ragged_row.is_none() && drawing.symbols.0 != ' ' && ambiguity.is_none();
-    let mut height = 0;
-    let mut empty_lines = 0;
+    let (mut height, mut empty_lines) = (0, 0);
     for line in drawing.rows.filter(|line| !is_comment_line(line)) {
         if line.text.is_empty() {
-            empty_lines += 1;
+            empty_lines += i128::from(height > 0 && !is_full);
             continue;
         }
-        match std::mem::take(&mut empty_lines) {
-            1.. if height > 0 && is_full => warn_of_empty_lines(draft),
-            lines if height > 0 => height += lines,
-            _ => {}
-        }
+        height += std::mem::take(&mut empty_lines);
         let indent = std::iter::repeat_n(' ', line.indent - drawing.margin);
         let padding = std::iter::repeat_n(' ', if invert { width } else { 0 });
         let row = indent.chain(characters(line)).step_by(step).chain(padding).take(width);
-        draft.add_row((0, height), row.map(|symbol| Ok(is_alive(symbol))))?;
+        draft
+            .add_row((0, height), row.map(|symbol| Ok((symbol == drawing.symbols.1) != invert)))?;
         height += 1;
     }
     draft.size = Some((width as u128, height as u128));
-    draft.centres_size = ambiguity.is_none();
     Ok(())
-}
-
-/// Warns that empty lines between rows were skipped. They may have separated two patterns.
-pub(super) fn warn_of_empty_lines(draft: &mut Draft<'_>) {
-    let message = "empty lines between rows were passed over, and the rows read as one pattern";
-    draft.warn(WarningKind::Assumed, message);
 }

@@ -79,13 +79,12 @@ fn an_apgcode_may_name_its_rule() {
 #[test]
 fn no_state_is_dropped_in_silence() {
     for (body, wanted) in [
-        (".A$2.A$3A$2B!", "'B' was read as dead, since the rule has no state 2"),
-        ("2B$2B!", "no state 2"),
-        ("AO!", "no state 15"),
-        ("AX", "no state 24"),
+        (".A$2.A$3A$2B!", "'B' seems to be state 2"),
+        ("2B$2B!", "state 2"),
+        ("AO!", "state 15"),
+        ("AX", "state 24"),
     ] {
-        let warnings = read(format!("x = 3, y = 1, rule = B3/S23\n{body}")).1;
-        assert!(warnings.contains(wanted), "{body}: {warnings}");
+        is_refused(format!("x = 3, y = 1, rule = B3/S23\n{body}"), wanted);
     }
     is_glider("x = 3, y = 3\nBo$2Bo$3o!");
     is_glider("x = 3, y = 3\n.O$2.O$3O!");
@@ -211,8 +210,8 @@ fn what_is_not_one_board_is_refused_by_name() {
         ("id,start.1,start.2,start.3\n1,1,0,1\n2,0,1,1\n", "each row is a board"),
         ("\t1\t\n1\t\t\n\t\t1\n", "2:1: the tabs up to this row leave a field empty"),
         ("0\t\t1\t1\n1\t0\t\t1\n", "field empty"),
-        ("\t1\t1\t1\n1\t1\t1\t\n", "field empty"),
-        (",1,\n1,1,1\n", "1:1: "),
+        ("\t1\t1\t1\n1\t1\t1\t\n", "left empty"),
+        (",1,\n1,1,1\n", "left empty"),
         ("id\tx\ty\tnote\n\t1\t2\t7\n", "empty"),
         ("[0, 0, 1, 0, -1, 5]", "Golly cell list"),
         ("MATLAB 5.0 MAT-file\0", "MATLAB"),
@@ -281,7 +280,7 @@ fn an_archive_is_listed_once_for_all_the_inputs_in_it() {
 fn the_marks_of_a_code_block_are_no_comments() {
     for (text, comments) in [
         (format!("{RLE}[/code]"), &[][..]),
-        (format!("{}[/CODE] Bye", RLE.trim_end()), &["Bye"]),
+        (format!("{}[/CODE] Bye", RLE.trim_end()), &[]),
         (format!("{RLE}```"), &[]),
         (format!("{RLE}#C [[ ZOOM 4 ]][/code]"), &["[[ ZOOM 4 ]]"]),
         (format!("[code]{RLE}#C [[ ZOOM 4 ]][/code]\nBye"), &["[[ ZOOM 4 ]]"]),
@@ -331,4 +330,13 @@ fn a_cancellation_is_never_taken_for_the_end_of_the_input() {
         let kinds = [read.unwrap_err().kind(), written.unwrap_err().kind()];
         assert_eq!(kinds, [ErrorKind::Cancelled; 2], "{format}");
     }
+}
+
+/// The bits are those of 0, 1 and the least positive number in IEEE 754's binary16.
+#[test]
+fn a_tiny_half_float_is_not_taken_for_zero() {
+    let array =
+        |bits: [u16; 2]| npy("<f2", "(1, 2)", false, bits.map(u16::to_le_bytes).as_flattened());
+    assert_eq!(cells(&read(array([0, 0x3c00])).0), [(1, 0)]);
+    is_refused(array([1, 0x3c00]), "holds 0.0000000596");
 }

@@ -116,21 +116,13 @@ fn coordinates_are_found_by_name_or_in_pairs() {
 }
 
 #[test]
-fn what_can_mean_two_patterns_names_the_option_for_the_other() {
+fn what_is_left_unread_or_could_be_read_otherwise_is_named() {
     let scratch = Scratch::new();
-    for (text, usual, format, other) in [
-        ("1 1\n1 0\n0 1", ".O OO", "matrix", "OO O .O"),
-        ("1,1\n1,0\n0,1", "OO O .O", "coordinates", ".O OO"),
-        ("XO\nOX", "OO OO", "cells", "O .O"),
-        ("O O\nO O", "O.O O.O", "cells", "OO OO"),
-    ] {
-        scratch.write("in", text);
-        scratch.says(0, "convert in", &format!("--from {format}"));
-        assert_eq!(scratch.cells("convert in"), drawn(usual), "{text}");
-        assert_eq!(scratch.cells(&format!("convert in --from {format} --strict")), drawn(other));
-    }
+    scratch.write("in", "1,1\n1,0\n0,1");
+    scratch.says(0, "convert in", "--from coordinates");
+    assert_eq!(scratch.cells("convert in"), drawn("OO O .O"));
+    assert_eq!(scratch.cells("convert in --from coordinates --strict"), drawn(".O OO"));
     scratch.says(1, "convert in --from npy", "npy");
-    assert!(read("0,1,0\n\n1,1,1\n").1.contains("empty lines"));
     assert!(read("[[0,1,0]]\n[[1,1,1]]").1.contains("second pattern"));
     assert!(read("x,y,colour\n1,2,red").1.contains("'colour'"));
 }

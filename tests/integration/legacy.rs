@@ -15,7 +15,7 @@ fn dblife_has_counts_and_a_corner() {
 fn xlife_has_offsets_steps_and_spaces() {
     assert_eq!(cells(&read("#R 10 20\n1 0\n#R -5 0\n0 0\n#A\n2 2").0), [(-5, 0), (2, 2), (11, 20)]);
     assert_eq!(cells(&read("#D\n1 0\n1 1\n-2 1\n1 0\n1 0\n").0), GLIDER);
-    assert_eq!(cells(&read("#D\n#D A remark\n1 0\n1 0\n").0), [(1, 0)]);
+    assert_eq!(cells(&read("#D\n#D A remark\n2 0\n2 0\n").0), [(2, 0)]);
     assert_eq!(cells(&read("#P 0 0\n *\n  *\n***\n").0), GLIDER);
 }
 
@@ -64,7 +64,7 @@ fn a_lexicon_entry_gives_its_name_and_first_diagram() {
     let (pattern, warning) =
         read(":flier: (p4) It flies,\n   e.g. so:\n\t.*.\n\t..*\n\t***\n   Or not:\n\t**\n\t**\n");
     assert_eq!((cells(&pattern), pattern.name()), (GLIDER.into(), Some("flier")));
-    assert!(warning.contains("second pattern"));
+    assert!(warning.contains("only the first diagram"));
     assert!(refusal(":a: Words\n\t.*.\n\t.a*\n\t***\n").to_string().starts_with("3:2"));
 }
 

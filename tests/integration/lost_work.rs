@@ -85,7 +85,7 @@ fn a_list_of_pieces_takes_the_memory_of_one_line() {
     scratch.write("long", format!("o! at=0,0\n{comments}o! at=2,0"));
     assert_eq!(scratch.cells("compose --pieces long --max-memory 1M"), [(0, 0), (2, 0)]);
     scratch.write("wide", "#".repeat(1 << 22));
-    scratch.says(3, "compose --pieces wide --max-memory 1M", "wide: a line needs more memory");
+    scratch.says(3, "compose --pieces wide --max-memory 1M", "wide: the input needs more memory");
     let utf16 = "\u{feff}o! at=1,2\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     scratch.write("utf16", Vec::from_iter(utf16));
     assert_eq!(scratch.cells("compose --pieces utf16"), [(1, 2)]);
@@ -117,8 +117,9 @@ fn a_signal_ends_compose_while_it_waits_for_more_pieces() {
     let scratch = Scratch::new();
     let mut command = scratch.command("compose --pieces /dev/stdin -o a.rle");
     let mut child = Running(command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-    // The warning of an overlap shows that both lines have been read.
-    child.0.stdin.as_mut().unwrap().write_all(b"block\nblock\n").unwrap();
+    // The list is read in large blocks. The warning of an overlap shows that the first has been.
+    let list = format!("block\nblock\n{}", "# A comment.\n".repeat(100_000));
+    child.0.stdin.as_mut().unwrap().write_all(list.as_bytes()).unwrap();
     BufReader::new(child.0.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     kill(nix::unistd::Pid::from_raw(child.0.id() as i32), Signal::SIGTERM).unwrap();
     wait_until(|| child.0.try_wait().unwrap().is_some());

@@ -159,8 +159,8 @@ const CASES: &[Case] = &[
     ("info", "--duplicates", Effect, "p.rle"),
     ("info", "--ignore phase", Effect, "glider obo$b2o$bo! --duplicates"),
     ("info", "--ignore phase", Warning, "glider"),
-    ("info convert analyze", "--each", Effect, "codes"),
-    ("find", "--each", Effect, "! glider codes"),
+    ("info convert analyze", "--each", Effect, "rows"),
+    ("find", "--each", Effect, "! block rows"),
     ("info convert analyze", "--each", Warning, "--hashsoup a"),
     ("diff", "--ignore phase,position", Effect, "! glider obo$b2o$bo!"),
     ("find", "--remove", Effect, "! block p.rle -o -"),
@@ -230,6 +230,7 @@ fn outcome(arguments: &str, drawn: &[u8]) -> (Outcome, String) {
         "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n100000",
     );
     scratch.write("codes", "xs4_33\nxq4_153");
+    scratch.write("rows", "OO\nOO\n\nOOO");
     scratch.write("list", "block at=30,30");
     scratch.write("drawn.png", drawn);
     scratch.write("old/gen-000099.png", drawn);

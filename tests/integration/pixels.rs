@@ -37,8 +37,7 @@ fn an_enlarged_picture_is_told_its_cell_size() {
         let side = 4 * size + line;
         let picture =
             encoded(ImageBuffer::from_fn(side, side, |x, y| Luma([255 * u8::from(!is_ink(x, y))])));
-        let (_, warnings) = Reader::new().read(&picture[..]).unwrap();
-        assert_eq!(warnings[0].remedy(), Some(&Remedy::StateCellSize(size)));
+        assert_eq!(refusal(&picture).remedy(), Some(&Remedy::StateCellSize(size)));
         let (pattern, warnings) = Reader::new().cell_size(size).read(&picture[..]).unwrap();
         assert_eq!((cells(&pattern), warnings), (GLIDER.into(), vec![]));
         assert!(Reader::new().cell_size(50).read(&picture[..]).is_err());

@@ -99,7 +99,7 @@ fn a_numbered_name_is_an_input_anywhere() {
     assert_eq!(scratch.cells("compose --pieces in/list")[0], (9, 9));
     scratch.says(1, "run in/post.txt#9", "from 1 to 8");
     scratch.says(2, "run in/post.txt#1 --csv in/post.txt", "is an input");
-    scratch.says(0, "convert in/post.txt", "--each");
+    scratch.says(0, "run in/post.txt", "FILE#2");
     scratch.write("in/post.txt#2", "o!");
     assert_eq!(scratch.cells("convert in/post.txt#2"), [(0, 0)]);
     scratch.write("one.csv", "0,1,1\n1,1,0");

@@ -131,3 +131,10 @@ fn the_draws_of_chance_are_the_same_for_ever() {
     let spared = scratch.cells("run 10o! --at -5,-3 --rule B/S -g 1 --alpha 0.5 --seed 9");
     assert_eq!(spared, [-5, -4, -2, -1, 1, 2, 3].map(|x| (x, -3)));
 }
+
+#[test]
+fn a_stored_run_with_chance_goes_on_under_it() {
+    let whole = "run --soup 0.3 --seed 7 --torus 21x13 --alpha 0.5 --noise 0.01 -g 30 -o -";
+    let scratch = with_stored(&["chance-1.rle"]);
+    assert_eq!(scratch.ok("run stored/chance-1.rle --until 30 -o -"), scratch.ok(whole));
+}

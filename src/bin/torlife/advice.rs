@@ -90,11 +90,12 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         }
         Remedy::ListBuiltins => "'torlife patterns' lists those",
         Remedy::LowerCap => "lower -g to count it as capped",
+        Remedy::NameOne => "name one as FILE#1",
         Remedy::NameRuleDir => "--rule-dir names a folder that has it",
         Remedy::RaiseCap => "raise -g",
-        Remedy::ReadAs(format) => return Some(format!("--from {format} picks the other reading")),
+        Remedy::ReadAs(format) => return Some(format!("--from {format} reads it as that")),
         Remedy::ReadEach => {
-            "name the second as FILE#2, or read all of them with --each in info, convert, analyze or find"
+            "name one as FILE#2, or take them all with --each in info, convert, analyze or find"
         }
         Remedy::Replace => "use another folder, or --force to replace what is there",
         Remedy::RerunShards { indices, count, tasks, .. } => {

@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 
-use torlife::{Error, ErrorKind, Input, Limits, Pattern, Remedy, Result};
+use torlife::{Error, ErrorKind, Input, Limits, Pattern, Reader, Remedy, Result};
 
 use crate::Context;
 use crate::console::Console;
@@ -29,22 +29,42 @@ impl InputOptions {
         if files.is_empty() && !world.has_soup() {
             return Err(Error::new(ErrorKind::Input, "there are no files to read"));
         }
-        Ok(Batch { files, each: self.each, limits: limits.clone() })
+        Ok(Batch::new(files, self.each, world, limits))
     }
+}
+
+/// Which patterns of a file are worked on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Splitting {
+    /// Its only one. A file with several is refused.
+    None,
+    /// All that it plainly has.
+    Plain,
+    /// All that `--each` finds.
+    Each,
 }
 
 /// The patterns that a subcommand is to work on.
 pub struct Batch {
     /// The files, of which there are none if the pattern is a soup.
     pub files: Vec<Input>,
-    /// Whether a file may hold several patterns.
-    pub each: bool,
+    pub splitting: Splitting,
+    reader: Reader,
     limits: Limits,
 }
 
+/// A pattern to work on, after the index of its file.
+type Job = (usize, Input);
+
 impl Batch {
-    /// Loads each pattern and calls `work` on it, as [`run`] does. Then prints the warnings about
-    /// it, and passes the result to `report`.
+    /// The patterns of `files`. `each` is the value of `--each`.
+    pub fn new(files: Vec<Input>, each: bool, world: &WorldOptions, limits: &Limits) -> Self {
+        let splitting = if each { Splitting::Each } else { Splitting::Plain };
+        Self { files, splitting, reader: world.reader(limits), limits: limits.clone() }
+    }
+
+    /// Loads each pattern, or the soup, and calls `work` on it, as [`Self::for_each`] does. Then
+    /// prints the warnings about it, and passes the result to `report`.
     pub fn run<T: Send>(
         &self,
         world: &WorldOptions,
@@ -52,69 +72,99 @@ impl Batch {
         work: impl Fn(Pattern, &mut Source, &Limits) -> Result<T> + Sync,
         mut report: impl FnMut(T, Source) -> Result<()>,
     ) -> Result<()> {
-        let reader = world.reader(&self.limits);
-        let jobs: Box<dyn Iterator<Item = Option<Input>>> = match &self.files[..] {
-            [] => Box::new([None].into_iter()),
-            files if self.each => {
-                Box::new(files.iter().flat_map(|file| file.each(&reader)).map(Some))
-            }
-            files => Box::new(files.iter().cloned().map(Some)),
-        };
-        let load_and_work = |input: &Option<Input>, limits: &Limits| {
-            let (pattern, mut source) = world.load(input.as_ref(), limits, context)?;
+        let load_and_work = |input: Option<&Input>, limits: &Limits| {
+            let (pattern, mut source) = world.load(input, limits, context)?;
             let result = work(pattern, &mut source, limits);
             Ok((result.map_err(|error| error.in_file(&source.label))?, source))
         };
-        run(jobs, &self.limits, &context.console, load_and_work, |(result, source)| {
+        let mut report = |(result, source): (T, Source)| {
             context.console.warn_about(&source.label, &source.warnings);
             context.console.with_bar_hidden(|| report(result, source))
-        })
-        .map(drop)
-    }
-}
-
-/// Calls `work` on each job in parallel, and passes the results to `report` in the order of `jobs`.
-/// Returns the number of jobs.
-///
-/// When a job fails, its error is printed and the others go on; the error returned at the end
-/// counts the failures. A lone job's error is returned as it is. Cancellation, a `--rule` that
-/// names no rule, or an error from `report`, ends the batch at once.
-pub fn run<Job: Send, T: Send>(
-    jobs: impl Iterator<Item = Job>,
-    limits: &Limits,
-    console: &Console,
-    work: impl Fn(&Job, &Limits) -> Result<T> + Sync,
-    mut report: impl FnMut(T) -> Result<()>,
-) -> Result<u64> {
-    let (known_length, mut jobs) = (jobs.size_hint().1, jobs.peekable());
-    let first = jobs.next();
-    if let (Some(only), None) = (&first, jobs.peek()) {
-        let spinner = console.spinner("working");
-        let result = work(only, limits)?;
-        drop(spinner);
-        return report(result).map(|()| 1);
-    }
-    let bar = match known_length {
-        Some(length) => console.bar(length as u64, "files"),
-        None => console.counter("patterns"),
-    };
-    let (mut count, mut failures) = (0, 0);
-    torlife::batch::stream(first.into_iter().chain(jobs), limits, work, |_, outcome| {
-        bar.inc(1);
-        count += 1;
-        match outcome {
-            Err(error) if is_unknown_rule(&error) => Err(error),
-            Err(error) if error.kind() != ErrorKind::Cancelled => {
-                console.error(&error);
-                failures += 1;
-                Ok(())
-            }
-            outcome => report(outcome?),
+        };
+        if self.files.is_empty() {
+            let spinner = context.console.spinner("working");
+            let result = load_and_work(None, &self.limits)?;
+            drop(spinner);
+            return report(result);
         }
-    })?;
-    match failures {
-        0 => Ok(count),
-        _ => Err(Error::new(ErrorKind::Input, format!("{failures} of {count} inputs failed"))),
+        let work = |_, input: &Input, limits: &Limits| load_and_work(Some(input), limits);
+        self.for_each(context.console, work, report).map(drop)
+    }
+
+    /// Calls `work` in parallel with each pattern and the index of its file, and passes the results
+    /// to `report` in order. Returns the number of patterns.
+    ///
+    /// When one fails, its error is printed and the others go on; the error returned at the end
+    /// counts the failures. A lone pattern's error is returned as it is. Cancellation, a `--rule`
+    /// that names no rule, or an error from `report`, ends the batch at once.
+    pub fn for_each<T: Send>(
+        &self,
+        console: &Console,
+        work: impl Fn(usize, &Input, &Limits) -> Result<T> + Sync,
+        mut report: impl FnMut(T) -> Result<()>,
+    ) -> Result<u64> {
+        let work = |(file, input): &Job, limits: &Limits| work(*file, input, limits);
+        let files = self.files.iter().cloned().enumerate();
+        // Most files have one pattern, so a file is cut up only once it has been found to have more.
+        // A pipe cannot be read twice, so it is cut up at once.
+        let is_cut_first = self.splitting == Splitting::Each
+            || self.splitting == Splitting::Plain && self.files.iter().any(Input::may_block);
+        let needs_cutting = |error: &Error| {
+            self.splitting == Splitting::Plain && error.remedy() == Some(&Remedy::NameOne)
+        };
+        let mut jobs: Box<dyn Iterator<Item = Job>> = match is_cut_first {
+            true => Box::new(files.flat_map(|file| self.cut(file))),
+            false => Box::new(files),
+        };
+        let known_length = jobs.size_hint().1;
+        let first = Vec::from_iter(jobs.by_ref().take(2));
+        let (jobs, known_length): (Box<dyn Iterator<Item = Job>>, _) = match &first[..] {
+            [only] => {
+                let spinner = console.spinner("working");
+                let outcome = work(only, &self.limits);
+                drop(spinner);
+                match outcome {
+                    Err(error) if needs_cutting(&error) => (self.cut(only.clone()), None),
+                    outcome => return report(outcome?).map(|()| 1),
+                }
+            }
+            _ => (Box::new(first.into_iter().chain(jobs)), known_length),
+        };
+        let bar = match known_length {
+            Some(length) => console.bar(length as u64, "files"),
+            None => console.counter("patterns"),
+        };
+        let (mut count, mut failures) = (0, 0);
+        let mut accept = |outcome: Result<T>| {
+            count += 1;
+            match outcome {
+                Err(error) if error.kind() != ErrorKind::Cancelled && !is_unknown_rule(&error) => {
+                    console.error(&error);
+                    failures += 1;
+                    Ok(())
+                }
+                outcome => report(outcome?),
+            }
+        };
+        torlife::batch::stream(jobs, &self.limits, work, |job, outcome| {
+            bar.inc(1);
+            if !outcome.as_ref().is_err_and(needs_cutting) {
+                return accept(outcome);
+            }
+            torlife::batch::stream(self.cut(job), &self.limits, work, |_, outcome| accept(outcome))
+        })?;
+        match failures {
+            0 => Ok(count),
+            _ => Err(Error::new(ErrorKind::Input, format!("{failures} of {count} inputs failed"))),
+        }
+    }
+
+    /// A job for each pattern of a file.
+    fn cut(&self, (index, file): Job) -> Box<dyn Iterator<Item = Job>> {
+        match self.splitting {
+            Splitting::Each => Box::new(file.each(&self.reader).map(move |input| (index, input))),
+            _ => Box::new(file.patterns(&self.reader).map(move |input| (index, input))),
+        }
     }
 }
 

@@ -7,14 +7,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use torlife::{
-    Destination, Error, ErrorKind, Format, Input, Limits, OutputFiles, Pattern, Result, Warning,
+    Collection, Destination, Error, ErrorKind, Format, Input, Limits, OutputFiles, Pattern, Result,
     Writer,
 };
 
+use crate::batch::Batch;
 use crate::chance::ChanceOptions;
 use crate::options::{AnalysisOptions, EACH_HELP, INPUT_HELP, StyleOptions};
 use crate::world::{Source, WorldOptions};
-use crate::{Context, batch, usage, values};
+use crate::{Context, usage, values};
 
 #[derive(clap::Args)]
 #[command(mut_arg("engine", |engine| engine.help("Has no effect on a conversion")))]
@@ -107,13 +108,16 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let format = arguments.to.map_or_else(|| Format::of(&destination), Ok)?;
     destination.check()?;
     arguments.warn_of_idle_options(format, context);
-    if arguments.each && !arguments.inputs.is_empty() {
-        return convert_into_one(arguments, destination, format, &limits, context);
-    }
-    let input = arguments.inputs.first().map(Input::new);
-    let source = convert(arguments, input.as_ref(), destination, format, &limits, context)?;
-    print_seed_and_warnings(&source, context);
-    Ok(())
+    let files = match arguments.inputs.first() {
+        Some(_) if arguments.each => arguments.files(&limits)?,
+        Some(input) => vec![Input::new(input)],
+        None => {
+            let source = convert(arguments, None, destination, format, &limits, context)?;
+            print_seed_and_warnings(&source, context);
+            return Ok(());
+        }
+    };
+    convert_into_one(arguments, files, destination, format, &limits, context)
 }
 
 impl Arguments {
@@ -127,17 +131,23 @@ impl Arguments {
         context.warn_unless(analyzes, &["max-work"], "when nothing is analyzed");
     }
 
-    /// Loads one input, or the soup if `input` is `None`, and edits its metadata.
+    /// Loads one input, or the soup if `input` is `None`, to be written as `format`, and edits its
+    /// metadata.
     fn load(
         &self,
         input: Option<&Input>,
+        format: Format,
         limits: &Limits,
         context: &Context,
     ) -> Result<(Pattern, Source)> {
+        let defers_tables = format != Format::Apgcode && !format.is_drawn();
+        let context = &Context { defers_tables, ..context.clone() };
         let (pattern, mut source) = self.world.load(input, limits, context)?;
         let (pattern, _) = self.chance.apply(pattern, &self.world, &mut source, context);
         source.check_strict(self.strict)?;
-        self.style.record_use(&pattern, false, context);
+        if format.is_drawn() {
+            self.style.record_use(&pattern, false, context);
+        }
         Ok((self.metadata.apply(pattern), source))
     }
 
@@ -169,7 +179,7 @@ fn convert(
     let must_hold_all =
         format.is_drawn() && input.map_or(Ok(false), |input| outputs.replaces(input))?;
     let context = &context.writing(outputs);
-    let (pattern, mut source) = arguments.load(input, limits, context)?;
+    let (pattern, mut source) = arguments.load(input, format, limits, context)?;
     if let (Destination::Path(path), Some(_)) = (&destination, &arguments.out_dir) {
         create_folder(path.parent().unwrap_or(path))?;
     }
@@ -179,10 +189,11 @@ fn convert(
     Ok(source)
 }
 
-/// Writes every pattern of every input to `destination`, one after another. If any fails, the file
-/// is not written, since it may be taking the place of one of the inputs.
+/// Writes every pattern of `files` to `destination`, one after another. If any fails, the file is
+/// not written, since it may be taking the place of one of the inputs.
 fn convert_into_one(
     arguments: &Arguments,
+    files: Vec<Input>,
     destination: Destination,
     format: Format,
     limits: &Limits,
@@ -190,24 +201,36 @@ fn convert_into_one(
 ) -> Result<()> {
     let mut outputs = OutputFiles::new();
     outputs.add_collection(&destination, format)?;
-    let context = &context.writing(outputs);
-    let mut collection =
-        arguments.writer(format, limits).collection(destination).map_err(|error| {
-            match error.kind() {
-                ErrorKind::Usage => usage(format!("{error}; --out-dir writes a file for each")),
-                _ => error,
-            }
-        })?;
-    let (files, reader) = (arguments.files(limits)?, arguments.world.reader(limits));
-    let inputs = files.iter().flat_map(|file| file.each(&reader));
-    let load = |input: &Input, limits: &Limits| arguments.load(Some(input), limits, context);
-    batch::run(inputs, limits, &context.console, load, |(pattern, mut source)| {
-        let loss = collection.add(&pattern).map_err(|error| error.in_file(&source.label))?;
-        source.warnings.extend(loss);
+    let collecting = &context.writing(outputs);
+    let open = || {
+        let collection = arguments.writer(format, limits).collection(destination.clone());
+        collection.map_err(|error| match error.kind() {
+            ErrorKind::Usage => usage(format!(
+                "{error}; name one as FILE#1, or write a file for each with --out-dir"
+            )),
+            _ => error,
+        })
+    };
+    let mut collection = arguments.each.then(open).transpose()?;
+    // A file's only pattern is saved at once, since any format can take it.
+    let load_or_save = |_, input: &Input, limits: &Limits| {
+        if arguments.each || input.number().is_some() {
+            let (pattern, source) = arguments.load(Some(input), format, limits, collecting)?;
+            return Ok((Some(pattern), source));
+        }
+        Ok((None, convert(arguments, Some(input), destination.clone(), format, limits, context)?))
+    };
+    let batch = Batch::new(files, arguments.each, &arguments.world, limits);
+    batch.for_each(context.console, load_or_save, |(pattern, mut source)| {
+        if let Some(pattern) = pattern {
+            let opened = collection.take().map_or_else(open, Ok)?;
+            let loss = collection.insert(opened).add(&pattern);
+            source.warnings.extend(loss.map_err(|error| error.in_file(&source.label))?);
+        }
         print_seed_and_warnings(&source, context);
         Ok(())
     })?;
-    collection.finish()
+    collection.map_or(Ok(()), Collection::finish)
 }
 
 /// Converts all the inputs in parallel into `folder`, the value of `--out-dir`.
@@ -223,22 +246,10 @@ fn convert_many(
     let extension = format!("{}{}", format.extension(), if arguments.gzip { ".gz" } else { "" });
     let outputs = torlife::batch::output_paths(&files, folder, &extension);
     let paths: HashSet<&PathBuf> = outputs.iter().flatten().map(|(path, _)| path).collect();
-    let reader = arguments.world.reader(limits);
-    // A job is an input, its number if it is one of several in its file, and that file's output.
-    type Job<'a> = (Input, Option<u64>, &'a Result<(PathBuf, Option<Warning>)>);
-    let whole_files = files.iter().zip(&outputs);
-    let jobs: Box<dyn Iterator<Item = Job<'_>>> = match arguments.each {
-        false => Box::new(whole_files.map(|(file, output)| (file.clone(), None, output))),
-        true => Box::new(whole_files.flat_map(|(file, output)| {
-            file.each(&reader).zip(1..).map(move |(input, number)| {
-                let number = (input.source() != file.source()).then_some(number);
-                (input, number, output)
-            })
-        })),
-    };
-    let work = |(input, number, output): &Job<'_>, limits: &Limits| {
-        let (path, renamed) = output.as_ref().map_err(|clash| Error::new(clash.kind(), clash))?;
-        let own_path = number.map(|number| torlife::batch::numbered_path(path, number));
+    let work = |file: usize, input: &Input, limits: &Limits| {
+        let (path, renamed) =
+            outputs[file].as_ref().map_err(|clash| Error::new(clash.kind(), clash))?;
+        let own_path = input.number().map(|number| torlife::batch::numbered_path(path, number));
         if let Some(path) = own_path.as_ref().filter(|path| paths.contains(path)) {
             let message = format!("{} is the output of another input", path.display());
             return Err(Error::new(ErrorKind::Input, message).in_file(input.label()));
@@ -248,7 +259,8 @@ fn convert_many(
         source.warnings.extend(renamed.clone());
         Ok(source)
     };
-    let count = batch::run(jobs, limits, &context.console, work, |source| {
+    let batch = Batch::new(files, arguments.each, &arguments.world, limits);
+    let count = batch.for_each(context.console, work, |source| {
         print_seed_and_warnings(&source, context);
         Ok(())
     })?;

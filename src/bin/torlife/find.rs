@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use torlife::compare::Needle;
 use torlife::{Destination, Input, Limits, OutputFiles, Pattern, Result};
 
-use crate::batch::{Batch, InputOptions};
+use crate::batch::{Batch, InputOptions, Splitting};
 use crate::options::LimitOptions;
 use crate::reporter::Reporter;
 use crate::saving::SaveOptions;
@@ -54,8 +54,11 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let Arguments { saving, world, .. } = arguments;
     let limits = arguments.limits.limits(context);
-    let batch = arguments.inputs.list(world, &limits)?;
+    let mut batch = arguments.inputs.list(world, &limits)?;
     let pattern_uses_stdout = arguments.check_output(&batch)?;
+    if saving.output.is_some() {
+        batch.splitting = Splitting::None;
+    }
     saving
         .warn_of_idle_options(saving.output.as_ref().map(|_| saving.check()).transpose()?, context);
     context.warn_unless(!batch.files.is_empty(), &["each"], "on a soup");
@@ -109,7 +112,7 @@ impl Arguments {
     /// goes to standard output, in which case the matches are not listed.
     fn check_output(&self, batch: &Batch) -> Result<bool> {
         let Some(output) = &self.saving.output else { return Ok(false) };
-        if batch.files.len() > 1 || batch.each {
+        if batch.files.len() > 1 || batch.splitting == Splitting::Each {
             return Err(usage("-o takes just one INPUT, without --each"));
         }
         if output.is_stdout() && (self.json || self.csv.is_some())

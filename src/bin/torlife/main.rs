@@ -107,12 +107,17 @@ enum Command {
 
 /// What every subcommand needs besides its arguments: a way to print messages, a way to learn
 /// that it has been asked to stop, and the list of options that may need a warning.
+#[derive(Clone)]
 struct Context<'a> {
     console: &'a Console,
     signals: &'a Signals,
     options: &'a GivenOptions,
     /// The files that will be written. Every input is checked against these as it is read.
     outputs: OutputFiles,
+    /// Whether the first pattern of an input that has several is taken, as Golly takes it.
+    takes_first_pattern: bool,
+    /// Whether the work is likely to need no rule table to be compiled.
+    defers_tables: bool,
 }
 
 impl Context<'_> {
@@ -134,8 +139,14 @@ fn main() -> ExitCode {
     let (Arguments { command, quiet }, options) =
         parse(system::arguments().collect()).unwrap_or_else(|error| error.exit());
     let signals = Signals::install(matches!(command, Command::Watch(_)));
-    let (console, outputs) = (&Console::new(quiet), OutputFiles::new());
-    let context = Context { console, signals: &signals, options: &options, outputs };
+    let context = Context {
+        console: &Console::new(quiet),
+        signals: &signals,
+        options: &options,
+        outputs: OutputFiles::new(),
+        takes_first_pattern: matches!(command, Command::Run(_) | Command::Watch(_)),
+        defers_tables: false,
+    };
     let outcome = dispatch(command, &context);
     if outcome.is_ok() {
         context.warn_of_unused_options();

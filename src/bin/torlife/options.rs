@@ -14,7 +14,7 @@ pub const INPUT_HELP: &str = "A file in any format, - for standard input, a buil
 pub const INPUTS_HELP: &str = "Files in any format, folders, zip archives, - for standard input, built-in names (acorn), apgcodes (xq4_153) or RLE ('bo$2bo$3o!')";
 
 /// The help for `--each`.
-pub const EACH_HELP: &str = "Read every pattern of a file that holds several, such as a forum post, a list of apgcodes or an N x H x W array. The Nth is named FILE#N";
+pub const EACH_HELP: &str = "Also cut a file into patterns where that is a choice: at the empty lines of plaintext or of a table, and into the boards of an N x H x W array. The Nth is named FILE#N";
 
 /// The help for `--colors`.
 pub const COLORS_HELP: &str =

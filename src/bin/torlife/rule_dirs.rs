@@ -13,6 +13,10 @@ pub struct RuleDirs {
     /// and comes before the folders of TORLIFE_RULE_PATH and of an installed Golly
     #[arg(long, value_name = "DIR", value_parser = existing_folder)]
     rule_dir: Vec<PathBuf>,
+
+    /// The reader whose clones serve the whole job, so that each table is compiled once.
+    #[arg(skip)]
+    reader: Reader,
 }
 
 fn existing_folder(text: &str) -> Result<PathBuf> {
@@ -24,7 +28,7 @@ fn existing_folder(text: &str) -> Result<PathBuf> {
 impl RuleDirs {
     /// A reader that looks for rule files in these folders.
     pub fn reader(&self, limits: &Limits) -> Reader {
-        self.rule_dir.iter().fold(Reader::new().limits(limits.clone()), Reader::rule_dir)
+        self.rule_dir.iter().fold(self.reader.clone().limits(limits.clone()), Reader::rule_dir)
     }
 
     /// The rule that `text` names when there is no input, or Life if there is no text. Any warnings

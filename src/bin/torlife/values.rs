@@ -211,7 +211,7 @@ pub struct RuleOption {
 /// plane.
 pub fn rule(text: &str) -> torlife::Result<RuleOption> {
     // The path of a rule file may have a colon too, after the letter of a Windows drive.
-    Ok(match text.rsplit_once(':').filter(|(_, grid)| !grid.contains('.')) {
+    Ok(match text.rsplit_once(':').filter(|(_, grid)| !grid.contains(['.', '/', '\\'])) {
         None => RuleOption { rule: Some(rule_name(text)?), grid: None },
         Some(("", grid)) => RuleOption { rule: None, grid: Some(grid.parse()?) },
         Some((rule, "")) => {
@@ -235,7 +235,9 @@ pub fn rule_or_range(text: &str) -> torlife::Result<RuleOption> {
 /// Checks a rule as far as that can be done without looking for its file.
 pub fn rule_name(text: &str) -> torlife::Result<String> {
     let is_notation = text.trim().is_empty()
-        || text.contains(['/', ',']) && !text.to_lowercase().ends_with(".rule");
+        || text.contains(['/', ','])
+            && !text.to_lowercase().ends_with(".rule")
+            && !std::path::Path::new(text).is_file();
     if is_notation {
         text.parse::<Rule>()?;
     }

@@ -252,6 +252,8 @@ impl WorldOptions {
     /// Reads `input`, and applies `--rule`.
     fn read(&self, input: &Input, limits: &Limits, context: &Context) -> Result<(Pattern, Source)> {
         let reader = self.reader(limits).before_writing(context.outputs.clone());
+        let reader =
+            reader.refuse_several(!context.takes_first_pattern).defer_tables(context.defers_tables);
         let read = || match self.rule() {
             Some(rule) => input.identify_under(rule, &reader),
             None => input.identify(&reader),

@@ -15,7 +15,8 @@ pub(crate) use write::write;
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text, after, spaces};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
+use crate::format::Format;
 use crate::model::cells::{plane_has, planes_for};
 use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{Bitmap, LEAF_LEVEL, Node, Square, Store, Tree};
@@ -66,10 +67,11 @@ fn read_nodes(text: Text<'_>, draft: &Draft<'_>) -> Result<LiveCells> {
         last = line;
     }
     let Some(Entry { node, level, .. }) = entries.pop() else { return Ok(LiveCells::default()) };
-    if entries.iter().any(|entry| !entry.is_used && !entry.node.is_empty()) {
-        return Err(
-            text.fault(last, "the file is truncated: its last node does not hold all the others")
-        );
+    let has_unused = entries.iter().any(|entry| !entry.is_used && !entry.node.is_empty());
+    if has_unused && draft.options.format.is_none() {
+        let cause = "the last node does not hold all the others, so either the file is truncated, \
+                     or it is macrocell with unused nodes";
+        return Err(text.fault(last, cause).with_remedy(Remedy::ReadAs(Format::Macrocell.name())));
     }
     let half = 1 << (level - 1);
     let mut root = Square { node, level, corner: (-half, 1 - half) };

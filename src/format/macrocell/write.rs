@@ -8,7 +8,6 @@ use crate::format::{BufferedOutput, metadata};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::quadtree::{Node, Square, Store};
-use crate::model::rule::Rule;
 
 pub(crate) fn write(
     pattern: &Pattern,
@@ -18,8 +17,8 @@ pub(crate) fn write(
     let mut store = Store::new();
     let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
     // Golly reads only the form with states under a rule table, even one with two.
-    let needs_states = |rule: Rule| rule.states() > 2 || rule.table().is_some();
-    let has_states = pattern.cells.has_states() || pattern.rule().is_ok_and(needs_states);
+    let line = &pattern.rule_line;
+    let has_states = pattern.cells.has_states() || line.states() > Some(2) || line.is_table();
     if has_states {
         // Each leaf may have 84 smaller squares that no other has, and each takes an entry.
         limits.check_copies("the quadtree", store.bytes() as u128, 32)?;

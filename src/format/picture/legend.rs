@@ -8,9 +8,11 @@ use gif::streaming_decoder::{Decoded, OutputBuffer, StreamingDecoder};
 
 use super::Lattice;
 use crate::error::{Error, Remedy, Result};
+use crate::format::decoding::TextStream;
 use crate::format::draft::Draft;
+use crate::format::split::Splitter;
 use crate::format::text::Text;
-use crate::format::{rle, rle_text, rule_file};
+use crate::format::{rle, rle_text};
 use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
@@ -99,10 +101,12 @@ pub(super) fn read(text: &str, draft: &mut Draft<'_>) -> Result<Legend> {
         return Err(Error::input("the picture is zoomed out, so it does not show single cells")
             .with_remedy(Remedy::DrawSingleCells));
     }
-    let (metadata, rule_files) = rule_file::take_out(metadata, draft.limits)?;
-    rle::read(Text::new(&metadata), draft)?;
-    draft.rule_files = rule_files;
-    if legend.colours.len() == 1 && draft.pattern.rule().is_ok_and(|rule| rule.states() > 2) {
+    for part in Splitter::new(TextStream::of(metadata.into(), draft.limits), false)?.take(1) {
+        let part = part?;
+        draft.tables = part.tables;
+        rle::read(Text::new(&part.text), draft)?;
+    }
+    if legend.colours.len() == 1 && draft.pattern.rule_line.states() > Some(2) {
         draft
             .warn(WarningKind::Unread, "this picture gives back its live cells, but no dying ones");
     }

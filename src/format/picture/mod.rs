@@ -14,9 +14,9 @@ use image::{DynamicImage, GenericImageView, ImageError, ImageFormat, ImageReader
 
 pub(crate) use lattice::Lattice;
 pub(crate) use legend::{KEYWORD, Legend};
-pub(super) use svg::{is_svg, read_svg};
+pub(super) use svg::{is_svg, rle_in_svg};
 
-use super::draft::{Draft, Found, Options};
+use super::draft::{Draft, Found};
 use super::text::Text;
 use super::{Cancellable, Format, header};
 use crate::HashMap;
@@ -52,15 +52,10 @@ pub(super) fn format_of(bytes: &[u8]) -> Option<Format> {
 }
 
 /// Reads the image `bytes` as a pattern, taking each cell from the pixel at its centre.
-pub(super) fn read(
-    bytes: &[u8],
-    format: Format,
-    options: Options,
-    limits: &Limits,
-) -> Result<Found> {
-    let picture = decode(bytes, limits)?;
-    let limits = limits.less(picture.as_bytes().len() as u128);
-    let mut draft = Draft::with_options(options, &limits);
+pub(super) fn read(bytes: &[u8], format: Format, mut draft: Draft<'_>) -> Result<Found> {
+    let picture = decode(bytes, draft.limits)?;
+    let limits = draft.limits.less(picture.as_bytes().len() as u128);
+    draft.canvas.set_aside(picture.as_bytes().len() as u128)?;
     if has_later_frames(bytes, format) {
         draft.warn(WarningKind::Unread, "only the first frame of the animation was read");
     }
@@ -113,7 +108,7 @@ pub(super) fn read(
     Ok(found)
 }
 
-/// Works out a legend and the live colours for a picture that has no legend, and warns if the
+/// Works out a legend and the live colours for a picture that has no legend, and fails if the
 /// result is doubtful. `ink` gives the live colours if they are already known.
 fn guess_legend(
     picture: &DynamicImage,
@@ -141,15 +136,17 @@ fn guess_legend(
         && middles().all(|pixel| ink.is_alive(pixel) == ink.is_alive(first))
         && middles().any(|pixel| pixel != first)
     {
-        let message = "the picture has more than two colours, all on one side of mid grey";
-        draft.warn(WarningKind::Assumed, message);
+        let message = "the picture has more than two colours, all on one side of mid grey; \
+                       save it in two colours";
+        return Err(Error::input(message));
     }
     if draft.options.cell_size.is_none()
         && let Some(size) =
             apparent_cell_size((width, height), limits, |x, y| ink.is_alive(colour(picture, x, y)))
     {
-        let message = "the picture looks enlarged, but each pixel was read as a cell";
-        draft.warn_of_guess(message, Remedy::StateCellSize(size));
+        let message =
+            format!("the picture looks enlarged, so a cell may be {size} pixels wide or 1");
+        return Err(Error::input(message).with_remedy(Remedy::StateCellSize(size)));
     }
     let lattice = Lattice { columns, rows, scale, ..Lattice::default() };
     Ok((Legend { corner: Cell::default(), lattice, width, colours: Vec::new() }, ink))

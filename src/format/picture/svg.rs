@@ -3,10 +3,6 @@
 
 use super::KEYWORD;
 use crate::error::{Error, Result};
-use crate::format::draft::{Draft, Found, Options};
-use crate::format::text::Text;
-use crate::format::{Format, foreign, rle, rule_file, web_page};
-use crate::limits::Limits;
 
 /// Whether `text` is an SVG document.
 pub(in crate::format) fn is_svg(text: &str) -> bool {
@@ -15,21 +11,13 @@ pub(in crate::format) fn is_svg(text: &str) -> bool {
     root.is_some_and(|tag| tag.starts_with("<svg"))
 }
 
-/// Reads the pattern in the metadata of the SVG document `text`.
-pub(in crate::format) fn read_svg(text: &str, options: Options, limits: &Limits) -> Result<Found> {
-    let escaped = text.split_once(&format!("id=\"{KEYWORD}\"")).and_then(|(_, rest)| {
-        rest.split_once('>').and_then(|(_, rest)| rest.split_once("</metadata"))
-    });
-    let Some((escaped, _)) = escaped else {
-        return Err(foreign::no_pattern(
+/// The RLE in the metadata of the SVG document `text`, with its special characters still escaped.
+pub(in crate::format) fn rle_in_svg(text: &str) -> Result<&str> {
+    let element = text.split_once(&format!("id=\"{KEYWORD}\"")).map(|(_, rest)| rest);
+    let inside = element.and_then(|rest| rest.split_once('>')?.1.split_once("</metadata"));
+    inside.map(|(rle, _)| rle).ok_or_else(|| {
+        Error::no_pattern(
             "this SVG does not hold its cells; only one that torlife drew, and not zoomed out, does",
-        ));
-    };
-    let embedded = web_page::visible_text(escaped, limits)?;
-    let (cells, rule_files) = rule_file::take_out(&embedded, limits)?;
-    let mut draft = Draft::with_options(options, limits);
-    draft.rule_files = rule_files;
-    rle::read(Text::new(&cells).cancelled_by(limits), &mut draft)
-        .map_err(Error::without_position)?;
-    draft.finish(Format::Svg)
+        )
+    })
 }

@@ -297,18 +297,16 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Adds the last cells to the draft, and warns if a letter that was read as dead or alive is
-    /// more likely a state that the rule lacks. A body that does not end in `!` needs a call of
-    /// this.
+    /// Adds the last cells to the draft. Fails if a letter that was read as dead or alive is more
+    /// likely a state that the rule lacks. A body that does not end in `!` needs a call of this.
     pub fn finish(&mut self, draft: &mut Draft<'_>) -> Result<()> {
         if let Some(letter) = self.doubtful_letter
             && (self.has_state_one || !self.has_two_state_letter)
         {
-            let reading = if letter == 'B' { "dead" } else { "alive" };
             let state = letter as u8 - b'@';
             let message =
-                format!("'{letter}' was read as {reading}, since the rule has no state {state}");
-            draft.warn_of_guess(message, Remedy::StateRule);
+                format!("'{letter}' seems to be state {state}, but the rule has only two");
+            return Err(Error::input(message).with_remedy(Remedy::StateRule));
         }
         self.flush(draft)
     }

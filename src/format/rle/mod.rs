@@ -13,7 +13,7 @@ pub(crate) use write::write;
 
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
-use super::{fence, header, metadata};
+use super::{header, metadata};
 use crate::error::Result;
 use crate::warning::WarningKind;
 
@@ -101,7 +101,7 @@ fn read_preamble<'a>(
         } else if let Some(stated) = metadata::stated_rule(line) {
             rule = Some(stated);
         } else if !line.starts_with('#') {
-            fence::without_marks(line).map_or(Ok(()), |line| keep_prose(&line, draft))?;
+            draft.add_comment(line)?;
         } else if after("#Life 1.0", line).is_none() && line != "#M" {
             match metadata::split_tag(line) {
                 (Some('P' | 'R'), rest) if only_coordinates(rest).is_some() => {
@@ -137,34 +137,17 @@ fn read_extension(fields: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result
 }
 
 /// Keeps everything after the final `!` as comments: the `rest` of its line, and then `text`. A
-/// rule stated there is used, unless there is a second pattern that it may belong to.
+/// rule that is stated there is used.
 fn read_epilogue(rest: &str, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let lines = Text::new(rest).chain(text).map(|line| line.text).filter(|line| !line.is_empty());
-    let lines = lines.filter_map(fence::without_marks);
-    let is_alone = !lines.clone().any(|line| starts_pattern(&line));
-    for line in lines {
-        match metadata::stated_rule(&line).filter(|_| is_alone) {
+    for Line { text: line, .. } in Text::new(rest).chain(text).filter(|line| !line.text.is_empty())
+    {
+        match metadata::stated_rule(line) {
             Some(rule) => draft.offer_rule(rule)?,
-            None if line.starts_with('#') => draft.add_comment(metadata::split_tag(&line).1)?,
-            None => keep_prose(&line, draft)?,
+            None if line.starts_with('#') => draft.add_comment(metadata::split_tag(line).1)?,
+            None => draft.add_comment(line)?,
         }
     }
     Ok(())
-}
-
-/// Whether `line` looks like the start of an RLE pattern, with or without a header.
-fn starts_pattern(line: &str) -> bool {
-    let is_header = header::find(Line { text: line, indent: 0 }).is_some();
-    (is_header && metadata::stated_rule(line).is_none())
-        || (line.contains('$') && is_bare_body(Text::new(line)))
-}
-
-/// Keeps a line that has no `#` as a comment, with a warning if it looks like another pattern.
-fn keep_prose(line: &str, draft: &mut Draft<'_>) -> Result<()> {
-    if starts_pattern(line) {
-        draft.warn_of_second_pattern();
-    }
-    draft.add_comment(line)
 }
 
 /// Whether `text` starts with an RLE body that has no header. Only the most common symbols are
@@ -200,4 +183,10 @@ pub(super) fn is_bare_body_with_states(text: Text<'_>) -> bool {
     symbols.find(|symbol| !is_letter(symbol) && !is_mark(symbol)) == Some(b'!')
         && body.clone().any(|symbol| is_mark(&symbol))
         && body.any(|symbol| symbol.is_ascii_uppercase())
+}
+
+/// Whether `line` is one row of Golly's symbols for many states, such as `AB!`.
+pub(super) fn is_row_of_states(line: &str) -> bool {
+    let is_letter = |symbol| matches!(symbol, b'A'..=b'X' | b'p'..=b'y');
+    line.strip_suffix('!').is_some_and(|row| row.bytes().all(is_letter))
 }

@@ -47,8 +47,7 @@ pub(crate) fn write(
     }
     line.push(1, b"!")?;
     line.break_at(line.length)?;
-    let rule = pattern.rule().unwrap_or_default();
-    Ok(rule.table_to_embed().map_or(Ok(()), |table| write!(output, "\n{table}"))?)
+    Ok(pattern.rule_line.table_to_embed().map_or(Ok(()), |table| write!(output, "\n{table}"))?)
 }
 
 /// Writes the body of a two-state pattern in `b` and `o`. `words` are its cells in reading order,

@@ -5,10 +5,11 @@ use super::{
     Layout, Row, Rows, bad_field, counts_up, exactly_whole, matrix, names_index, number,
     possible_states, read_comments, state, strip_numpy_wrapper,
 };
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
+use crate::format::doubts::{self, Gaps};
 use crate::format::draft::Draft;
-use crate::format::life;
 use crate::format::text::{Line, Text};
+use crate::format::{Format, life};
 use crate::text::excerpt;
 use crate::warning::WarningKind;
 
@@ -32,9 +33,10 @@ impl Column {
     /// The kind of column that a name in the header implies.
     fn named(name: &str) -> Self {
         match name.to_ascii_lowercase().as_str() {
+            "isalive" | "is_alive" | "is alive" | "islive" | "living" => Self::State,
             "x" | "col" | "column" => Self::X,
             "y" | "row" => Self::Y,
-            "state" | "alive" | "live" | "value" | "is_alive" => Self::State,
+            "state" | "alive" | "live" | "value" => Self::State,
             "z" | "t" | "time" | "step" | "frame" | "gen" | "generation" => Self::Layer,
             name if names_index(name) => Self::Index,
             _ => Self::Other,
@@ -108,7 +110,9 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
             index.into_iter().chain([("x", Column::X), ("y", Column::Y)]).collect()
         }
     };
-    layout.warn_if_header_is_doubtful(draft);
+    if draft.options.format.is_none() {
+        refuse_doubts(&layout, &columns, text)?;
+    }
     if let Some((name, _)) = columns.iter().find(|column| column.1 == Column::Other) {
         draft.warn(WarningKind::Unread, format!("the column '{}' was not read", excerpt(name)));
     }
@@ -118,7 +122,40 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
     let mut rows = layout.data;
     rows.by_ref().try_for_each(|row| read_row(row?, &columns, &first, text, draft))?;
     draft.placed = true;
-    rows.finish(draft)
+    rows.finish()
+}
+
+/// Fails if a row or a column of the table may mean something other than it would be read as.
+fn refuse_doubts(layout: &Layout<'_>, columns: &[(&str, Column)], text: Text<'_>) -> Result<()> {
+    let refusal = |error: Error| Err(error.with_remedy(Remedy::ReadAs(Format::Coordinates.name())));
+    for (at, (name, _)) in
+        columns.iter().enumerate().filter(|(_, column)| column.1 == Column::Other)
+    {
+        let fields = layout.data.map_while(|row| row.ok()?.fields().nth(at));
+        let is_one_of = |field: &str, words: [&str; 5]| {
+            words.iter().any(|word| field.eq_ignore_ascii_case(word))
+        };
+        let is_dead = |field| is_one_of(field, ["0", "false", "dead", "off", "no"]);
+        let is_alive = |field| is_one_of(field, ["1", "true", "alive", "on", "yes"]);
+        if fields.clone().any(is_dead)
+            && fields.clone().all(|field| is_dead(field) || is_alive(field))
+        {
+            return refusal(Error::input(format!(
+                "the column '{}' may say which cells are alive; if so, name it alive, with 0 and 1",
+                excerpt(name)
+            )));
+        }
+    }
+    let Rows::Lines { lines, .. } = layout.data else { return Ok(()) };
+    if named_columns(layout, text).is_none() {
+        if let Some(row) = layout.doubtful_header() {
+            return refusal(
+                text.fault(row, "this row may be a header; delete it, unless it is a cell"),
+            );
+        }
+        doubts::check_pairs(text, Format::Coordinates)?;
+    }
+    Gaps::default().count(lines, |line| !line.text.is_empty()).check()
 }
 
 /// Adds one row's cell to the draft. `first_row` is the fields of the table's first row, which any

@@ -10,7 +10,6 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
 use crate::error::Result;
-use crate::format::draft::Draft;
 use crate::format::text::{Text, is_space};
 
 /// Parses what may come between rows: commas, semicolons, white space, `>` quoting and comments.
@@ -76,9 +75,9 @@ impl<'a> Lists<'a> {
         self.rest.starts_with(['(', ']'])
     }
 
-    /// Checks the text after the last row. The outer bracket must be closed, a second list gets a
-    /// warning, and any other data is an error.
-    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+    /// Checks the text after the last row. The outer bracket must be closed, and nothing may
+    /// follow it.
+    pub fn finish(self) -> Result<()> {
         let mut rest = self.rest;
         for level in 0..self.depth {
             rest = skip_gap(rest);
@@ -97,11 +96,9 @@ impl<'a> Lists<'a> {
             rest = opt(end_of_call).parse(rest).map_or(rest, |(rest, _)| rest);
         }
         match skip_gap(rest) {
-            "" => {}
-            more if start(more).is_ok() => draft.warn_of_second_pattern(),
-            more => return Err(self.text.unexpected(more, "nothing after the list")),
+            "" => Ok(()),
+            more => Err(self.text.unexpected(more, "nothing after the list")),
         }
-        Ok(())
     }
 }
 

@@ -1,17 +1,17 @@
 //! Reading a matrix: a table with a field for the state of each cell. Its empty rows and columns
 //! count towards the pattern's size, as the width and height in an RLE header do.
 
-use std::io::{BufRead, Read};
-
 use super::cell_values::CellValues;
-use super::{Layout, Row, Rows, bad_field, number, read_comments, state, warn_of_gaps};
+use super::{Layout, Row, Rows, bad_field, is_table_row, number, read_comments, state};
 use crate::error::{Error, Remedy, Result};
-use crate::format::draft::{Draft, Found, Options};
+use crate::format::decoding::TextStream;
+use crate::format::doubts::Gaps;
+use crate::format::draft::{Draft, Options};
 use crate::format::stream::HEAD;
 use crate::format::text::Text;
 use crate::format::{Format, life};
-use crate::limits::Limits;
-use crate::text::excerpt;
+use crate::text::{excerpt, line_ends_in};
+use crate::warning::WarningKind;
 
 /// The state of reading a matrix row by row.
 pub(in crate::format) struct Matrix {
@@ -30,6 +30,7 @@ pub(in crate::format) struct Matrix {
     /// The first row's tabs, if it has been read and tabs are all that separates its fields.
     tabs: Option<Tabs>,
     values: CellValues,
+    gaps: Gaps,
 }
 
 /// Where the tabs of a row are. A run of tabs counts as one separator, so an empty field shows only
@@ -94,7 +95,8 @@ fn refuse_table_of_boards(layout: &Layout<'_>) -> Result<()> {
 }
 
 /// Whether `text` is a matrix. Three or more columns of numbers are taken for one. One or two
-/// columns must hold only 0 and 1, and must not look like Life 1.06 or named coordinates. A list
+/// columns must hold only 0 and 1, and must not look like named coordinates, nor like Life 1.06,
+/// which lists no cell twice. A list
 /// whose first row is malformed is accepted too, so that `read` can report the error.
 pub(in crate::format) fn recognises(text: Text<'_>) -> bool {
     let Some(layout) = Layout::of(text) else { return false };
@@ -103,7 +105,9 @@ pub(in crate::format) fn recognises(text: Text<'_>) -> bool {
     match layout.width_of_numbers() {
         Some(3..) => names.all(|name| name.chars().all(is_label)),
         Some(_) if layout.header.is_some() && !layout.has_index => false,
-        Some(_) if layout.header.is_none() && life::has_coordinates(text) => false,
+        Some(_) if layout.header.is_none() && life::has_coordinates(text) => {
+            are_states(2, &layout) && repeats_a_row(&layout)
+        }
         Some(_) => are_states(2, &layout),
         None => matches!(layout.data, Rows::Lists(lists) if lists.take(1).any(|row| row.is_err())),
     }
@@ -120,6 +124,12 @@ pub(in crate::format) fn holds_only(states: u16, text: Text<'_>) -> bool {
         && !text.into_iter().any(|line| life::is_header(line, text))
 }
 
+/// Whether two of the first five rows are the same. That is so for any five pairs of 0 and 1.
+fn repeats_a_row(layout: &Layout<'_>) -> bool {
+    let rows = Vec::from_iter(layout.data.map_while(Result::ok).take(5));
+    (1..rows.len()).any(|at| rows[..at].iter().any(|row| row.fields().eq(rows[at].fields())))
+}
+
 /// Whether every field of the table's data is a whole number below `states`.
 fn are_states(states: u16, layout: &Layout<'_>) -> bool {
     layout.data.map_while(Result::ok).all(|row| {
@@ -133,16 +143,19 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
     let layout = Layout::with_states(draft.states.count(), text)
         .ok_or_else(|| Error::input("the matrix has no rows"))?;
     let mut matrix = Matrix::new(&layout, draft.options)?;
-    layout.warn_if_header_is_doubtful(draft);
     draft.left_out = draft.left_out.or(layout.header.map(|_| "its header"));
     matrix.read_rows(layout.data, text, draft)?;
+    // torlife writes matrices that look like either of these, and writes coordinates with a header.
+    if let Some(row) = layout.doubtful_header() {
+        let message = format!("the first row, {}, was not taken for a header", excerpt(row));
+        draft.warn(WarningKind::Assumed, message);
+    }
     let states = draft.states.count();
-    if matrix.width == 2 && !matrix.has_index && matrix.height <= u64::from(states).pow(2) {
+    let is_short = matrix.height <= u64::from(states).pow(2) && !repeats_a_row(&layout);
+    if matrix.width == 2 && is_short && !matrix.has_index && draft.options.format.is_none() {
         let values = if states == 2 { "0 and 1" } else { "states" };
-        draft.warn_of_rival(
-            format!("two columns of {values} were read as a matrix"),
-            Format::Coordinates,
-        );
+        let message = format!("two columns of {values} were read as a matrix, not as coordinates");
+        draft.warn_of_guess(message, Remedy::ReadAs(Format::Coordinates.name()));
     }
     matrix.finish(draft)
 }
@@ -179,35 +192,24 @@ impl Matrix {
             last_index: None,
             tabs: None,
             values: CellValues::default(),
+            gaps: Gaps::default(),
         })
     }
 
-    /// Reads all of `input`, from its first line, holding only about [`HEAD`] bytes of rows in
-    /// memory at a time.
-    pub fn read_in_pieces(
-        mut self,
-        mut input: impl BufRead,
-        options: Options,
-        limits: &Limits,
-    ) -> Result<Found> {
-        let mut draft = Draft::with_options(options, limits);
-        let mut piece = Vec::new();
+    /// Reads all of `input`, from its first line, holding only a few rows in memory at a time.
+    pub fn read_in_pieces(mut self, input: TextStream<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let mut earlier_lines = 0;
-        while input.by_ref().take(HEAD as u64).read_to_end(&mut piece)? > 0 {
-            input.by_ref().take(limits.most_bytes_per_copy(4)).read_until(b'\n', &mut piece)?;
-            limits.check_copies("a row of the matrix", piece.len() as u128, 4)?;
-            limits.check_cancel()?;
-            let decoded = String::from_utf8_lossy(&piece);
-            let text = Text::after_lines(earlier_lines, &decoded);
+        for piece in input.pieces() {
+            let piece = piece?;
+            let text = Text::after_lines(earlier_lines, &piece);
             let mut rows = Rows::Lines { lines: text, separator: self.separator };
-            if std::mem::take(&mut self.has_header) {
-                rows.next();
+            if self.has_header && rows.next().is_some() {
+                (self.has_header, draft.left_out) = (false, Some("its header"));
             }
-            self.read_rows(rows, text, &mut draft)?;
-            earlier_lines += memchr::memchr_iter(b'\n', &piece).count();
-            piece.clear();
+            self.read_rows(rows, text, draft)?;
+            earlier_lines += line_ends_in(&piece);
         }
-        self.finish(&mut draft).and_then(|()| draft.finish(Format::Matrix))
+        self.finish(draft)
     }
 
     /// Adds `rows`, and the comments of the `text` that they come from, to the draft.
@@ -219,11 +221,11 @@ impl Matrix {
     ) -> Result<()> {
         read_comments(text, draft)?;
         self.values = self.values.following(draft);
-        rows.by_ref().try_for_each(|row| self.read_row(row?, text, draft))?;
-        if let Rows::Lines { .. } = rows {
-            warn_of_gaps(text, draft);
+        if let Rows::Lines { lines, .. } = rows {
+            self.gaps = std::mem::take(&mut self.gaps).count(lines, is_table_row);
         }
-        rows.finish(draft)
+        rows.by_ref().try_for_each(|row| self.read_row(row?, text, draft))?;
+        rows.finish()
     }
 
     fn read_row(&mut self, row: Row<'_>, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
@@ -254,12 +256,13 @@ impl Matrix {
         Ok(())
     }
 
-    /// Records the matrix's size in the draft. Fails if there were no rows.
+    /// Records the matrix's size in the draft. Fails if there were no rows, or if they may be
+    /// those of several boards.
     fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
         if self.height == 0 {
             return Err(Error::input("the matrix has no rows"));
         }
         draft.size = Some((self.width.into(), self.height.into()));
-        Ok(())
+        if draft.options.format.is_none() { self.gaps.check() } else { Ok(()) }
     }
 }

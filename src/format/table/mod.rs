@@ -21,11 +21,10 @@ use nom::{IResult, Parser};
 pub(crate) use write::{Punctuation, write_coordinates, write_matrix};
 
 use super::draft::Draft;
+use super::metadata;
 use super::text::{Line, Text, after, is_space};
-use super::{metadata, two_symbols};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
-use crate::warning::WarningKind;
 use lists::Lists;
 
 /// One row of a table, not yet split into fields.
@@ -91,9 +90,9 @@ impl<'a> Rows<'a> {
     }
 
     /// Checks what follows the last row. Call this after iterating over all the rows.
-    fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+    fn finish(self) -> Result<()> {
         match self {
-            Self::Lists(lists) => lists.finish(draft),
+            Self::Lists(lists) => lists.finish(),
             Self::Lines { .. } => Ok(()),
         }
     }
@@ -114,14 +113,6 @@ fn is_table_row(line: &Line<'_>) -> bool {
     match line.is_comment() {
         true => SPREADSHEET_ERRORS.iter().any(|error| line.text.starts_with(error)),
         false => line.text.contains(|symbol| !matches!(symbol, ',' | ';')),
-    }
-}
-
-/// Warns if there are empty lines between the rows, since they may separate two patterns.
-fn warn_of_gaps(text: Text<'_>, draft: &mut Draft<'_>) {
-    let body = text.filter(|line| !line.is_comment()).skip_while(|line| !is_table_row(line));
-    if body.skip_while(is_table_row).any(|line| is_table_row(&line)) {
-        two_symbols::warn_of_empty_lines(draft);
     }
 }
 
@@ -190,23 +181,12 @@ impl<'a> Layout<'a> {
         Some(Self { header: is_header.then_some(first), has_index, sample, data })
     }
 
-    /// Warns if the first row was read as data but is `0,1,...`, which is also the header that
-    /// pandas writes for unnamed columns.
-    fn warn_if_header_is_doubtful(&self, draft: &mut Draft<'_>) {
-        let first = self.sample.first().filter(|_| self.header.is_none());
-        let is_numbering = |row: &&Row<'_>| {
-            let mut fields = row.fields().zip(0u32..);
-            row.separator.is_some()
-                && row.width() > 1
-                && fields.all(|(field, at)| field.parse() == Ok(at))
-        };
-        if let Some(row) = first.filter(is_numbering) {
-            let row = excerpt(&Vec::from_iter(row.fields()).join(","));
-            draft.warn(
-                WarningKind::Assumed,
-                format!("the first row, {row}, was not taken for a header"),
-            );
-        }
+    /// The first row, if it was taken for data but is `0,1,...`, which is also the header that pandas
+    /// writes for unnamed columns.
+    fn doubtful_header(&self) -> Option<&'a str> {
+        let first = self.sample.first().filter(|_| self.header.is_none())?;
+        let is_numbering = first.fields().zip(0u32..).all(|(field, at)| field.parse() == Ok(at));
+        (is_numbering && first.separator.is_some() && first.width() > 1).then_some(first.text)
     }
 
     /// The number of columns, not counting the index. `None` unless the sample is mostly numbers.

@@ -16,8 +16,7 @@ use nom::{IResult, Parser};
 use super::cell_values::CellValues;
 use super::{exactly_whole, write};
 use crate::error::{Error, Remedy, Result};
-use crate::format::collection::{Emit, Excerpt};
-use crate::format::draft::{Draft, Found, Options};
+use crate::format::draft::Draft;
 use crate::format::{BufferedOutput, Format};
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
@@ -98,10 +97,12 @@ impl Dtype {
             }
             ('f', 8) => f64::from_bits(bits as u64),
             ('f', 4) => f32::from_bits(bits as u32).into(),
-            ('f', 2) => float(bits >> 15, (bits >> 10 & 31) as i32 - 25, bits & 1023 | 1024),
+            ('f', 2) => half::f16::from_bits(bits as u16).into(),
             // x86's long double, whose top 48 bits are padding.
             ('f', _) => {
-                float(bits >> 79, (bits >> 64 & 0x7fff) as i32 - 16446, (bits as u64).into())
+                let magnitude =
+                    bits as u64 as f64 * 2f64.powi((bits >> 64 & 0x7fff) as i32 - 16446);
+                if bits >> 79 & 1 == 1 { -magnitude } else { magnitude }
             }
             ('i', _) => bits as i64 as f64,
             // Any byte but 0 is true. Pillow's arrays of booleans hold 255.
@@ -109,16 +110,6 @@ impl Dtype {
             _ => bits as u64 as f64,
         }
     }
-}
-
-/// The value `mantissa * 2^exponent`, negated if the lowest bit of `sign` is set. This decodes the
-/// sizes of float that Rust lacks.
-///
-/// A magnitude up to 2^-15 gives 0. The caller always sets a half float's implicit leading bit,
-/// which makes its zero come out as 2^-15.
-fn float(sign: u128, exponent: i32, mantissa: u128) -> f64 {
-    let magnitude = mantissa as f64 * 2f64.powi(exponent);
-    if magnitude <= 2f64.powi(-15) { 0.0 } else { magnitude * [1.0, -1.0][sign as usize & 1] }
 }
 
 /// Parses the array's shape, a Python tuple such as `(3, 4)` or Python 2's `(3L, 4L)`.
@@ -164,30 +155,25 @@ fn read_header(input: &mut impl Read) -> Result<(Dtype, Vec<u64>, bool)> {
 /// How many elements are read at a time.
 const ITEMS_AT_ONCE: u64 = 1 << 12;
 
-/// Reads an array of states from `input`, or an array of x and y if `options` ask for coordinates.
-/// Axes of length 1 are dropped, first to last, while there are more than two.
-pub(in crate::format) fn read(
-    mut input: impl Read,
-    options: Options,
-    limits: &Limits,
-) -> Result<Found> {
+/// Reads an array of states from `input` into the draft, or an array of x and y if its options ask
+/// for coordinates. Axes of length 1 are dropped, first to last, while there are more than two.
+pub(in crate::format) fn read(mut input: impl Read, draft: &mut Draft<'_>) -> Result<Format> {
     let (kind, shape, is_by_column) = read_header(&mut input)?;
     let [height, width] = squeezed(&shape, 2)[..] else {
         let error = Error::input(format!("the array has the shape {shape:?}, not two dimensions"));
         return Err(if shape.len() > 2 { error.with_remedy(Remedy::ReadEach) } else { error });
     };
     let array = Array { kind, width, height, is_by_column };
-    let mut draft = Draft::with_options(options, limits);
-    let format = if options.format == Some(Format::Coordinates) {
-        array.read_coordinates(&mut input, &mut draft).map(|()| Format::Coordinates)?
+    let format = if draft.options.format == Some(Format::Coordinates) {
+        array.read_coordinates(&mut input, draft).map(|()| Format::Coordinates)?
     } else {
-        array.read_states(&mut input, &mut draft).map(|()| Format::Npy)?
+        array.read_states(&mut input, draft).map(|()| Format::Npy)?
     };
     // Look for a second array. Reading to the end also makes a decompressor verify its checksum.
     if input.read(&mut [0])? > 0 {
-        draft.warn_of_second_pattern();
+        draft.options.several.check(Remedy::ReadEach).map(|warning| draft.add_warning(warning))?;
     }
-    draft.finish(format)
+    Ok(format)
 }
 
 /// `shape` without its axes of length 1, first to last, for as long as it has more than `axes`.
@@ -204,7 +190,7 @@ fn squeezed(shape: &[u64], axes: usize) -> Vec<u64> {
 pub(in crate::format) fn split(
     mut input: impl BufRead,
     limits: &Limits,
-    emit: &mut Emit<'_>,
+    emit: &mut dyn FnMut(Vec<u8>) -> Result<()>,
 ) -> Result<()> {
     while !input.fill_buf()?.is_empty() {
         let (kind, shape, is_by_column) = read_header(&mut input)?;
@@ -233,7 +219,7 @@ pub(in crate::format) fn split(
             let mut bytes = header.clone();
             bytes.resize(header.len() + length as usize, 0);
             fill(&mut input, &mut bytes[header.len()..])?;
-            emit(Excerpt { bytes, earlier_lines: 0 })?;
+            emit(bytes)?;
         }
     }
     Ok(())

@@ -78,6 +78,6 @@ impl Pattern {
     /// Whether the grid is infinite, and its empty space is alive in odd generations only.
     pub(crate) fn has_flashing_background(&self) -> bool {
         !self.topology().is_ok_and(|grid| grid.is_finite())
-            && self.rule().is_ok_and(|rule| rule.has_flashing_background())
+            && self.rule_line.known_rule().is_some_and(|rule| rule.has_flashing_background())
     }
 }

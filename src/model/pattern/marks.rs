@@ -56,7 +56,7 @@ impl Pattern {
 
     /// Whether the rule is one of History or Super.
     pub(crate) fn has_rule_with_marks(&self) -> bool {
-        self.rule_line.foreign_rule().is_none() && self.rule().is_ok_and(|rule| rule.has_marks())
+        self.rule_line.known_rule().is_some_and(|rule| rule.has_marks())
     }
 
     /// If the rules of this pattern and `other` differ only in their marks, the one that has all

@@ -4,9 +4,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::model::rule::Rule;
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::limits::Limits;
+use crate::model::rule::{Rule, RuleFile};
 use crate::model::topology::Topology;
+use crate::warning::{Warning, WarningKind};
 
 /// A rule and a grid, such as `B3/S23:T64,48`. A part that cannot be simulated is kept as text, so
 /// that converting a file loses nothing.
@@ -17,12 +19,12 @@ pub(crate) struct RuleLine {
     grid: Result<Topology, String>,
 }
 
-/// A rule that cannot be simulated. Two are equal if they have the same text.
+/// A rule that is known only by its name so far. Two are equal if they have the same text.
 #[derive(Clone, Debug)]
 struct Foreign {
     text: String,
-    /// Why it cannot be, if a rule file was looked for.
-    refusal: Option<Arc<Error>>,
+    /// If a rule file was looked for, that file, or else the reason that none can be used.
+    file: Option<Result<Arc<RuleFile>, Arc<Error>>>,
 }
 
 impl PartialEq for Foreign {
@@ -53,7 +55,7 @@ impl RuleLine {
     /// Parses a rule line without looking for a rule table, so the name of one is kept as text.
     pub fn parse(text: &str) -> Self {
         let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
-        let rule = part(rule, Rule::from_notation).map_err(|text| Foreign { text, refusal: None });
+        let rule = part(rule, Rule::from_notation).map_err(|text| Foreign { text, file: None });
         Self { rule, grid: part(grid, str::parse) }
     }
 
@@ -61,9 +63,35 @@ impl RuleLine {
     pub fn rule(&self) -> Result<Rule> {
         match &self.rule {
             Ok(rule) => Ok(rule.clone()),
-            Err(Foreign { refusal: Some(refusal), .. }) => Err(refusal.quoted()),
+            Err(Foreign { file: Some(Ok(file)), .. }) => file.rule(&file.limits),
+            Err(Foreign { file: Some(Err(refusal)), .. }) => Err(refusal.quoted()),
             Err(Foreign { text, .. }) => text.parse(),
         }
+    }
+
+    /// The rule, unless that would take compiling a table or cannot be simulated.
+    pub fn known_rule(&self) -> Option<&Rule> {
+        self.rule.as_ref().ok()
+    }
+
+    /// The rule's file, if it has been found and not yet compiled.
+    fn file(&self) -> Option<&RuleFile> {
+        self.rule.as_ref().err()?.file.as_ref()?.as_deref().ok()
+    }
+
+    /// The rule's number of states, if that is known.
+    pub fn states(&self) -> Option<u16> {
+        self.known_rule().map(Rule::states).or_else(|| Some(self.file()?.states))
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.known_rule().is_some_and(|rule| rule.table().is_some()) || self.file().is_some()
+    }
+
+    /// The text of the rule's file, if a pattern must take that with it for the rule to be found.
+    pub fn table_to_embed(&self) -> Option<&str> {
+        let file = || self.file().filter(|file| !file.is_installed).map(|file| &*file.text);
+        self.known_rule().map_or_else(file, Rule::table_to_embed)
     }
 
     /// The grid, or the error that says why it cannot be simulated.
@@ -83,8 +111,38 @@ impl RuleLine {
     /// Records why no rule file could be used for a rule that cannot be simulated.
     pub fn set_refusal(&mut self, refusal: Error) {
         if let Err(foreign) = &mut self.rule {
-            foreign.refusal = Some(refusal.into());
+            foreign.file = Some(Err(refusal.into()));
         }
+    }
+
+    /// Makes the rule that of `file`, which is compiled only when the rule is asked for.
+    pub fn set_table(&mut self, file: Arc<RuleFile>) {
+        self.rule = Err(Foreign { text: file.name.clone(), file: Some(Ok(file)) });
+    }
+
+    /// Compiles the rule's file now, if it has one. Returns a warning if that cannot be done.
+    pub fn compile_table(&mut self, limits: &Limits) -> Result<Option<Warning>> {
+        match self.file().map(|file| file.rule(limits)) {
+            Some(Ok(rule)) => self.set_rule(rule),
+            Some(Err(error)) => return self.refuse_table(error).map(Some),
+            None => {}
+        }
+        Ok(None)
+    }
+
+    /// Records that the rule's file cannot be used because of `error`, and returns a warning that
+    /// says so. An error that is not the file's fault is returned as it is.
+    pub fn refuse_table(&mut self, error: Error) -> Result<Warning> {
+        if error.kind() == ErrorKind::Cancelled || error.limit() == Some(Limit::Memory) {
+            return Err(error);
+        }
+        let warning =
+            Warning::new(WarningKind::RuleFile, format!("the rule cannot be run: {error}"));
+        // A file that was only too large to compile is still written out with the pattern.
+        if self.file().is_none() {
+            self.set_refusal(error);
+        }
+        Ok(warning)
     }
 
     pub fn set_rule_of(&mut self, other: &Self) {

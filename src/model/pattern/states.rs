@@ -101,7 +101,7 @@ impl Pattern {
 
     fn check_state(&self, state: u8) -> Result<()> {
         // A rule that cannot be simulated may have any states.
-        let states = if state < 2 { 2 } else { self.rule().map_or(256, |rule| rule.states()) };
+        let states = if state < 2 { 2 } else { self.rule_line.states().unwrap_or(256) };
         if u16::from(state) < states {
             return Ok(());
         }

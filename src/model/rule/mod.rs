@@ -27,11 +27,15 @@ use std::sync::Arc;
 pub(crate) use diagram::{Diagram, Target};
 pub(crate) use larger::Larger;
 pub(crate) use marked::BOUNDARY;
+pub(crate) use names::is_only_code;
 pub(crate) use neighbourhood::Neighbourhood;
 pub use range::RuleRange;
 pub(crate) use recipe::Recipe;
 pub(crate) use symmetry::Symmetry;
-pub(crate) use table::{Table, default_colours, section_name};
+pub(crate) use table::{
+    RuleFile, SECTIONS, built_in_file, colours_in, completed, default_colours, has_table,
+    section_name, stated_name, table_name,
+};
 pub(crate) use two_state::TruthTable;
 
 use crate::model::cells::Alive;
@@ -40,6 +44,7 @@ use background::{Alternating, Exchange};
 use definition::Definition;
 use generations::Generations;
 use marked::{Marked, Suffix};
+use table::Table;
 
 /// The most characters in a rule. No notation comes near it, and parsing takes many bytes for each.
 pub(crate) const LONGEST_RULE: usize = 1 << 16;

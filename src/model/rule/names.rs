@@ -167,6 +167,13 @@ pub(super) fn comparable(name: &str) -> String {
     (0..symbols.len()).filter(|&at| !joins_words(at)).map(|at| symbols[at]).collect()
 }
 
+/// Whether `name` is that of a rule which Golly has only as code, so that there is no file for it.
+pub(crate) fn is_only_code(name: &str) -> bool {
+    ["jvn29", "jvn-29", "nobili32", "nobili-32", "hutton32", "hutton-32"]
+        .iter()
+        .any(|known| name.eq_ignore_ascii_case(known))
+}
+
 /// Why a text that is in no known notation cannot be run.
 pub(super) fn refusal(text: &str) -> &'static str {
     let lower = text.to_ascii_lowercase();
@@ -174,6 +181,7 @@ pub(super) fn refusal(text: &str) -> &'static str {
     let has_counts =
         after_prefix.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == '/');
     match lower.chars().next() {
+        _ if is_only_code(text) => "this rule of von Neumann's kind exists only as code in Golly",
         Some('m') if has_counts && lower.contains([',', ';']) => "Margolus rules are not supported",
         _ if has_counts && lower.trim_end_matches(['e', 'v', 'i', 'o']).ends_with('l') => {
             "triangular rules are not supported"

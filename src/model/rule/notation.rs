@@ -6,22 +6,22 @@ use std::str::FromStr;
 use super::definition::{Definition, checked_states};
 use super::generations::{self, Generations};
 use super::marked::{Marked, Suffix};
-use super::table::{Table, WIREWORLD};
+use super::table::{RuleFile, built_in_file, stated_name};
 use super::two_state::{TruthTable, hexagonal_spelling};
 use super::{Family, LONGEST_RULE, Rule, larger, names};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::text::excerpt;
-use crate::warning::Warning;
 
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Some(name) = Table::stated_name(text) {
-            return Ok(Self::from_table(name, text, false, &Limits::default())?.0);
+        let file = built_in_file(text).unwrap_or(text);
+        match stated_name(file) {
+            Some(name) => Self::from_table(name, file, file != text, &Limits::default()),
+            None => Self::from_notation(text),
         }
-        Self::from_notation(text).or_else(|error| Self::built_in_table(text).ok_or(error))
     }
 }
 
@@ -51,34 +51,24 @@ impl Rule {
         Self::from_notation(&format!("{base}{:?}", marked.suffix))
     }
 
-    /// The table that is built in under this `name`, if there is one.
-    pub(crate) fn built_in_table(name: &str) -> Option<Self> {
-        let is_known = names::comparable(name) == "wireworld";
-        let compiled =
-            is_known.then(|| Self::from_table("WireWorld", WIREWORLD, true, &Limits::none()));
-        Some(compiled?.ok()?.0)
+    /// Whether a rule file could be what `name` stands for. One beats a common name such as `Maze`,
+    /// but never a notation, `Life`, or the name of a History, Super or Generations rule.
+    pub(crate) fn may_be_table(name: &str) -> bool {
+        Self::from_notation(name).ok().is_none_or(|rule| {
+            let is_common_name = names::notation_of(name).is_some();
+            is_common_name && names::comparable(name) != "life" && !rule.ages()
+        })
     }
 
-    /// Compiles the rule file `text`, and returns the rule with a warning for each kind of typing
-    /// slip. `is_installed` tells whether torlife finds the file by this `name` wherever it runs.
-    ///
-    /// The name is changed if a pattern file could not state it, or would mean another rule by it.
+    /// Compiles the rule file `text` under this `name`. `is_installed` tells whether torlife finds
+    /// the file by that name wherever it runs.
     pub(crate) fn from_table(
         name: &str,
         text: &str,
         is_installed: bool,
         limits: &Limits,
-    ) -> Result<(Self, Vec<Warning>)> {
-        let is_unsafe = |symbol: char| {
-            symbol.is_control() || symbol.is_whitespace() || ":;,[]=$!`~".contains(symbol)
-        };
-        let mut safe = name.replace(is_unsafe, "_");
-        if safe.is_empty() || Self::from_notation(&safe).is_ok() {
-            safe += "-table";
-        }
-        let (mut table, slips) = Table::parse(&safe, text, limits)?;
-        table.is_installed = is_installed && safe == name;
-        Ok((Family::Table(table.into()).into(), slips))
+    ) -> Result<Self> {
+        RuleFile::parse(name, text, is_installed, limits)?.0.rule(limits)
     }
 
     /// A spelling of the rule that Golly can load, if it cannot load the one that is printed.
@@ -93,6 +83,8 @@ impl Rule {
 fn parse_marked(base: &str, suffix: Suffix) -> Result<Rule, String> {
     let text = match base.trim() {
         "" => "Life",
+        text if text.eq_ignore_ascii_case("LifeH") => "B3/S23H",
+        text if text.eq_ignore_ascii_case("LifeV") => "B3/S23V",
         "State" if suffix == Suffix::Investigator => "Life",
         text if parse(text).is_ok() => text,
         text => text.strip_suffix('-').unwrap_or(text),

@@ -105,7 +105,8 @@ impl NumberedFolder {
         let (first, last) = (*self.generations.start(), *self.generations.end());
         let is_stray = |&(file, &generation): &(&PathBuf, &u64)| {
             let is_due = [first, last].contains(&generation)
-                || (first..last).contains(&generation) && (generation - origin) % stride == 0;
+                || (first..last).contains(&generation)
+                    && (generation - origin).is_multiple_of(stride);
             generation >= first && !(is_due && *file == self.file(generation))
         };
         self.strays = self.earlier.iter().filter(is_stray).map(|(file, _)| file.clone()).collect();

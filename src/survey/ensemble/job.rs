@@ -81,7 +81,7 @@ fn rename_namesakes(rules: &mut [Rule], limits: &Limits) -> Result<()> {
         let Some(table) = rule.table().filter(|_| !seen.insert(rule.to_string())) else { continue };
         let mut names = (2..).map(|number| format!("{rule}-{number}"));
         let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-        *rule = Rule::from_table(&name, table, false, limits)?.0;
+        *rule = Rule::from_table(&name, table, false, limits)?;
     }
     Ok(())
 }

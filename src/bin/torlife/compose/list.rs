@@ -1,11 +1,9 @@
 //! Reads the file of `--pieces`, which lists a piece on each line. Each piece is handed on as soon
-//! as it is read, so a list of any length takes the memory of one line.
+//! as it is read, so a list of any length takes little memory.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use torlife::{Error, Input, Limits, Result};
 
 use super::piece::Piece;
@@ -26,24 +24,16 @@ pub fn for_each_piece(
     let open = || File::open(path);
     let file = if may_block { context.signals.while_waiting(open) } else { open() };
     let file = file.map_err(|error| in_list(error.into()))?;
-    // A byte order mark switches the decoder to UTF-16, which is what Windows PowerShell writes.
-    let mut text = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
-    let mut bytes = Vec::new();
+    let mut lines = None;
+    let mut next_line = || match &mut lines {
+        None => lines.insert(torlife::read_lines(&file, limits)?).next().transpose(),
+        Some(lines) => lines.next().transpose(),
+    };
     for number in 1u64.. {
-        bytes.clear();
-        while !bytes.ends_with(b"\n") {
-            context.signals.check()?;
-            limits.check_memory("a line", bytes.len() as u128 * COPIES_OF_LINE).map_err(in_list)?;
-            let mut read = || text.by_ref().take(1 << 16).read_until(b'\n', &mut bytes);
-            let length = if may_block { context.signals.while_waiting(read) } else { read() };
-            if length.map_err(|error| in_list(error.into()))? == 0 {
-                break;
-            }
-        }
-        if bytes.is_empty() {
-            break;
-        }
-        let line = String::from_utf8_lossy(&bytes);
+        let line =
+            if may_block { context.signals.while_waiting(&mut next_line) } else { next_line() };
+        let Some(line) = line.map_err(in_list)? else { break };
+        limits.check_memory("a line", line.len() as u128 * COPIES_OF_LINE).map_err(in_list)?;
         let line = line.split(" #").next().unwrap_or(&line).trim().trim_matches('\'');
         if !line.is_empty() && !line.starts_with('#') {
             let piece = Piece::parse(line.as_ref(), path.parent().unwrap_or(path));

@@ -38,7 +38,7 @@ every combination, one after another, each named by its pieces. There may be up 
 
 Examples:
   torlife compose gosper-gun 'eater at=60,46' -o stopped.rle
-  torlife compose glider 'block at=4..12,8' | torlife analyze --each - --csv -";
+  torlife compose glider 'block at=4..12,8' | torlife analyze - --csv -";
 
 #[derive(clap::Args)]
 #[command(after_help = PIECE_HELP)]

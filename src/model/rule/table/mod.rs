@@ -5,6 +5,7 @@
 
 mod colours;
 mod compile;
+mod file;
 mod ring;
 mod sections;
 mod transitions;
@@ -14,23 +15,20 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub(crate) use colours::default_colours;
-pub(crate) use sections::section_name;
+pub(crate) use colours::{colours_in, default_colours};
+pub(crate) use file::{RuleFile, built_in_file, table_name};
+pub(crate) use sections::{SECTIONS, completed, has_table, section_name, stated_name};
 
 use super::definition::Definition;
 use super::diagram::Diagram;
 use super::neighbourhood::{Neighbourhood, bit, packed, unpacked};
 use super::symmetry::Symmetry;
 use super::two_state::TruthTable;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::model::cells::Alive;
 use crate::model::geometry::Step;
-use crate::warning::Warning;
 use sections::Sections;
-
-/// The rule file of WireWorld, the one table that is built in.
-pub(super) const WIREWORLD: &str = include_str!("../../../../patterns/WireWorld.rule");
 
 /// A compiled rule file. Two are equal if they have the same name and the same diagram.
 #[derive(Clone)]
@@ -50,46 +48,27 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Compiles the rule file `text` under this `name`, and returns it with a warning for each kind
-    /// of typing slip in it. The positions of errors and slips are counted in `text`.
-    pub(super) fn parse(name: &str, text: &str, limits: &Limits) -> Result<(Self, Vec<Warning>)> {
-        limits.check_copies("the rule file", text.len() as u128, 16)?;
-        let sections = Sections::new(text);
-        let mut slips = Vec::new();
-        let diagram = match sections.first(&["@TABLE", "@TREE"]) {
-            Some(section) if section.name == "@TABLE" => {
-                compile::diagram(&transitions::parse(section, &mut slips)?, limits)?
-            }
-            Some(section) => tree::parse(section, limits)?,
-            None => return Err(Error::input("the rule file has no @TABLE or @TREE section")),
+    /// Compiles `file`, which is known to have a table or a tree with no fault.
+    fn compile(file: &RuleFile, limits: &Limits) -> Result<Self> {
+        let sections = Sections::new(&file.text);
+        let diagram = match sections.table()? {
+            section if section.name == "@TREE" => tree::parse(section, limits)?,
+            section => compile::diagram(&transitions::parse(section, &mut Vec::new())?, limits)?,
         };
         // A kernel may look states up in a table that has four bytes for each state of each node.
         let entries = diagram.node_count() as u128 * u128::from(diagram.states.next_power_of_two());
         limits.check_copies("the rule table", 4 * entries, 4)?;
         let lives = |cells| diagram.next_state(|step| (cells & bit(step) != 0).into()) == 1;
-        let table = Self {
-            name: name.into(),
-            text: sections.tidied(name),
-            is_installed: false,
+        Ok(Self {
+            name: file.name.clone(),
+            text: file.text.clone(),
+            is_installed: file.is_installed,
             truth_table: (diagram.states == 2).then(|| TruthTable::from_fn(lives)),
-            colours: colours::read(sections.first(&["@COLORS"]), diagram.states),
+            colours: colours::read(sections, diagram.states),
             touching: diagram.touching(),
             symmetries: diagram.symmetries(),
             diagram: diagram.into(),
-        };
-        Ok((table, slips))
-    }
-
-    /// The name that the rule file `text` gives itself after `@RULE`.
-    pub fn stated_name(text: &str) -> Option<&str> {
-        Some(Sections::new(text).first(&["@RULE"])?.argument)
-    }
-
-    /// The rule file `text`, followed by those sections of the file `shared` that it lacks.
-    pub fn completed(text: &str, shared: &str) -> String {
-        let own = Sections::new(text);
-        let missing = Sections::new(shared).filter(|section| own.first(&[section.name]).is_none());
-        missing.fold(text.to_owned(), |text, section| text + "\n" + section.whole)
+        })
     }
 }
 
