@@ -40,7 +40,7 @@ def test_arrays_are_indexed_by_y_and_then_x():
     grid = np.array([[0, 0, 0, 0], [0, 0, 1, 2], [0, 0, 0, 0]])
     plane = Pattern.from_numpy(grid, rule="/2/3")
     assert plane.coordinates().tolist() == [[2, 1], [3, 1]] and plane.bounds == (2, 1, 2, 1)
-    assert plane.to_numpy().tolist() == [[1, 2]] and plane[3, 1] == 2
+    assert np.array_equal(plane.to_numpy(), grid) and plane[3, 1] == 2
     assert np.array_equal(Pattern.from_numpy(grid, rule="/2/3", torus=True).to_numpy(), grid)
     assert (Pattern().to_numpy().shape, Pattern().coordinates().shape) == ((0, 0), (0, 2))
 

@@ -93,7 +93,7 @@ impl<'a> TextStream<'a> {
         if input.take(wanted as u64).read_to_end(&mut self.bytes)? < wanted {
             self.input = None;
         }
-        if self.bytes.contains(&0) {
+        if memchr::memchr(0, &self.bytes).is_some() {
             return Err(foreign::binary_file_error(&self.bytes));
         }
         // A long line is cut after an ASCII byte, so that no character of UTF-8 is cut in two.
@@ -157,11 +157,11 @@ impl<'a> TextStream<'a> {
 /// files, so each of its patterns is decoded by itself.
 fn split_before_comments(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
-        let is_comment = |start: usize| matches!(bytes.get(start), Some(b'#' | b'!'));
-        let mut line = 0;
-        let end = memchr::memchr_iter(b'\n', bytes)
-            .map(|end| end + 1)
-            .find(|&next| !is_comment(std::mem::replace(&mut line, next)) && is_comment(next));
+        let follows_other_line = |&start: &usize| {
+            let Some(above) = bytes[..start].strip_suffix(b"\n") else { return false };
+            !b"#!".contains(&bytes[memchr::memrchr(b'\n', above).map_or(0, |end| end + 1)])
+        };
+        let end = memchr::memchr2_iter(b'#', b'!', bytes).find(follows_other_line);
         bytes.split_off(..end.unwrap_or(bytes.len())).filter(|piece| !piece.is_empty())
     })
 }

@@ -169,6 +169,16 @@ impl<'a> Iterator for Text<'a> {
         }
         let end = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
         let (mut line, ending) = self.rest.split_at(end);
+        // Most lines need no trimming.
+        let is_trimmed =
+            |first: &u8, last: &u8| first.is_ascii_graphic() && last.is_ascii_graphic();
+        if let ([first, .., last], Some(rest)) = (line.as_bytes(), ending.strip_prefix('\n'))
+            && is_trimmed(first, last)
+            && *first != b'>'
+        {
+            self.rest = rest;
+            return Some(Line { text: line, indent: 0 });
+        }
         // A file sent twice through a text-mode transfer ends its lines in CR CR LF.
         let length = ["\r\n", "\r\r\n"]
             .iter()

@@ -59,6 +59,7 @@ fn what_has_no_reader_is_named_for_what_it_seems_to_be() {
 #[test]
 fn what_can_mean_only_one_pattern_is_read() {
     assert_eq!(cells(&read("1 1\n1 1\n").0), drawn("OO OO"));
+    assert_eq!(cells(&read("x,y\n0,0\n1,0\n\n2,0\n").0), drawn("OOO"));
     let records = r#"[{"x": 0, "y": 0, "isAlive": false}, {"x": 1, "y": 0, "isAlive": true}]"#;
     assert_eq!(cells(&read(records).0), [(1, 0)]);
     // The first of these cells is the furthest, but it touches the others.

@@ -249,16 +249,21 @@ impl<'a> Splitter<'a> {
     /// Skips the lines ahead that can only be more cells of a long pattern, without looking at each.
     fn skip_cells(&mut self) {
         const MOST_BYTES: usize = 1 << 13;
-        let telling = match self.stretch {
-            Stretch::Rle { has_cells: true } => b'!',
-            Stretch::SelfNamed { has_cells: true } => b'#',
-            _ => return,
-        };
         let rest = self.input.from(self.at).as_bytes();
         let mut rest = &rest[..rest.len().min(MOST_BYTES)];
-        for [one, two, three] in [[telling, b'=', b'@'], *b"[`~"] {
-            rest = &rest[..memchr::memchr3(one, two, three, rest).unwrap_or(rest.len())];
-        }
+        let before_any = |rest: &'_ [u8], [one, two, three]: [u8; 3]| {
+            memchr::memchr3(one, two, three, rest).unwrap_or(rest.len())
+        };
+        let before_marks = |end| before_any(rest, [end, b'=', b'@']).min(before_any(rest, *b"[`~"));
+        let is_in_number = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'\t'..=b' ' | b','..=b'.');
+        rest = &rest[..match self.stretch {
+            Stretch::Rle { has_cells: true } => before_marks(b'!'),
+            Stretch::SelfNamed { has_cells: true } => before_marks(b'#'),
+            Stretch::Loose { .. } if self.is_list == Some(false) => {
+                rest.iter().take_while(is_in_number).count()
+            }
+            _ => return,
+        }];
         self.at += memchr::memrchr(b'\n', rest).map_or(0, |end| end + 1);
     }
 

@@ -155,6 +155,10 @@ fn refuse_doubts(layout: &Layout<'_>, columns: &[(&str, Column)], text: Text<'_>
         }
         doubts::check_pairs(text, Format::Coordinates)?;
     }
+    // A second table with named columns would have a header of its own.
+    if layout.header.is_some_and(|header| lines.into_iter().all(|line| line.text != header.text)) {
+        return Ok(());
+    }
     Gaps::default().count(lines, |line| !line.text.is_empty()).check()
 }
 
