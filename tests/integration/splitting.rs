@@ -134,6 +134,12 @@ fn every_command_takes_all_of_a_post_or_refuses_it_but_run_takes_the_first() {
     scratch.says(0, "run in/post", "only the first");
 }
 
+#[test]
+fn a_line_with_too_many_patterns_is_refused() {
+    assert_eq!(patterns_in("[code]o![/code] ".repeat(1000).as_bytes()).unwrap().len(), 1000);
+    assert!(patterns_in("[code]o![/code] ".repeat(2000).as_bytes()).unwrap_err().contains("4096"));
+}
+
 /// Lines that start or end something, from which the fuzzer makes texts.
 #[rustfmt::skip]
 const LINES: [&str; 30] = [

@@ -43,6 +43,9 @@ use queue::{Queue, Waiting};
 /// lets a long list of plaintext patterns stream.
 const LONG_LOOSE_TEXT: usize = 1 << 16;
 
+/// The most pieces that one line is cut into. The rest of the line is scanned again for each.
+const MOST_IN_A_LINE: usize = 4096;
+
 /// One pattern of a text, with its comments.
 #[derive(Debug, Default)]
 pub(super) struct Part {
@@ -114,6 +117,8 @@ pub(super) struct Splitter<'a> {
     earlier_lines: usize,
     /// The offset of the next line, or of the rest of one.
     at: usize,
+    /// The offset at which the latest line ends, and the number of its pieces so far.
+    same_line: (usize, usize),
     stretch: Stretch,
     /// What came before the stretch.
     previous: Neighbour,
@@ -159,6 +164,7 @@ impl<'a> Splitter<'a> {
             start: 0,
             earlier_lines: 0,
             at: 0,
+            same_line: (0, 0),
             stretch: LOOSE,
             previous: Neighbour::Edge,
             block: None,
@@ -199,6 +205,11 @@ impl<'a> Splitter<'a> {
             return self.end_stretch(self.at, Neighbour::Edge).map(|()| false);
         };
         let mut end = self.input.offset(rest.rest);
+        self.same_line = (end, if self.same_line.0 == end { self.same_line.1 + 1 } else { 1 });
+        if self.same_line.1 > MOST_IN_A_LINE {
+            let message = format!("a line has over {MOST_IN_A_LINE} patterns and code marks");
+            return Err(Error::too_large(message));
+        }
         let end_before =
             |piece: &str, end| if piece.is_empty() { end } else { self.input.offset(piece) };
         // The description at the top of a rule file may have code blocks of its own.
