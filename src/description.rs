@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::compare;
 use crate::error::Result;
 use crate::format::Format;
 use crate::limits::Limits;
 use crate::model::pattern::Pattern;
+use crate::record::{Record, Value};
 use crate::report::{Report, field, listed, write_figures};
-use crate::text::{json_line, printable, table_field};
+use crate::text::printable;
 
 /// A pattern's format, metadata, size and [digest](Pattern::digest), without its cells.
 ///
@@ -22,7 +23,7 @@ use crate::text::{json_line, printable, table_field};
 /// assert!(description.to_json("glider").contains(r#""population":5"#));
 /// # Ok::<(), torlife::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Description {
     format: &'static str,
     name: Option<String>,
@@ -84,6 +85,22 @@ impl Description {
     pub fn digest(&self) -> &str {
         &self.digest
     }
+
+    fn record(&self) -> Record<'_> {
+        Record::default()
+            .with("format", self.format)
+            .with("name", self.name.as_deref())
+            .with("author", self.author.as_deref())
+            .with("rule", &*self.rule)
+            .with("generation", self.generation)
+            .with("population", self.population)
+            .with("x", self.x)
+            .with("y", self.y)
+            .with("width", self.width)
+            .with("height", self.height)
+            .with("digest", &*self.digest)
+            .with("comments", Value::list(Some(self.comments.iter().map(String::as_str))))
+    }
 }
 
 /// The CSV row leaves out the pattern's comments. The JSON includes them.
@@ -103,29 +120,17 @@ impl Report for Description {
     ];
 
     fn fields(&self) -> Vec<String> {
-        vec![
-            self.format.into(),
-            field(self.name.as_deref().map(table_field)),
-            field(self.author.as_deref().map(table_field)),
-            table_field(&self.rule),
-            self.generation.to_string(),
-            self.population.to_string(),
-            field(self.x),
-            field(self.y),
-            self.width.to_string(),
-            self.height.to_string(),
-            self.digest.clone(),
-        ]
+        self.record().fields(Self::COLUMNS)
     }
 
     fn to_json(&self, input: &str) -> String {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            input: &'a str,
-            #[serde(flatten)]
-            description: &'a Description,
-        }
-        json_line(&Json { input, description: self })
+        self.record().to_json(input)
+    }
+}
+
+impl Serialize for Description {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.record().serialize(serializer)
     }
 }
 

@@ -73,6 +73,7 @@ mod file;
 mod format;
 mod limits;
 mod model;
+mod record;
 mod report;
 mod simulation;
 mod system;
@@ -84,7 +85,9 @@ mod writer;
 pub use description::Description;
 pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
 pub use file::Destination;
-pub use format::{Format, Input, OutputFiles, Reader, read_lines};
+#[doc(hidden)]
+pub use format::read_lines;
+pub use format::{Format, Input, OutputFiles, Reader};
 pub use limits::Limits;
 pub use model::cells::CellSet;
 pub use model::chance::Chance;
@@ -93,6 +96,8 @@ pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
 pub use model::soup::{Density, Soup, SoupSymmetry};
 pub use model::topology::Topology;
+#[doc(hidden)]
+pub use record::{Record, Value};
 pub use report::{Report, Table};
 pub use simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
 #[doc(hidden)]

@@ -2,12 +2,12 @@
 //! which writes such rows to a file.
 
 use std::fmt::{self, Display};
-use std::io;
 use std::marker::PhantomData;
 
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::format::{Input, OutputFiles};
+use crate::record::write_row;
 use crate::text::table_field;
 
 /// A result about one input pattern, such as its description or its analysis. `Display` gives a few
@@ -125,18 +125,6 @@ fn write_rows(
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(file);
     rows.into_iter().try_for_each(|row| write_row(row, &mut writer))?;
     Ok(writer.flush()?)
-}
-
-/// Writes one row of a CSV file.
-pub(crate) fn write_row(
-    row: impl IntoIterator<Item: AsRef<[u8]>>,
-    writer: &mut csv::Writer<impl io::Write>,
-) -> Result<()> {
-    Ok(writer.write_record(row).map_err(|error| match error.into_kind() {
-        // The original error is needed to tell a closed pipe from a failure.
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    })?)
 }
 
 impl<R> fmt::Debug for Table<R> {

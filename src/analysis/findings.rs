@@ -106,7 +106,7 @@ pub struct Growth {
 }
 
 /// One line of a census: a kind of object, and how many of it there are.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Species {
     /// The object's canonical apgcode. `None` for an object that cannot exist on the plane, such as

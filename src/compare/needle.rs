@@ -9,8 +9,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::Serialize;
-
 use super::template::Template;
 use super::{phases, under_rule_of};
 use crate::HashSet;
@@ -20,6 +18,7 @@ use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::pattern::{LiveCells, Pattern, RuleLine};
 use crate::model::topology::Topology;
+use crate::record::Record;
 use crate::report::Report;
 use crate::simulation::Simulation;
 
@@ -355,29 +354,27 @@ impl Match {
         let (degrees, is_flipped) = self.transform.as_turn_and_flip();
         (degrees, if is_flipped { "x" } else { "none" })
     }
+
+    fn record(&self) -> Record<'_> {
+        let (rotate, flip) = self.rotate_and_flip();
+        Record::default()
+            .with("x", self.corner.x)
+            .with("y", self.corner.y)
+            .with("rotate", u64::from(rotate))
+            .with("flip", flip)
+            .with("phase", self.phase)
+    }
 }
 
 impl Report for Match {
     const COLUMNS: &[&str] = &["x", "y", "rotate", "flip", "phase"];
 
     fn fields(&self) -> Vec<String> {
-        let (Cell { x, y }, (rotate, flip)) = (self.corner, self.rotate_and_flip());
-        vec![x.to_string(), y.to_string(), rotate.to_string(), flip.into(), self.phase.to_string()]
+        self.record().fields(Self::COLUMNS)
     }
 
     fn to_json(&self, input: &str) -> String {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            input: &'a str,
-            x: i64,
-            y: i64,
-            rotate: u32,
-            flip: &'a str,
-            phase: u64,
-        }
-        let (Cell { x, y }, (rotate, flip)) = (self.corner, self.rotate_and_flip());
-        let json = Json { input, x, y, rotate, flip, phase: self.phase };
-        crate::text::json_line(&json)
+        self.record().to_json(input)
     }
 }
 

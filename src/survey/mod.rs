@@ -32,6 +32,8 @@ mod shard;
 
 pub use ensemble::{CensusRow, CurveRow, Ensemble, Group, RunRow, SummaryRow, Tables};
 #[doc(hidden)]
+pub use ensemble::{GroupColumns, TableRow};
+#[doc(hidden)]
 pub use folder::check_spares;
 pub use merge::merge;
 pub use runner::{Portion, Receipt};

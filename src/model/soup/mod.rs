@@ -31,7 +31,7 @@ const ONE: u128 = 10u128.pow(PLACES as u32);
 /// to 36 places.
 ///
 /// It parses from `0.15`, `15%` or `1.5e-1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Density {
     /// The density multiplied by [`ONE`].
     parts_of_one: u128,

@@ -68,7 +68,7 @@ impl EarlierRows {
         let mut output = csv::Writer::from_writer(output);
         for row in open(&self.path)?.into_byte_records().take(self.count) {
             self.limits.check_cancel()?;
-            crate::report::write_row(&row.map_err(std::io::Error::from)?, &mut output)?;
+            crate::record::write_row(&row.map_err(std::io::Error::from)?, &mut output)?;
         }
         Ok(output.flush()?)
     }

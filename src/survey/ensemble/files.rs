@@ -2,49 +2,45 @@
 //! CSV files in its folder, with a plot of their mean density against the generation.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 
-use super::job::{Group, Setup};
-use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink};
+use super::columns::{GroupColumns, TableRow};
+use super::job::Setup;
+use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink, SummaryRow};
 use crate::error::Result;
 use crate::file::OutputFile;
 use crate::limits::Limits;
+use crate::record::CsvTable;
 use crate::survey::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
-use crate::text::table_field;
 
 /// An ensemble's result files, open for writing. None of them appears until they are committed.
 pub(super) struct Files<'a> {
     setup: &'a Setup,
-    runs: OutputFile,
-    curves: OutputFile,
-    summary: OutputFile,
-    census: Option<OutputFile>,
-    /// The latest row's group, with the text of its columns before and after the table's own. They
-    /// are kept to save formatting them anew.
-    key: Option<(Group, [String; 2])>,
+    runs: CsvTable<OutputFile>,
+    curves: CsvTable<OutputFile>,
+    summary: CsvTable<OutputFile>,
+    census: Option<CsvTable<OutputFile>>,
+    /// The columns of the latest row's group.
+    group: Option<GroupColumns>,
     #[cfg(feature = "plot")]
     plot: super::plot::MeanCurves<'a>,
+}
+
+/// Opens the file `name` in `folder` for rows of the type `R`, and writes its header.
+fn table<R: TableRow>(folder: &Folder, name: &str) -> Result<CsvTable<OutputFile>> {
+    CsvTable::with_header(folder.create(name)?, &R::default().record(&GroupColumns::default()))
 }
 
 impl<'a> Files<'a> {
     /// Opens the files, and writes the header line of each table.
     pub fn create(folder: &Folder, setup: &'a Setup) -> Result<Self> {
-        let table = |name: &str, columns: &str| -> Result<OutputFile> {
-            let mut file = folder.create(name)?;
-            let latest = if name == SUMMARY { ",end_density,end_density_sem" } else { "" };
-            writeln!(file, "width,height,density,{columns},rule,alpha,noise{latest}")?;
-            Ok(file)
-        };
         Ok(Self {
             setup,
-            runs: table(RUNS, "seed,status,lifespan,period,population")?,
-            curves: table(CURVES, "generation,runs,mean_population,sem")?,
-            summary: table(
-                SUMMARY,
-                "runs,capped,lifespan_mean,lifespan_median,lifespan_sd,final_density,final_density_sem",
-            )?,
-            census: setup.job.census.then(|| table(CENSUS, "apgcode,name,count")).transpose()?,
-            key: None,
+            runs: table::<RunRow>(folder, RUNS)?,
+            curves: table::<CurveRow>(folder, CURVES)?,
+            summary: table::<SummaryRow>(folder, SUMMARY)?,
+            census: setup.job.census.then(|| table::<CensusRow>(folder, CENSUS)).transpose()?,
+            group: None,
             #[cfg(feature = "plot")]
             plot: super::plot::MeanCurves::create(folder, setup)?,
         })
@@ -54,8 +50,8 @@ impl<'a> Files<'a> {
     pub fn commit(self) -> Result<()> {
         #[cfg(feature = "plot")]
         self.plot.commit()?;
-        let files = [self.runs, self.curves, self.summary].into_iter().chain(self.census);
-        files.into_iter().try_for_each(OutputFile::commit_to_disk)
+        let mut tables = [self.runs, self.curves, self.summary].into_iter().chain(self.census);
+        tables.try_for_each(|table| table.finish()?.commit_to_disk())
     }
 }
 
@@ -63,73 +59,18 @@ impl Sink for Files<'_> {
     fn add(&mut self, row: Row) -> Result<()> {
         #[cfg(feature = "plot")]
         self.plot.add(&row);
-        let group = row.group();
-        self.key.take_if(|(last, _)| *last != group);
-        let (_, [key, more]) = self.key.get_or_insert_with(|| {
-            let Group { width, height, density, rule, alpha, noise } = group;
-            let rule = quoted(&table_field(&self.setup.rules[rule].to_string()));
-            (group, [format!("{width},{height},{density}"), format!("{rule},{alpha},{noise}")])
-        });
-        Ok(match row {
-            Row::Run(RunRow {
-                seed,
-                lifespan: Some(lifespan),
-                period: Some(period),
-                population,
-                ..
-            }) => {
-                writeln!(self.runs, "{key},{seed},stable,{lifespan},{period},{population},{more}")
+        self.group.take_if(|columns| columns.group != row.group());
+        let group =
+            self.group.get_or_insert_with(|| GroupColumns::new(row.group(), &self.setup.rules));
+        match row {
+            Row::Run(row) => self.runs.add(&row.record(group)),
+            Row::Curve(row) => self.curves.add(&row.record(group)),
+            Row::Summary(row) => self.summary.add(&row.record(group)),
+            Row::Census(row) => {
+                self.census.iter_mut().try_for_each(|table| table.add(&row.record(group)))
             }
-            Row::Run(RunRow { seed, population, .. }) => {
-                writeln!(self.runs, "{key},{seed},capped,,,{population},{more}")
-            }
-            Row::Curve(CurveRow { generation, runs, mean_population, sem, .. }) => {
-                writeln!(
-                    self.curves,
-                    "{key},{generation},{runs},{mean_population:?},{},{more}",
-                    float_field(sem)
-                )
-            }
-            Row::Summary(row) => {
-                let statistics = [
-                    row.lifespan_mean,
-                    row.lifespan_median,
-                    row.lifespan_sd,
-                    row.final_density,
-                    row.final_density_sem,
-                ];
-                writeln!(
-                    self.summary,
-                    "{key},{},{},{},{more},{:?},{}",
-                    row.runs,
-                    row.capped,
-                    statistics.map(float_field).join(","),
-                    row.end_density,
-                    float_field(row.end_density_sem)
-                )
-            }
-            Row::Census(CensusRow { species, .. }) => self.census.as_mut().map_or(Ok(()), |file| {
-                let (code, name) =
-                    (species.apgcode.unwrap_or_default(), species.name.unwrap_or(""));
-                writeln!(file, "{key},{code},{name},{},{more}", species.count)
-            }),
-        }?)
+        }
     }
-}
-
-/// A CSV field for `text`, which is in quotes if it has a comma, as Larger than Life does.
-fn quoted(text: &str) -> String {
-    if text.contains([',', '"']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text.into()
-    }
-}
-
-/// A CSV field for `value`: the shortest text that reads back as the same number. `None` gives an
-/// empty field, which pandas reads as NaN.
-fn float_field(value: Option<f64>) -> String {
-    value.map(|value| format!("{value:?}")).unwrap_or_default()
 }
 
 /// Whether the summary gives a mean lifespan for a group with capped runs. Version 0.1 did, from the

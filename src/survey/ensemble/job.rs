@@ -96,7 +96,7 @@ enum StoredSchedule {
 
 /// One combination of rule, grid, density, alpha and noise in an ensemble. Statistics are computed
 /// for each group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Group {
     /// The grid's width.

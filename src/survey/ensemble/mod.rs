@@ -4,6 +4,7 @@
 //! seeds, whose results become [`Tables`] in memory or CSV files in a folder.
 
 mod batch;
+mod columns;
 mod curves;
 mod files;
 mod job;
@@ -16,6 +17,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 pub(super) use batch::Batch;
+pub use columns::{GroupColumns, TableRow};
 pub use job::Group;
 pub(super) use job::Job;
 pub use tables::{CensusRow, CurveRow, RunRow, SummaryRow, Tables};

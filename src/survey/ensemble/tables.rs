@@ -28,7 +28,7 @@ pub struct Tables {
 }
 
 /// How one soup ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RunRow {
     /// The soup's group.
@@ -46,7 +46,7 @@ pub struct RunRow {
 
 /// One point of a group's mean population curve. Every soup counts at every generation, because one
 /// that has stabilised is continued through its cycle.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CurveRow {
     /// The group of the soups that are averaged.
@@ -65,7 +65,7 @@ pub struct CurveRow {
 ///
 /// A capped soup's lifespan and final density are unknown, so in a group that has one, their means,
 /// deviation and error are `None`. A deviation or an error is also `None` if there is only one soup.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SummaryRow {
     /// The group of the soups that are summarised.
@@ -93,7 +93,7 @@ pub struct SummaryRow {
 }
 
 /// One kind of object that a group's stable soups left.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CensusRow {
     /// The group of the soups that left the object.

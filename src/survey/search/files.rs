@@ -1,7 +1,7 @@
 //! Writing a search's results to its folder: `census.csv`, `notable.csv` and `report.html`.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 
 use super::batch::Batch;
 use super::haul::{self, Extent, Find, Haul, Notable};
@@ -10,12 +10,11 @@ use super::replay::Replay;
 use super::report::Report;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::report::{field, write_row};
+use crate::record::CsvTable;
 use crate::survey::folder::{CENSUS, Folder, NOTABLE, REPORT};
 use crate::survey::journal::{self, ShardReader};
 use crate::survey::merge::Shards;
 use crate::survey::shard::Shard;
-use crate::text::table_field;
 
 /// Combines all the `shards` of `job` into the search's result files in `folder`.
 pub(in crate::survey) fn tabulate(
@@ -49,13 +48,13 @@ pub(super) struct Tabulator<'a> {
     total: Batch,
     /// The rows for the unsettled soups, which come last in `notable.csv`. There may be too many to
     /// hold in memory, so they wait in a temporary file.
-    unsettled: csv::Writer<File>,
+    unsettled: CsvTable<File>,
     undecided: u64,
 }
 
 impl<'a> Tabulator<'a> {
     pub fn new(setup: &'a Setup, folder: &Folder) -> Result<Self> {
-        let unsettled = csv::Writer::from_writer(tempfile::tempfile_in(folder.path())?);
+        let unsettled = CsvTable::new(tempfile::tempfile_in(folder.path())?);
         Ok(Self { setup, total: Batch::default(), unsettled, undecided: 0 })
     }
 
@@ -67,7 +66,7 @@ impl<'a> Tabulator<'a> {
     pub fn add(&mut self, batch: Batch, limits: &Limits) -> Result<()> {
         self.undecided += batch.unsettled.iter().filter(|(_, grows)| !grows).count() as u64;
         haul::unsettled(&batch, self.setup)
-            .try_for_each(|soup| write_notable(&soup, &mut self.unsettled))?;
+            .try_for_each(|soup| self.unsettled.add(&soup.record()))?;
         self.total.absorb(batch, self.setup, limits)
     }
 
@@ -83,34 +82,17 @@ impl<'a> Tabulator<'a> {
             return page.commit_to_disk();
         }
 
-        let mut census = folder.create(CENSUS)?;
-        let mut table = csv::Writer::from_writer(&mut census);
-        write_row(["apgcode", "name", "count", "samples", "soups"], &mut table)?;
-        for find @ Find { species, soups, .. } in &haul.census {
-            let (code, name) = (field(species.apgcode.as_ref()), field(species.name));
-            let samples = table_field(&find.sample_list());
-            write_row([code, name, species.count.to_string(), samples, field(*soups)], &mut table)?;
-        }
-        table.flush()?;
-        drop(table);
-
-        let mut notable = folder.create(NOTABLE)?;
-        let mut table = csv::Writer::from_writer(&mut notable);
-        write_row(["id", "reason", "lifespan", "population"], &mut table)?;
-        haul.notable.iter().try_for_each(|soup| write_notable(soup, &mut table))?;
-        table.flush()?;
-        drop(table);
-        let mut unsettled = self.unsettled.into_inner().map_err(|error| error.into_error())?;
+        let mut census = CsvTable::with_header(folder.create(CENSUS)?, &Find::default().record())?;
+        haul.census.iter().try_for_each(|find| census.add(&find.record()))?;
+        let mut notable =
+            CsvTable::with_header(folder.create(NOTABLE)?, &Notable::default().record())?;
+        haul.notable.iter().try_for_each(|soup| notable.add(&soup.record()))?;
+        let (census, mut notable) = (census.finish()?, notable.finish()?);
+        let mut unsettled = self.unsettled.finish()?;
         unsettled.rewind()?;
         io::copy(&mut unsettled, &mut notable)?;
         [census, notable, page].into_iter().try_for_each(|file| file.commit_to_disk())
     }
-}
-
-/// Writes `soup` as a row of `notable.csv`.
-fn write_notable(soup: &Notable, table: &mut csv::Writer<impl Write>) -> Result<()> {
-    let (id, reason) = (table_field(&soup.id), soup.reason.to_string());
-    write_row([id, reason, field(soup.lifespan), field(soup.population)], table)
 }
 
 /// Whether every result file exists and has its proper ending. A crash can leave one cut short.

@@ -8,6 +8,7 @@ use super::job::Setup;
 use crate::analysis::Species;
 use crate::error::Result;
 use crate::limits::Limits;
+use crate::record::Record;
 
 /// What a [`Search`](super::Search) found.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub struct Haul {
 }
 
 /// One kind of object that was found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Find {
     /// The kind of object, and how many of it were found.
@@ -36,18 +37,23 @@ pub struct Find {
 impl Find {
     /// The samples as one text, with spaces between them. One that has a space of its own is quoted
     /// as it would be for a shell.
-    #[doc(hidden)]
-    pub fn sample_list(&self) -> String {
+    fn sample_list(&self) -> String {
         let quoted = self.samples.iter().map(|id| match id.contains(char::is_whitespace) {
             true => shell_words::quote(id),
             false => id.into(),
         });
         Vec::from_iter(quoted).join(" ")
     }
+
+    /// The fields of this row of `census.csv`.
+    #[doc(hidden)]
+    pub fn record(&self) -> Record<'_> {
+        self.species.record().with("samples", self.sample_list()).with("soups", self.soups)
+    }
 }
 
 /// A soup that stands out: it is among the longest-lived or most populous, or it did not settle.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Notable {
     /// The soup's id, from which [`Pattern::hashsoup`](crate::Pattern::hashsoup) recreates it.
@@ -61,8 +67,20 @@ pub struct Notable {
     pub population: Option<u128>,
 }
 
+impl Notable {
+    /// The fields of this row of `notable.csv`.
+    #[doc(hidden)]
+    pub fn record(&self) -> Record<'_> {
+        Record::default()
+            .with("id", &*self.id)
+            .with("reason", self.reason.to_string())
+            .with("lifespan", self.lifespan)
+            .with("population", self.population)
+    }
+}
+
 /// Why a soup is [`Notable`]. It displays in lower case, as in `notable.csv`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
     /// The soup is among the longest-lived.
@@ -72,6 +90,7 @@ pub enum Reason {
     /// The soup grows for ever.
     Grows,
     /// The soup neither settled nor grew steadily within the cap and the limit on work.
+    #[default]
     Undecided,
 }
 
