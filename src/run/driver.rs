@@ -1,18 +1,17 @@
-//! The run loop, which advances one simulation and gives samples to the run's recorders.
+//! The run loop, which advances one simulation and gives samples to the run's observers.
 //!
-//! A recorder is an observer that writes an output file, or that wraps the caller's own observer.
+//! An observer is the caller's own, or a recorder that writes an output file.
 //! Each says which generations it wants and what it needs of them. The loop advances straight to
 //! the nearest generation at which it must stop, which lets an engine such as HashLife leap.
-//! Recorders that need only populations get them in batches, from a curve that the engine fills.
+//! Observers that need only populations get them in batches, from a curve that the engine fills.
 //!
 //! An *offset* is a number of generations since the start of the run.
 
 use std::ops::ControlFlow;
 
-use super::observer::{Need, Sample};
+use super::observer::{Need, Observer, Sample};
 use super::outcome::{Outcome, Stop};
 use super::plan::{Plan, Stage};
-use super::recorders::Recorder;
 use crate::engine::Changes;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
@@ -22,9 +21,9 @@ use crate::simulation::{Schedule, Simulation};
 /// samples further apart, it is cheaper to stop the engine at each one.
 const MAX_DENSE_GAP: u64 = 64;
 
-/// A recorder, with what it asked for and how far it has been served.
+/// An observer, with what it asked for and how far it has been served.
 struct Subscription<'a> {
-    recorder: Box<dyn Recorder + 'a>,
+    observer: Box<dyn Observer + 'a>,
     schedule: Schedule,
     need: Need,
     /// The generations before the start of this run that the schedule counts too.
@@ -33,7 +32,7 @@ struct Subscription<'a> {
     last: Option<u64>,
     /// The offset of the next sample that is due.
     next: u64,
-    /// Whether the recorder has reached a limit or been cancelled. It then gets no more samples,
+    /// Whether the observer has reached a limit or been cancelled. It then gets no more samples,
     /// but its `finish` is still called.
     is_cut_short: bool,
 }
@@ -50,7 +49,7 @@ impl Subscription<'_> {
 struct Driver<'a> {
     simulation: Simulation,
     subscriptions: Vec<Subscription<'a>>,
-    /// The memory that the simulation leaves, which each sample passes on for recorders to keep
+    /// The memory that the simulation leaves, which each sample passes on for observers to keep
     /// within.
     limits: Limits,
     /// The generation at which the run began.
@@ -58,29 +57,29 @@ struct Driver<'a> {
     /// The number of generations to advance in all.
     length: u64,
     /// The population of each generation covered by the latest `advance`, oldest first. It is empty
-    /// if no recorder has population samples close enough together to need it.
+    /// if no observer has population samples close enough together to need it.
     curve: Vec<u128>,
     /// Why the run is ending early, when the cause is not in `errors`: an observer asked to stop,
-    /// or no recorder is left.
+    /// or no observer is left.
     early_stop: Option<Stop>,
     errors: Vec<Error>,
 }
 
 /// Advances as far as the plan says, or until something stops the run, and then finishes the
-/// recorders. Returns the outcome and every error, earliest first.
+/// observers. Returns the outcome and every error, earliest first.
 ///
 /// `progress` is called with the stage, the generations that are done and the generations in all.
 pub(super) fn drive<'a>(
     simulation: Simulation,
     plan: Plan,
-    recorders: Vec<Box<dyn Recorder + 'a>>,
+    observers: Vec<Box<dyn Observer + 'a>>,
     mut progress: impl FnMut(Stage, u64, u64),
 ) -> (Outcome, Vec<Error>) {
-    let subscribe = |recorder: Box<dyn Recorder + 'a>| Subscription {
-        schedule: recorder.schedule(),
-        need: recorder.need(),
-        earlier: if recorder.continues_earlier_run() { plan.earlier_generations } else { 0 },
-        recorder,
+    let subscribe = |observer: Box<dyn Observer + 'a>| Subscription {
+        schedule: observer.schedule(),
+        need: observer.need(),
+        earlier: if observer.continues_earlier_run() { plan.earlier_generations } else { 0 },
+        observer,
         last: None,
         next: 0,
         is_cut_short: false,
@@ -88,7 +87,7 @@ pub(super) fn drive<'a>(
     let mut driver = Driver {
         start: simulation.generation(),
         simulation,
-        subscriptions: recorders.into_iter().map(subscribe).collect(),
+        subscriptions: observers.into_iter().map(subscribe).collect(),
         limits: plan.limits().clone(),
         length: plan.generations,
         curve: Vec::new(),
@@ -108,13 +107,13 @@ pub(super) fn drive<'a>(
 
     let Driver { simulation, subscriptions, limits, early_stop, mut errors, .. } = driver;
     let last = sample_of(&simulation, &limits);
-    for Subscription { recorder, .. } in subscriptions {
-        match recorder.finish(&last) {
+    for Subscription { observer, .. } in subscriptions {
+        match observer.finish(&last) {
             Ok(more) => warnings.extend(more),
             Err(error) => errors.extend(Some(error).filter(|error| !error.is_closed_pipe())),
         }
     }
-    // The simulation and a recorder may both have noticed the same cancellation.
+    // The simulation and an observer may both have noticed the same cancellation.
     errors
         .dedup_by(|one, other| [one, other].map(|error| error.kind()) == [ErrorKind::Cancelled; 2]);
     let stop = errors.first().map_or(early_stop.unwrap_or(stop), |error| match error.kind() {
@@ -168,11 +167,11 @@ impl Driver<'_> {
         self.deliver();
     }
 
-    /// Gives every recorder the samples that are due, and drops those that fail or ask to stop. A
-    /// recorder that is cut short is kept, so that what it has written can be finished.
+    /// Gives every observer the samples that are due, and drops those that fail or ask to stop. An
+    /// observer that is cut short is kept, so that what it has written can be finished.
     fn deliver(&mut self) {
         let mut subscriptions = std::mem::take(&mut self.subscriptions);
-        let had_recorders = !subscriptions.is_empty();
+        let had_observers = !subscriptions.is_empty();
         subscriptions.retain_mut(|subscription| {
             match self.deliver_to(subscription) {
                 Ok(ControlFlow::Continue(())) => return true,
@@ -187,14 +186,14 @@ impl Driver<'_> {
             }
             false
         });
-        if had_recorders && subscriptions.is_empty() && self.offset() < self.length {
+        if had_observers && subscriptions.is_empty() && self.offset() < self.length {
             self.early_stop.get_or_insert(Stop::Failed);
         }
         self.subscriptions = subscriptions;
     }
 
-    /// Gives one recorder all its samples up to the current generation. Returns `Break` if the
-    /// recorder asks to stop the run.
+    /// Gives one observer all its samples up to the current generation. Returns `Break` if the
+    /// observer asks to stop the run.
     fn deliver_to(&mut self, subscription: &mut Subscription<'_>) -> Result<ControlFlow<()>> {
         let now = self.offset();
         while subscription.next <= now
@@ -212,7 +211,7 @@ impl Driver<'_> {
                 simulation: (subscription.need != Need::Population).then_some(&self.simulation),
                 limits: &self.limits,
             };
-            if subscription.recorder.observe(&sample)?.is_break() {
+            if subscription.observer.observe(&sample)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             subscription.last = Some(offset);
@@ -227,7 +226,7 @@ impl Driver<'_> {
         if self.offset() == 0 { Ok(Some(Changes::default())) } else { self.simulation.changes() }
     }
 
-    /// Gives every recorder a sample of the generation at which the run ended, if it has had none.
+    /// Gives every observer a sample of the generation at which the run ended, if it has had none.
     fn deliver_last(&mut self) {
         let now = self.offset();
         let awaits_changes = |subscription: &Subscription<'_>| {

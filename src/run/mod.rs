@@ -40,7 +40,6 @@ use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
 use crate::simulation::{Engine, SimulationBuilder};
 use plan::{Length, Plan};
-use recorders::{CallerObserver, Recorder};
 
 /// The number of generations that a [`Run`] advances if no length is set.
 pub const DEFAULT_GENERATIONS: u64 = 200;
@@ -177,9 +176,7 @@ impl<'a> Run<'a> {
         self.outputs.title_plot(&plan, self.label.as_deref());
         let mut recorders = self.outputs.open(&mut plan)?;
         recorders.extend(
-            self.observers
-                .into_iter()
-                .map(|observer| Box::new(CallerObserver(observer)) as Box<dyn Recorder>),
+            self.observers.into_iter().map(|observer| Box::new(observer) as Box<dyn Observer>),
         );
         Ok(driver::drive(simulation, plan, recorders, self.progress))
     }

@@ -8,6 +8,7 @@ use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::simulation::{Schedule, Simulation};
+use crate::warning::Warning;
 
 /// Code that watches a [`Run`](super::Run), and may stop it.
 ///
@@ -49,6 +50,37 @@ pub trait Observer {
     /// What this observer needs to know of each sample. The default is [`Need::Cells`].
     fn need(&self) -> Need {
         Need::Cells
+    }
+
+    /// Completes any output, and returns any warnings about it. `last` is the run's last generation,
+    /// and always has its cells.
+    ///
+    /// This is called however the run ended, unless this observer itself asked to stop, or failed
+    /// with an error other than a limit or a cancellation. It is not called on a borrowed observer.
+    #[doc(hidden)]
+    fn finish(self: Box<Self>, _last: &Sample<'_>) -> Result<Vec<Warning>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether the schedule counts from the first row of an earlier run that this one continues, and
+    /// not from the start of this run.
+    #[doc(hidden)]
+    fn continues_earlier_run(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for &mut (dyn Observer + '_) {
+    fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
+        (**self).observe(sample)
+    }
+
+    fn schedule(&self) -> Schedule {
+        (**self).schedule()
+    }
+
+    fn need(&self) -> Need {
+        (**self).need()
     }
 }
 

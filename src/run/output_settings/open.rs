@@ -13,12 +13,13 @@ use crate::file::Destination;
 use crate::format::{Format, Input};
 use crate::model::pattern::Pattern;
 use crate::render::{Animation, Camera, View};
+use crate::run::Observer;
 use crate::run::plan::Plan;
 #[cfg(feature = "plot")]
 use crate::run::recorders::CurvePlot;
 use crate::run::recorders::{
-    Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, NumberedFolder, Recorder,
-    Snapshots, Trail, TrajectoryFile,
+    Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, NumberedFolder, Snapshots, Trail,
+    TrajectoryFile,
 };
 use crate::simulation::Schedule;
 use crate::warning::{Warning, WarningKind};
@@ -30,7 +31,7 @@ const MAX_GIF_FRAME_RATE: f64 = 50.0;
 impl Outputs {
     /// Creates a recorder for each output. This takes the plan's camera, and may add to its
     /// warnings.
-    pub(in crate::run) fn open<'a>(&self, plan: &mut Plan) -> Result<Vec<Box<dyn Recorder + 'a>>> {
+    pub(in crate::run) fn open<'a>(&self, plan: &mut Plan) -> Result<Vec<Box<dyn Observer + 'a>>> {
         let columns = self.columns_for(&plan.pattern);
         let find_rows = |file| EarlierRows::find(file, &columns, &plan.pattern, plan.limits());
         let earlier_rows = self.csv.as_ref().map(find_rows).transpose()?.flatten();
@@ -58,7 +59,7 @@ impl Outputs {
             .iter()
             .chain(snapshots.iter().map(|(_, folder)| folder))
             .try_for_each(NumberedFolder::create)?;
-        let mut recorders: Vec<Box<dyn Recorder>> = Vec::new();
+        let mut recorders: Vec<Box<dyn Observer>> = Vec::new();
         if let Some((file, planned)) = self.trajectory.as_ref().zip(trajectory) {
             recorders.push(Box::new(TrajectoryFile::create(file, &planned, self.frame_stride)?));
         }

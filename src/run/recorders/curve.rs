@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::{CONTINUE, EarlierRows, Recorder};
+use super::{CONTINUE, EarlierRows};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::model::geometry::Rect;
@@ -193,9 +193,7 @@ impl Observer for CurveCsv {
         }
         CONTINUE
     }
-}
 
-impl Recorder for CurveCsv {
     fn continues_earlier_run(&self) -> bool {
         true
     }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{CONTINUE, NumberedFolder, Recorder, Trail};
+use super::{CONTINUE, NumberedFolder, Trail};
 use crate::error::Result;
 use crate::file::OutputFile;
 use crate::render::{self, Animation, Camera, Picture};
@@ -79,9 +79,7 @@ impl Observer for FrameRecorder {
     fn schedule(&self) -> Schedule {
         self.trail.as_ref().map_or(Schedule::Every(self.stride), |_| Trail::SCHEDULE)
     }
-}
 
-impl Recorder for FrameRecorder {
     fn finish(mut self: Box<Self>, last: &Sample<'_>) -> Result<Vec<Warning>> {
         // The run's last generation is drawn even if it falls between two regular frames.
         let drawn = self.draw(last);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{CONTINUE, NumberedFolder, Recorder, Trail};
+use super::{CONTINUE, NumberedFolder, Trail};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::run::observer::{Need, Observer, Sample};
@@ -49,9 +49,7 @@ impl Observer for FinalPattern {
     fn need(&self) -> Need {
         if self.trail.is_some() { Need::Cells } else { Need::Population }
     }
-}
 
-impl Recorder for FinalPattern {
     fn finish(self: Box<Self>, last: &Sample<'_>) -> Result<Vec<Warning>> {
         let writer = self.writer.limits(last.spare_limits());
         let writer =
@@ -92,9 +90,7 @@ impl Observer for Snapshots {
     fn schedule(&self) -> Schedule {
         Schedule::Every(self.stride)
     }
-}
 
-impl Recorder for Snapshots {
     fn continues_earlier_run(&self) -> bool {
         true
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::curve::density;
-use super::{CONTINUE, Column, Recorder};
+use super::{CONTINUE, Column};
 use crate::error::Result;
 use crate::file::{Destination, OutputFile};
 use crate::render::{Plot, PlotFormat, ThinnedCurve};
@@ -72,9 +72,7 @@ impl Observer for CurvePlot {
     fn need(&self) -> Need {
         Column::need_of(&self.columns, self.area)
     }
-}
 
-impl Recorder for CurvePlot {
     fn continues_earlier_run(&self) -> bool {
         true
     }

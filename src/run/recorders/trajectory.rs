@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use super::{CONTINUE, Recorder};
+use super::CONTINUE;
 use crate::error::{Error, Result};
 use crate::file::{Destination, OutputFile};
 use crate::format::npy_header;
@@ -47,9 +47,7 @@ impl Observer for TrajectoryFile {
     fn schedule(&self) -> Schedule {
         Schedule::Every(self.stride)
     }
-}
 
-impl Recorder for TrajectoryFile {
     fn finish(mut self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
         // A run that ended early has fewer frames than the header states. A header's length is
         // rounded up so far that the true one is as long.
