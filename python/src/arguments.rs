@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString};
-use torlife::{Chance, Density, Engine, Format, Pattern, Rect};
+use strum::VariantArray;
+use torlife::{Chance, Density, Format, Pattern, Rect};
 
 use crate::errors::{Failure, Result, invalid, warn, warn_that};
 
@@ -207,13 +208,13 @@ pub fn format(name: &str) -> Result<Format> {
     choice("format", name, Format::ALL.iter().map(|&format| (format.name(), format)))
 }
 
-/// The values of the argument `engine`.
-pub const ENGINES: [(&str, Engine); 4] = [
-    ("auto", Engine::Auto),
-    ("cells", Engine::Cells),
-    ("tiles", Engine::Tiles),
-    ("hashlife", Engine::HashLife),
-];
+/// Looks up `name` among an enum's variants, as [`choice`] does.
+pub fn variant<T: VariantArray + Into<&'static str> + Copy>(
+    argument: &str,
+    name: &str,
+) -> Result<T> {
+    choice(argument, name, T::VARIANTS.iter().map(|&variant| (variant.into(), variant)))
+}
 
 /// Converts the argument `source`, when it is not a pattern, to a path or a name. The error for any
 /// other type names the functions that take arrays and cells.

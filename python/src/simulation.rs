@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::{Chance, Engine};
 
-use crate::arguments::{self, Count, ENGINES, Optional, choice};
+use crate::arguments::{self, Count, Optional, variant};
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::Progress;
 use crate::pattern::Pattern;
@@ -54,7 +54,7 @@ impl Simulation {
             }
         }
         let (engine, chance) = (
-            choice("engine", engine, ENGINES)?,
+            variant::<Engine>("engine", engine)?,
             arguments::chance(py, &pattern.0, (alpha, noise, seed))?,
         );
         if alpha.or(noise).is_some() || chance.is_random() {

@@ -39,9 +39,7 @@ pub fn style(keywords: Option<&Bound<'_, PyDict>>) -> Result<Style> {
             "scale" => style.scale(as_u32()?),
             "margin" => style.margin(as_u32()?),
             "theme" => {
-                let themes =
-                    [("light", Theme::Light), ("dark", Theme::Dark), ("mono", Theme::Mono)];
-                style.theme(choice("theme", &value.str()?.to_cow()?, themes)?)
+                style.theme(crate::arguments::variant::<Theme>("theme", &value.str()?.to_cow()?)?)
             }
             "pixels" => {
                 let Size(width, height) = value.extract()?;

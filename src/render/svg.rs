@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::Write;
 
-use svg::Document;
-use svg::node::element::{Element, Path, Rectangle, Text};
-use svg::node::{self, Node};
+use maud::html;
 
 use super::caption;
 use super::colors::css_colour;
@@ -53,43 +51,35 @@ pub(crate) fn write(
     let band = band_in(size.0) as f64 * pixel;
     // A viewer centres the cells in the picture's size, so the background must reach beyond them.
     let (far_x, far_y) = (pixel * size.0 as f64, pixel * size.1 as f64);
-    let background = Rectangle::new()
-        .set("x", rounded(-far_x))
-        .set("y", rounded(-far_y))
-        .set("width", rounded(3.0 * far_x))
-        .set("height", rounded(3.0 * far_y));
-    let mut document = Document::new()
-        .set("width", size.0)
-        .set("height", size.1)
-        .set("viewBox", (0, 0, rounded(width), rounded(height + band)))
-        .add(background.set("fill", colour(DEAD)));
-    if let Some(rle) = rle {
-        let mut metadata = Element::new("metadata");
-        metadata.assign("id", KEYWORD);
-        metadata.append(node::Text::new(rle));
-        document.append(metadata);
-    }
     let grid = palette.grid.filter(|_| style.has_lines_at(viewport.zoom));
-    for (index, outlines) in paths(squares, grid, limits)? {
-        let path = Path::new().set("d", outlines);
-        document.append(match index {
-            _ if Some(index) == grid => path
-                .set("fill", "none")
-                .set("stroke", colour(index))
-                .set("stroke-width", rounded(pixel)),
-            _ if viewport.has_hexagons => path.set("fill", colour(index)),
-            _ => path.set("fill", colour(index)).set("shape-rendering", "crispEdges"),
-        });
-    }
-    if style.caption {
-        let text = Text::new(caption::text((width / pixel) as usize, generation))
-            .set("x", rounded(band / 4.0))
-            .set("y", rounded(height + 0.75 * band))
-            .set("font-family", "monospace")
-            .set("font-size", rounded(0.8 * band));
-        document.append(text.set("fill", colour(LIVE)));
-    }
-    Ok(writeln!(output, "{document}")?)
+    let view_box = format!("0 0 {} {}", rounded(width), rounded(height + band));
+    let edges = (!viewport.has_hexagons).then_some("crispEdges");
+    let document = html! {
+        svg height=(size.1) viewBox=(view_box) width=(size.0) xmlns="http://www.w3.org/2000/svg" {
+            rect x=(rounded(-far_x)) y=(rounded(-far_y)) width=(rounded(3.0 * far_x))
+                height=(rounded(3.0 * far_y)) fill=(colour(DEAD)) {}
+            @if let Some(rle) = rle {
+                metadata id=(KEYWORD) { "\n" (rle) }
+            }
+            @for (index, outlines) in paths(squares, grid, limits)? {
+                "\n"
+                @if Some(index) == grid {
+                    path d=(outlines) fill="none" stroke=(colour(index))
+                        stroke-width=(rounded(pixel)) {}
+                } @else {
+                    path d=(outlines) fill=(colour(index)) shape-rendering=[edges] {}
+                }
+            }
+            @if style.caption {
+                text x=(rounded(band / 4.0)) y=(rounded(height + 0.75 * band)) fill=(colour(LIVE))
+                    font-family="monospace" font-size=(rounded(0.8 * band))
+                {
+                    (caption::text((width / pixel) as usize, generation))
+                }
+            }
+        }
+    };
+    Ok(writeln!(output, "{}", document.into_string())?)
 }
 
 /// The outlines of the squares in each colour but the dead one, and last the grid lines, if

@@ -36,7 +36,10 @@ const WORTH_SKIPPING: u64 = 1 << 15;
 const CYCLE_STRIDE: u64 = 24;
 
 /// A way to compute generations. The choice changes speed only, never a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
     /// Races `HashLife` against `Tiles`, and so is seldom much slower than the faster of them.

@@ -1,7 +1,7 @@
 //! Groups of options that several subcommands share: the engine, the limits and the style of
 //! pictures. Each group converts itself to the library's types.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Engine, Limits, Pattern};
 
@@ -20,35 +20,14 @@ pub const EACH_HELP: &str = "Also cut a file into patterns where that is a choic
 pub const COLORS_HELP: &str =
     "The CSS colours of state 0, state 1 and so on, such as white,navy or '#111,rgb(255,200,0)'";
 
-/// The values of `--theme`.
-#[derive(Clone, Copy, ValueEnum)]
-pub enum ThemeName {
-    /// Deep blue on off-white
-    Light,
-    /// Pale green on near-black
-    Dark,
-    /// Pure black on pure white
-    Mono,
-}
-
-impl From<ThemeName> for Theme {
-    fn from(name: ThemeName) -> Self {
-        match name {
-            ThemeName::Light => Self::Light,
-            ThemeName::Dark => Self::Dark,
-            ThemeName::Mono => Self::Mono,
-        }
-    }
-}
-
 // The engine and the limits, for a subcommand that simulates.
 #[derive(Args)]
 #[command(next_help_heading = "Speed and limits")]
 pub struct EngineOptions {
     /// The simulation algorithm, which affects the speed but never the result: tiles suits soups,
     /// hashlife suits regular patterns, auto tries both, and cells is a slow reference
-    #[arg(long, default_value = "auto")]
-    engine: EngineName,
+    #[arg(long, default_value = "auto", value_parser = values::named::<Engine>())]
+    engine: Engine,
 
     #[command(flatten)]
     limits: LimitOptions,
@@ -95,15 +74,6 @@ impl AnalysisOptions {
     }
 }
 
-/// The values of `--engine`.
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineName {
-    Auto,
-    Cells,
-    Tiles,
-    Hashlife,
-}
-
 impl LimitOptions {
     /// Returns the limits that the options set. Work done under them is cancelled by Ctrl-C.
     pub fn limits(&self, context: &Context) -> Limits {
@@ -122,12 +92,7 @@ impl EngineOptions {
     }
 
     pub fn engine(&self) -> Engine {
-        match self.engine {
-            EngineName::Auto => Engine::Auto,
-            EngineName::Cells => Engine::Cells,
-            EngineName::Tiles => Engine::Tiles,
-            EngineName::Hashlife => Engine::HashLife,
-        }
+        self.engine
     }
 }
 
@@ -154,9 +119,10 @@ pub struct StyleOptions {
     #[arg(long, value_name = "N")]
     margin: Option<u32>,
 
-    /// The colour scheme [default: the rule's own colours, else light]
-    #[arg(long)]
-    theme: Option<ThemeName>,
+    /// The colour scheme: light is deep blue on off-white, dark is pale green on near-black, and mono
+    /// is black on white [default: the rule's own colours, else light]
+    #[arg(long, value_parser = values::named::<Theme>())]
+    theme: Option<Theme>,
 
     #[arg(long, value_name = "C0,C1,...", help = COLORS_HELP)]
     colors: Option<Colors>,
@@ -216,7 +182,7 @@ impl StyleOptions {
 
     pub fn style(&self) -> Style {
         let style = Style::new().view(self.view).scale(self.scale.unwrap_or(0));
-        let style = self.theme.map(Theme::from).into_iter().fold(style, Style::theme);
+        let style = self.theme.into_iter().fold(style, Style::theme);
         let style = self
             .pixels
             .into_iter()

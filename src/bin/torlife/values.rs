@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::VariantArray;
 use torlife::render::View;
 use torlife::run::Column;
 use torlife::{Cell, Density, Destination, Format, Rect, Rule, SoupSymmetry, Topology, Transform};
@@ -101,6 +102,17 @@ pub fn column() -> impl TypedValueParser<Value = Column> {
             .copied()
             .find(|column| column.to_string() == name)
             .ok_or("no such column")
+    })
+}
+
+/// Returns a parser for the names of an enum's variants.
+pub fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Into<&'static str> + Copy + Send + Sync,
+{
+    let names = T::VARIANTS.iter().map(|&variant| PossibleValue::new(variant.into()));
+    PossibleValuesParser::new(names).try_map(|name| {
+        T::VARIANTS.iter().copied().find(|&variant| variant.into() == name).ok_or("no such value")
     })
 }
 

@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use torlife::{
     Density, Error, Format, Input, Limits, Oversize, Pattern, Reader, Result, Soup, SoupSymmetry,
     Topology, Warning,
@@ -65,8 +65,8 @@ pub struct WorldOptions {
 
     /// What to do with a pattern that is larger than its grid: fail, wrap it round the edges, or
     /// clip off the cells outside
-    #[arg(long, value_name = "ACTION", default_value = "error")]
-    oversize: OversizeName,
+    #[arg(long, value_name = "ACTION", default_value = "error", value_parser = values::named::<Oversize>())]
+    oversize: Oversize,
 
     /// The input's format, for a file that could be read in two ways [default: detected from the
     /// content]
@@ -90,14 +90,6 @@ pub struct WorldOptions {
     /// rule the same suffix
     #[arg(long, conflicts_with = "flatten", help_heading = "Reading")]
     keep_states: bool,
-}
-
-/// The values of `--oversize`.
-#[derive(Clone, Copy, ValueEnum)]
-enum OversizeName {
-    Error,
-    Wrap,
-    Clip,
 }
 
 /// Where a pattern came from, and what was noticed in reading it.
@@ -307,11 +299,6 @@ impl WorldOptions {
     /// Brings `pattern` within its grid. One that is too large is refused, wrapped or clipped, as
     /// `--oversize` says.
     pub fn fit_to_grid(&self, pattern: Pattern, limits: &Limits) -> Result<Pattern> {
-        let oversize = match self.oversize {
-            OversizeName::Error => Oversize::Error,
-            OversizeName::Wrap => Oversize::Wrap,
-            OversizeName::Clip => Oversize::Clip,
-        };
-        pattern.fitted(oversize, limits)
+        pattern.fitted(self.oversize, limits)
     }
 }

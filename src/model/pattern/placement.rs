@@ -9,7 +9,10 @@ use crate::model::topology::Topology;
 use crate::warning::{Warning, WarningKind};
 
 /// What to do with a pattern that is larger than its grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Oversize {
     /// Refuse it.

@@ -14,7 +14,7 @@ use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
 use crate::chance::ChanceOptions;
-use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP, ThemeName};
+use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
 use events::Events;
@@ -61,8 +61,8 @@ pub struct Arguments {
 
     /// The colour scheme. Setting NO_COLOR in the environment turns colour off [default: the
     /// rule's own colours, else dark]
-    #[arg(long)]
-    theme: Option<ThemeName>,
+    #[arg(long, value_parser = values::named::<Theme>())]
+    theme: Option<Theme>,
 
     #[arg(long, value_name = "C0,C1,...", help = COLORS_HELP)]
     colors: Option<Colors>,
@@ -100,8 +100,7 @@ impl Arguments {
     /// The red, green and blue of each state of `pattern`.
     fn colours(&self, pattern: &Pattern) -> Result<Vec<[u8; 3]>> {
         let default = pattern.rule()?.colors().is_none().then_some(Theme::Dark);
-        let style =
-            self.theme.map(Theme::from).or(default).into_iter().fold(Style::new(), Style::theme);
+        let style = self.theme.or(default).into_iter().fold(Style::new(), Style::theme);
         Ok(style.colors(self.colors.clone().unwrap_or_default()).colors_of(pattern))
     }
 }
