@@ -105,7 +105,6 @@ const CASES: &[Case] = &[
     ("ensemble search merge watch", "--threads", Elsewhere, "It changes only the speed."),
     ("run analyze", "--engine hashlife", Effect, "! p.rle -g 1 --rule Bosco"),
     ("ensemble", "--engine hashlife", Effect, "-g 1 --rule Bosco"),
-    ("convert", "--engine cells", Warning, "p.rle | glider --to apgcode"),
     ("run", "--max-work 1", Effect, "! r-pentomino --until-stable"),
     ("analyze", "--max-work 1", Effect, "! r-pentomino"),
     ("convert", "--max-work", Elsewhere, "It bounds the analysis for an apgcode, as in analyze."),
@@ -384,4 +383,26 @@ fn no_name_can_command_the_terminal() {
         assert!(!printed.is_empty() && !printed.contains(['\u{9b}', '\u{202e}']), "{printed:?}");
     }
     assert_eq!(scratch.json(&format!("info {name}.rle"))["input"], format!("{name}.rle"));
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_names_the_long_one() {
+    let scratch = Scratch::new();
+    for command in READERS.split(' ').chain(["ensemble", "search", "watch"]) {
+        let help = scratch.ok(&format!("{command} -h"));
+        assert!(help.lines().count() <= 40 && !help.contains("--max-cells"), "{help}");
+        assert!(help.contains("--help lists") && help.contains(&format!("torlife {command}")));
+    }
+}
+
+#[test]
+fn a_likely_first_guess_is_told_what_to_write() {
+    let scratch = Scratch::new();
+    scratch.says(2, "convert glider b.cells", "to write b.cells, put -o before it");
+    scratch.says(2, "convert glider --to csv", "matrix or coordinates");
+    scratch.says(2, "ensemble --torus 8 --density .5 --out d --seeds 10", "write 0..10");
+    scratch.says(2, "run glider --frames d --to svg", "--snapshots");
+    scratch.says(2, "run glider --walls", ":P100,100");
+    assert!(scratch.list("").is_empty());
+    scratch.says(0, "run glider -o pop.csv", "--csv writes the populations");
 }

@@ -1,7 +1,7 @@
 //! Adds advice to errors and warnings. The library says what went wrong but knows nothing of the
 //! command line, so this module names the option that would help.
 
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use torlife::{Error, Limit, Remedy, Warning, WarningKind};
 
 /// Returns the message of `error`, followed by any options that would avoid it.
@@ -30,21 +30,35 @@ pub fn explain_warning(warning: &Warning) -> String {
     }
 }
 
-/// Options that a user may expect from other programs, each group with a tip that names torlife's
+/// Options and formats that a user may expect from other programs, each group with a tip that names torlife's
 /// equivalent.
-const SYNONYMS: [(&[&str], &str); 3] = [
+const SYNONYMS: [(&[&str], &str); 5] = [
+    (
+        &["csv", "tsv", "json"],
+        "write matrix or coordinates for the cells; a population curve is 'torlife run --csv FILE'",
+    ),
+    (
+        &["--walls", "--no-wrap", "--bounded"],
+        "a grid with walls is --rule :PW,H, as in --rule :P100,100",
+    ),
     (&["--density", "--random", "--fill"], "a random start is --soup DENSITY, as in --soup 0.3"),
     (&["--steps", "--iterations", "--ticks", "--gens", "-n"], "the number of generations is -g N"),
     (&["--wrap", "--grid", "--width", "--height"], "a grid that wraps is --torus WxH"),
 ];
 
-/// If `error` is about an unknown option listed in [`SYNONYMS`], replaces clap's suggestion of a
-/// similar spelling with the tip from that list.
+/// If `error` is about an unknown option or format that is listed in [`SYNONYMS`], replaces clap's
+/// suggestion of a similar spelling with the tip from that list.
 pub fn with_tip(mut error: clap::Error) -> clap::Error {
-    let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let tip = SYNONYMS.iter().find(|(names, _)| names.contains(&&*unknown));
-    if let Some((_, tip)) = tip.filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument)
-    {
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let unknown = match (error.kind(), context(ContextKind::InvalidArg)) {
+        (ErrorKind::UnknownArgument, option) => option,
+        (ErrorKind::InvalidValue, option) if option.ends_with("<FORMAT>") => {
+            context(ContextKind::InvalidValue)
+        }
+        _ => return error,
+    };
+    if let Some((_, tip)) = SYNONYMS.iter().find(|(names, _)| names.contains(&&*unknown)) {
+        error.remove(ContextKind::SuggestedValue);
         error.remove(ContextKind::SuggestedArg);
         error.remove(ContextKind::Usage);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

@@ -13,12 +13,11 @@ use torlife::{
 
 use crate::batch::Batch;
 use crate::chance::ChanceOptions;
-use crate::options::{AnalysisOptions, EACH_HELP, INPUT_HELP, StyleOptions};
+use crate::options::{EACH_HELP, INPUT_HELP, LimitOptions, StyleOptions, WorkOption};
 use crate::world::{Source, WorldOptions};
 use crate::{Context, usage, values};
 
 #[derive(clap::Args)]
-#[command(mut_arg("engine", |engine| engine.help("Has no effect on a conversion")))]
 #[command(mut_arg("alpha", |alpha| alpha.help("Replace the --alpha that a saved run records; 1 turns it off")))]
 #[command(mut_arg("noise", |noise| noise.help("Replace the --noise that a saved run records; 0 turns it off")))]
 pub struct Arguments {
@@ -59,7 +58,9 @@ pub struct Arguments {
     #[command(flatten)]
     style: StyleOptions,
     #[command(flatten)]
-    analysis_options: AnalysisOptions,
+    limits: LimitOptions,
+    #[command(flatten)]
+    work: WorkOption,
 }
 
 #[derive(clap::Args)]
@@ -93,7 +94,7 @@ impl MetadataOptions {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    let limits = arguments.analysis_options.limits(context);
+    let limits = arguments.work.apply(arguments.limits.limits(context));
     arguments.world.grid()?;
     if let (Some(folder), Some(format)) = (&arguments.out_dir, arguments.to) {
         arguments.warn_of_idle_options(format, context);
@@ -102,6 +103,12 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let is_many = arguments.inputs.len() > 1
         || arguments.inputs.iter().any(|input| Path::new(input).is_dir());
     if is_many && !arguments.each {
+        if let ([_, second], None) = (&arguments.inputs[..], &arguments.output) {
+            let second = second.to_string_lossy();
+            return Err(usage(format!(
+                "to write {second}, put -o before it; several inputs need --out-dir and --to"
+            )));
+        }
         return Err(usage("several inputs, or a folder, need --out-dir and --to, or else --each"));
     }
     let destination = arguments.output.clone().unwrap_or(Destination::Stdout);
@@ -126,7 +133,6 @@ impl Arguments {
         self.world.warn_of_idle_options(!self.inputs.is_empty(), context);
         self.style.warn_of_idle_options(format.is_drawn(), context);
         context.warn_unless(self.out_dir.is_some(), &["gzip"], "without --out-dir");
-        context.warn_unless(false, &["engine"], "on a conversion");
         let analyzes = format == Format::Apgcode || format.is_drawn();
         context.warn_unless(analyzes, &["max-work"], "when nothing is analyzed");
     }

@@ -17,6 +17,7 @@ mod convert;
 mod diff;
 mod ensemble;
 mod find;
+mod help;
 mod idle;
 mod info;
 mod listings;
@@ -54,7 +55,7 @@ Examples:
   torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results
   torlife search --soups 1e5 --out haul
 
-'torlife help COMMAND' lists a command's options. The guide, docs/guide.md in torlife's source, goes
+'torlife COMMAND -h' lists the usual options, and --help all. The guide, docs/guide.md in torlife's source, goes
 through the usual jobs step by step.";
 
 /// A headless Game of Life simulator, on any torus or the plane
@@ -174,6 +175,16 @@ fn parse(words: Vec<OsString>) -> Result<(Arguments, GivenOptions), clap::Error>
             Ok((Arguments::from_arg_matches(&matches)?, GivenOptions::new(&parser, &matches)))
         }
         Err(error) => {
+            let name = words.iter().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"));
+            if error.kind() == clap::error::ErrorKind::DisplayHelp
+                && words.iter().any(|word| word == "-h")
+                && let Some(mut short) =
+                    name.and_then(|name| help::shortened(parser.find_subcommand(name)?))
+            {
+                // A closed pipe is no failure.
+                short.print_help().ok();
+                std::process::exit(0);
+            }
             // An error quotes the word at fault, so it is made again from words that are safe to
             // print.
             let words = Vec::from_iter(words.iter().map(|word| printable(&word.to_string_lossy())));

@@ -56,7 +56,14 @@ pub struct LimitOptions {
 pub struct AnalysisOptions {
     #[command(flatten)]
     engine_options: EngineOptions,
+    #[command(flatten)]
+    work: WorkOption,
+}
 
+// The limit on the work of an analysis.
+#[derive(Args)]
+#[command(next_help_heading = "Speed and limits")]
+pub struct WorkOption {
     /// Give up on finding a pattern's period or lifespan after this much work. One unit is what it
     /// takes to advance 64x64 cells by one generation, and a large pattern is allowed more
     /// [default: 4e7, which is a few seconds]
@@ -64,9 +71,16 @@ pub struct AnalysisOptions {
     max_work: Option<u64>,
 }
 
+impl WorkOption {
+    /// Returns `limits` with the limit on work, if one was given.
+    pub fn apply(&self, limits: Limits) -> Limits {
+        self.max_work.into_iter().fold(limits, Limits::with_max_work)
+    }
+}
+
 impl AnalysisOptions {
     pub fn limits(&self, context: &Context) -> Limits {
-        self.max_work.into_iter().fold(self.engine_options.limits(context), Limits::with_max_work)
+        self.work.apply(self.engine_options.limits(context))
     }
 
     pub fn engine(&self) -> Engine {

@@ -18,7 +18,7 @@ use crate::chance::ChanceOptions;
 use crate::console::Console;
 use crate::options::{AnalysisOptions, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
-use crate::{Context, values};
+use crate::{Context, usage, values};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif"]).multiple(true)))]
@@ -56,7 +56,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     csv: Option<Destination>,
 
-    /// The columns of --csv, and the curves of --plot [default: generation,population, and alive
+    /// The columns of --csv, and the curves of --plot. population counts every cell that is not dead,
+    /// and alive leaves out dying cells and the marks of History and Super [default: generation,population, and alive
     /// under History and Super]
     #[arg(
         long,
@@ -155,6 +156,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let console = context.console;
+    arguments.answer_likely_mistakes(console)?;
     let input = arguments.input.as_ref().map(Input::new);
     let outputs = input.iter().fold(arguments.outputs(), Outputs::sparing);
     outputs.check()?;
@@ -208,6 +210,23 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 }
 
 impl Arguments {
+    /// Names the right option where `-o` or `--to` seems to have been taken for another.
+    fn answer_likely_mistakes(&self, console: &Console) -> Result<()> {
+        let has_pattern_output = self.output.is_some() || self.snapshots.is_some();
+        if self.frames.is_some() && self.to.is_some_and(Format::is_drawn) && !has_pattern_output {
+            return Err(usage("--frames are always PNG; --snapshots DIR takes the format of --to"));
+        }
+        let is_csv = |output: &&Destination| output.to_string().to_lowercase().ends_with(".csv");
+        if let (Some(output), None, None) =
+            (self.output.as_ref().filter(is_csv), self.to, &self.csv)
+        {
+            console.note(format!(
+                "{output} gets the last generation's cells; --csv writes the populations"
+            ));
+        }
+        Ok(())
+    }
+
     /// Warns about the options that none of the outputs will use.
     fn warn_of_idle_options(&self, context: &Context) -> Result<()> {
         let format = match (self.to, &self.output) {

@@ -284,7 +284,10 @@ pub fn series(text: &str) -> Parsed<Series> {
 
 /// Parses a range of seeds `A..B`, which includes `A` and excludes `B`.
 pub fn seeds(text: &str) -> Parsed<Range<u64>> {
-    let (first, end) = text.split_once("..").ok_or("expected a range such as 0..500")?;
+    let (first, end) = text.split_once("..").ok_or_else(|| match count(text) {
+        Ok(seeds) => format!("expected a range; for {seeds} seeds, write 0..{seeds}"),
+        Err(_) => "expected a range such as 0..500".into(),
+    })?;
     Ok(count(first)?..count(end)?)
 }
 

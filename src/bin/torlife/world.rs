@@ -20,8 +20,8 @@ use crate::{Context, random_seed, usage};
 #[derive(Args)]
 #[command(next_help_heading = "World", group = clap::ArgGroup::new("soups").args(["soup", "hashsoup"]))]
 pub struct WorldOptions {
-    /// Use a torus of this size, with sides from 1 to 2^62, or 'fit' for the input's own size
-    /// [default: the file's grid, else the plane]
+    /// Use a torus of this size, with sides from 1 to 2^62, or 'fit' for the input's own size. For
+    /// walls in place of wrapping, use --rule :PW,H [default: the file's grid, else the plane]
     #[arg(long, value_name = "W[xH]", value_parser = values::torus_or_fit)]
     torus: Option<TorusOption>,
 
