@@ -63,6 +63,7 @@ fn a_soup_with_states_has_a_verdict_as_soon_as_the_cap_allows() {
     let scratch = Scratch::new();
     let short = (0..12).map(|seed| (seed, "--soup .6 --size 8 --rule 345/3/6"));
     let long = [35, 124].map(|seed| (seed, "--soup .5 --size 10 --rule 3457/357/5"));
+    let mut periods = Vec::new();
     for (seed, soup) in short.chain(long) {
         let file = format!("{seed}.rle");
         scratch.ok(&format!("convert {soup} --seed {seed} -o {file}"));
@@ -71,7 +72,9 @@ fn a_soup_with_states_has_a_verdict_as_soon_as_the_cap_allows() {
         assert_eq!(json!([analysis["lifespan"], analysis["period"]]), json!([lifespan, period]));
         let too_soon = scratch.json(&format!("analyze {file} -g {}", lifespan + period - 1));
         assert_eq!(too_soon["ran_out"], "generations");
+        periods.push(period);
     }
+    assert!(periods.len() >= 8 && periods.ends_with(&[104, 104]), "{periods:?}");
 }
 
 /// The ships have period 1 and never come near each other, but one starts between the other two.

@@ -97,11 +97,12 @@ proptest! {
     }
 
     #[test]
-    fn larger_than_life_agrees_on_grids_of_any_size(rule in larger_rules(), grid in grids(), seed: u64, at_corner: bool) {
-        if !grid.is_twisted() {
-            let world = world(&rule, &grid);
-            engines_follow_the_definition(soup_with_states(&world, seed, at_corner), &world, 5);
-        }
+    fn larger_than_life_agrees_on_grids_of_any_size(
+        rule in larger_rules(), seed: u64, at_corner: bool,
+        grid in grids().prop_filter("not twisted", |grid| !grid.is_twisted()),
+    ) {
+        let world = world(&rule, &grid);
+        engines_follow_the_definition(soup_with_states(&world, seed, at_corner), &world, 5);
     }
 }
 

@@ -162,7 +162,10 @@ fn all_engines_follow(
 ) {
     let first: CellStates = history[0].clone().into();
     let (start, end) = (LiveCells::from(first.clone()), history.len() - 1);
-    for (simd, threads) in simd_levels().into_iter().zip([1, 2, 3, 1]) {
+    // Every instruction set and every number of threads gets a turn, however few the sets are.
+    let levels = simd_levels();
+    let turns = levels.iter().copied().cycle().zip([1, 2, 3].into_iter().cycle());
+    for (simd, threads) in turns.take(levels.len().max(3)) {
         let world = varied(world, simd, Limits::shared(threads, Sharing::eager()));
         if let Some(mut torus) = SmallTorus::new(&first.occupied, &world) {
             assert_eq!(follow(&mut torus, world.rule.alive(), history, steps, |_| ()), end);
@@ -209,11 +212,12 @@ proptest! {
     }
 
     #[test]
-    fn rules_with_b0_agree_on_finite_grids(rule in rules(), grid in grids(), seed: u64) {
-        if grid.is_finite() && grid.extent().area() < 9000 {
-            let world = world(&Rule::from_fn(|cells| cells == 0 || rule.lives(cells)), &grid);
-            all_engines_follow(&history(soup(&grid, seed, true), &world, 7), &world, &[1, 2]);
-        }
+    fn rules_with_b0_agree_on_finite_grids(
+        rule in rules(), seed: u64,
+        grid in grids().prop_filter("small", |grid| grid.is_finite() && grid.extent().area() < 9000),
+    ) {
+        let world = world(&Rule::from_fn(|cells| cells == 0 || rule.lives(cells)), &grid);
+        all_engines_follow(&history(soup(&grid, seed, true), &world, 7), &world, &[1, 2]);
     }
 
     #[test]
