@@ -60,35 +60,22 @@
 //! ```
 
 pub mod analysis;
-pub mod batch;
 pub mod compare;
 pub mod render;
 pub mod run;
 pub mod survey;
 
-mod description;
 mod engine;
-mod error;
-mod file;
 mod format;
-mod limits;
 mod model;
-mod record;
-mod report;
-mod simulation;
-mod system;
-mod text;
-mod warning;
-mod workers;
-mod writer;
+mod support;
 
-pub use description::Description;
-pub use error::{Error, ErrorKind, Limit, Position, Remedy, Result};
-pub use file::Destination;
+pub use analysis::report::{Report, Table};
+pub use compare::description::Description;
+pub use engine::simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
 #[doc(hidden)]
 pub use format::read_lines;
 pub use format::{Format, Input, OutputFiles, Reader};
-pub use limits::Limits;
 pub use model::cells::CellSet;
 pub use model::chance::Chance;
 pub use model::geometry::{Cell, Rect, Transform};
@@ -96,14 +83,17 @@ pub use model::pattern::{Oversize, Pattern};
 pub use model::rule::Rule;
 pub use model::soup::{Density, Soup, SoupSymmetry};
 pub use model::topology::Topology;
+#[doc(inline)]
+pub use run::batch;
+pub use run::writer::{Collection, Writer};
+pub use support::error::{Error, ErrorKind, Limit, Position, Remedy, Result};
+pub use support::file::Destination;
+pub use support::limits::Limits;
 #[doc(hidden)]
-pub use record::{Record, Value};
-pub use report::{Report, Table};
-pub use simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
+pub use support::record::{Record, Value};
 #[doc(hidden)]
-pub use text::printable;
-pub use warning::{Warning, WarningKind};
-pub use writer::{Collection, Writer};
+pub use support::text::printable;
+pub use support::warning::{Warning, WarningKind};
 
 type HashMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 type HashSet<T> = hashbrown::HashSet<T, rustc_hash::FxBuildHasher>;

@@ -10,13 +10,13 @@ use std::collections::BinaryHeap;
 
 use super::objects::orbit::Orbit;
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::cells::{CellSet, CellStates, Operation};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 use crate::model::topology::Topology;
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The most cells that a group may have and still be tested as a spaceship, for each cell of the
 /// rule's range. In Life, this is enough for every ship that arises naturally, and for Sir Robin.

@@ -3,13 +3,13 @@
 use super::objects::unfolding::unfolded;
 use super::periodic::{Activity, Periodic};
 use crate::engine::World;
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::cells::{Alive, CellSet, CellStates};
 use crate::model::geometry::{Cell, NEIGHBOURHOOD, Rect};
 use crate::model::pattern::LiveCells;
 use crate::model::rule::{RuleRange, Symmetry};
 use crate::model::soup::SoupSymmetry;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// The memory that turning a shape takes for each of its cells, which are listed twice.
 const BYTES_PER_CELL: u128 = 48;

@@ -27,7 +27,7 @@ mod findings;
 mod growth;
 mod objects;
 mod periodic;
-mod report;
+pub(crate) mod report;
 mod soups;
 
 pub(crate) use action::ActionFinder;
@@ -41,10 +41,10 @@ pub(crate) use soups::{Ending, SoupAnalyzer};
 
 pub use crate::model::rule::RuleRange;
 
-use crate::error::{Error, Limit, Remedy, Result};
-use crate::limits::{Budget, Limits};
+use crate::engine::simulation::{Engine, SimulationBuilder, Simulator};
 use crate::model::pattern::Pattern;
-use crate::simulation::{Engine, SimulationBuilder, Simulator};
+use crate::support::error::{Error, Limit, Remedy, Result};
+use crate::support::limits::{Budget, Limits};
 use findings::{Depth, Fate};
 use objects::apgcode;
 use periodic::Periodic;

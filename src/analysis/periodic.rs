@@ -6,10 +6,10 @@
 
 use super::objects::orbit::Orbit;
 use super::objects::unfolding::unfolded;
-use crate::error::Result;
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::cells::{CellSet, CellStates, Operation};
 use crate::model::pattern::LiveCells;
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::Result;
 
 /// A pattern that is known to be periodic from the start.
 pub(super) struct Periodic<'a> {

@@ -13,11 +13,11 @@ use super::findings::Kind;
 use super::objects::decomposition::Objects;
 use super::objects::recogniser::{Ash, Recogniser};
 use super::{Analyzer, COPIES};
-use crate::error::{Limit, Result};
+use crate::engine::simulation::{Engine, Simulator};
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
-use crate::simulation::{Engine, Simulator};
+use crate::support::error::{Limit, Result};
 
 /// The number of generations between two comparisons of the population. The periods of blinkers,
 /// pulsars and pentadecathlons all divide it. A stride is *quiet* if it ends with the population

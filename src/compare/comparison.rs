@@ -6,19 +6,19 @@ use serde::Serialize;
 
 use super::shift::shift_between;
 use super::{phases, under_rule_of};
+use crate::analysis::report::write_figures;
 use crate::analysis::unfolded;
-use crate::error::{Error, Result};
-use crate::file::{Destination, OutputFile};
 use crate::format::Format;
-use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::Transform;
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::rule::Symmetry;
 use crate::model::topology::Topology;
 use crate::render::{self, Style};
-use crate::report::write_figures;
-use crate::text::printable;
+use crate::support::error::{Error, Result};
+use crate::support::file::{Destination, OutputFile};
+use crate::support::limits::Limits;
+use crate::support::text::printable;
 
 /// The settings for comparing two patterns, A and B. By default they are the same only if they have
 /// the same rule, the same grid, and the same cells at the same coordinates.
@@ -269,7 +269,7 @@ impl Difference {
             same_grid: self.same_grid,
             same_parity: self.same_parity,
         };
-        crate::text::json_line(&json)
+        crate::support::text::json_line(&json)
     }
 
     /// Whether no cell differs, and the cells stand against the same background.

@@ -20,6 +20,7 @@
 //! ```
 
 mod comparison;
+pub(crate) mod description;
 mod needle;
 mod shift;
 mod template;
@@ -28,10 +29,10 @@ pub use comparison::{Comparison, Difference};
 pub use needle::{Match, Needle};
 
 use crate::analysis::Analyzer;
-use crate::error::{Limit, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::Simulation;
 use crate::model::pattern::Pattern;
-use crate::simulation::Simulation;
+use crate::support::error::{Limit, Result};
+use crate::support::limits::Limits;
 
 /// The longest period that is looked for, in generations. A pattern that has not recurred by then
 /// is treated as having a single phase.

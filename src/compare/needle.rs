@@ -12,15 +12,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::template::Template;
 use super::{phases, under_rule_of};
 use crate::HashSet;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::analysis::report::Report;
+use crate::engine::simulation::Simulation;
 use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::pattern::{LiveCells, Pattern, RuleLine};
 use crate::model::topology::Topology;
-use crate::record::Record;
-use crate::report::Report;
-use crate::simulation::Simulation;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::record::Record;
 
 /// A pattern to look for in another, in any orientation and, if it is periodic, any phase.
 ///

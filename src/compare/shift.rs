@@ -5,11 +5,11 @@
 //! line, thousands of candidates fail only at a flaw. So a place at which a long test has failed is
 //! kept as a *witness*, and later candidates are tested on the witnesses first.
 
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::Cell;
 use crate::model::topology::Topology;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// A place or a shift, as (x, y).
 type Vector = (i128, i128);

@@ -10,10 +10,10 @@ use fearless_simd::{dispatch, mask8x64};
 use super::World;
 use super::kernel::{Sides, ThreeByThree};
 use super::planes::LANES;
-use crate::error::Result;
 use crate::model::cells::low_bits;
 use crate::model::chance::Draws;
 use crate::model::pattern::load_states;
+use crate::support::error::Result;
 
 /// The cells of one array, and the working space to step them. It can be loaded again and again.
 pub(crate) struct Board<'a> {

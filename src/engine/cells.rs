@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::CellStates;
 use crate::model::chance::Lottery;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The generation after `now`.
 pub(crate) fn next_generation(now: &CellStates, world: &World) -> Result<CellStates> {

@@ -9,6 +9,7 @@ mod circuit;
 mod hashlife;
 mod kernel;
 mod planes;
+pub(crate) mod simulation;
 mod small_torus;
 mod stepper;
 mod tiles;
@@ -26,9 +27,9 @@ pub(crate) use stepper::{Changes, Curve, Stepper, WorkPlan};
 pub(crate) use tiles::Tiles;
 pub(crate) use world::World;
 
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::pattern::LiveCells;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 use planes::Planes;
 
 /// Starts the fastest engine for the rule of `world` among those that take every generation in

@@ -25,10 +25,10 @@ use fearless_simd::{u16x16, u64x4};
 
 use super::circuit::{AnyCircuit, Circuit, Digest, Row, specialise};
 use super::{Changes, Curve, Stepper, World};
-use crate::error::Result;
 use crate::model::cells::{CellSet, CellStates, low_bits};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
+use crate::support::error::Result;
 
 /// The height of the tallest torus that this engine accepts.
 const MOST_ROWS: u64 = 256;

@@ -1,9 +1,9 @@
 //! What every engine can do.
 
-use crate::error::Result;
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
+use crate::support::error::Result;
 
 /// A list to which the population of each generation is appended, or `None` if nobody wants them.
 pub(crate) type Curve<'a> = Option<&'a mut Vec<u128>>;

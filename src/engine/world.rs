@@ -4,12 +4,12 @@ use fearless_simd::Level;
 
 use super::circuit::AnyCircuit;
 use super::kernel::Kernel;
-use crate::limits::Limits;
 use crate::model::cells::CellStates;
 use crate::model::chance::Draws;
 use crate::model::geometry::{Cell, Step};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use crate::support::limits::Limits;
 
 /// The conditions that an engine runs under.
 #[derive(Clone)]

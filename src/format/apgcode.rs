@@ -17,9 +17,9 @@ use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text};
 use crate::HashMap;
-use crate::error::{Error, Remedy, Result};
 use crate::model::cells::set_bits;
 use crate::model::rule::Rule;
+use crate::support::error::{Error, Remedy, Result};
 
 /// The height of a strip, in rows.
 const STRIP: u32 = 5;

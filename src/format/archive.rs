@@ -15,10 +15,10 @@ use super::draft::Found;
 use super::rule_search::{Place, is_rule_file};
 use super::stream::{Decompressor, Stream};
 use super::{Format, foreign};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Limits;
-use crate::system;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::limits::Limits;
+use crate::support::system;
+use crate::support::warning::{Warning, WarningKind};
 
 /// The memory that each member is assumed to take while its archive is listed and read.
 const BYTES_PER_MEMBER: u128 = 1 << 10;

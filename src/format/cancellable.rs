@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
-use crate::limits::Limits;
+use crate::support::limits::Limits;
 
 /// Wraps a reader or a writer, and makes it fail once the limits' cancel flag is set.
 pub(crate) struct Cancellable<'a, T>(pub T, pub &'a Limits);

@@ -16,9 +16,9 @@ use super::split::Part;
 use super::stream::{HEAD, Stream};
 use super::table::npy;
 use super::{Input, Reader, doubts};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::workers::Feed;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::workers::Feed;
 
 /// What an [`Input`] that was cut out of a collection holds.
 pub(super) struct Excerpt {
@@ -171,7 +171,7 @@ impl Input {
 
 /// `path` with `#` and `number` before its extensions, so that `post.txt` becomes `post#2.txt`.
 pub(crate) fn numbered(path: &Path, number: u64) -> PathBuf {
-    let stem = crate::file::without_extension(path);
+    let stem = crate::support::file::without_extension(path);
     let (whole, stem_name) = (path.to_string_lossy(), stem.to_string_lossy());
     let extensions = whole.strip_prefix(&*stem_name).unwrap_or_default().to_owned();
     let mut name = stem.into_os_string();

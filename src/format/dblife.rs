@@ -13,8 +13,8 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text};
-use crate::error::Result;
-use crate::warning::WarningKind;
+use crate::support::error::Result;
+use crate::support::warning::WarningKind;
 
 /// Parses one of `keys` with an optional count before it, and returns the count (1 by default) and
 /// the key.

@@ -10,8 +10,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::foreign;
 use super::stream::Stream;
 use super::text::Text;
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The most bytes that are read at a time.
 const STRETCH: usize = 1 << 16;

@@ -9,7 +9,7 @@ use super::table::{coordinates, json, matrix};
 use super::text::{Line, Text};
 use super::{apgcode, dblife, foreign, lexicon, life, macrocell, mcell, plaintext, rle};
 use super::{sss, two_symbols, xlife};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
 
 /// A format's `read` function, which adds the pattern in a text to a draft.
 type Parse = for<'a> fn(Text<'a>, &mut Draft<'_>) -> Result<()>;

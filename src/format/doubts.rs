@@ -3,7 +3,7 @@
 
 use super::Format;
 use super::text::{Line, Text, only_coordinates};
-use crate::error::{Error, Remedy, Result};
+use crate::support::error::{Error, Remedy, Result};
 
 /// Fails if a list of pairs, which would be read as `format`, could be a matrix or could start with
 /// the board's size.

@@ -12,14 +12,14 @@ use super::header::can_hold_rule;
 use super::rule_file::RuleText;
 use super::rule_search::RuleSearch;
 use super::states::States;
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Cell;
 use crate::model::pattern::{COPIES_OF_TEXT, Layout, LiveCells, Pattern, RuleLine};
 use crate::model::rule::{LONGEST_RULE, table_name};
-use crate::text::excerpt;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
+use crate::support::warning::{Warning, WarningKind};
 
 /// The caller's choices of how to read, as set on a [`Reader`](super::Reader).
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,7 @@
 
 use super::apgcode;
 use super::text::{Line, Text, after, is_space, only_coordinates};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Line prefixes that mark a file as a script, such as one for Golly or lifelib.
 const SCRIPTS: [&str; 8] = [

@@ -12,14 +12,14 @@ use super::collection::{Excerpt, numbered};
 use super::draft::Found;
 use super::rule_search::{Place, folder_of, is_rule_file};
 use super::{Format, Reader, apgcode};
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::file::identity;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
-use crate::system;
-use crate::text::{excerpt, printable};
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::file::identity;
+use crate::support::limits::Limits;
+use crate::support::system;
+use crate::support::text::{excerpt, printable};
+use crate::support::warning::{Warning, WarningKind};
 
 /// The source of a pattern, as a user would name it on a command line.
 ///

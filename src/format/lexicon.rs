@@ -4,8 +4,8 @@
 use super::draft::Draft;
 use super::plaintext;
 use super::text::{Line, Text};
-use crate::error::Result;
-use crate::warning::WarningKind;
+use crate::support::error::Result;
+use crate::support::warning::WarningKind;
 
 /// Splits an entry's first line into its name and the prose after it, or returns `None` for any
 /// other line. Text copied from the Lexicon's web page lacks the second colon.

@@ -8,10 +8,10 @@ use super::doubts::{self, Gaps};
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
 use super::{BufferedOutput, Format, metadata, plaintext};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::Word;
 use crate::model::pattern::Pattern;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// Whether `line` is the `#Life` line of either version.
 pub(super) fn is_header(line: Line<'_>, _: Text<'_>) -> bool {

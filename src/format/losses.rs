@@ -4,8 +4,8 @@ use super::{Format, plaintext};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::golly_reads_macrocell_under;
-use crate::text::excerpt;
-use crate::warning::{Warning, WarningKind};
+use crate::support::text::excerpt;
+use crate::support::warning::{Warning, WarningKind};
 
 /// Something about a pattern that a format may be unable to hold.
 #[derive(Clone, Copy, Debug, PartialEq)]

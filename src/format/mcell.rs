@@ -6,7 +6,7 @@ use super::metadata;
 use super::rle::{Alphabet, Body};
 use super::states::States;
 use super::text::{Line, Text, after, is_space};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// The start of the rule table of MCell's "HistoricalLife", which Golly reads as LifeHistory.
 const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";

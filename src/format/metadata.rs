@@ -10,10 +10,10 @@ use std::io::{self, Write};
 use super::draft::Draft;
 use super::header::is_rule_key;
 use super::text::{after, is_space};
-use crate::error::{Error, Result};
 use crate::model::chance::Chance;
 use crate::model::pattern::{Pattern, RuleLine};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// The start of the comment that records a run's chance, as in `#C Chance: alpha=0.5 noise=0 seed=7`.
 const CHANCE: &str = "Chance: ";

@@ -2,7 +2,7 @@
 //!
 //! A [`Reader`] decompresses its input (`stream`), decodes it (`decoding`), cuts it into a part for
 //! each pattern (`split`), and works out a part's format from its content (`detect`). The format's
-//! own module then fills in a `Draft`, which becomes the pattern. Writing starts in `crate::writer`,
+//! own module then fills in a `Draft`, which becomes the pattern. Writing starts in `crate::run::writer`,
 //! which calls the `write_*` functions that are exported here.
 
 pub(crate) mod apgcode;
@@ -61,10 +61,10 @@ pub(crate) use stream::Stream;
 pub(crate) use table::npy::{header_of_bytes as npy_header, write_npy};
 pub(crate) use table::{Punctuation, write_coordinates, write_matrix};
 
-use crate::error::{Error, Remedy, Result};
-use crate::file::Destination;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::file::Destination;
+use crate::support::limits::Limits;
 
 /// The buffered byte stream that the formats' `write` functions write to.
 pub(crate) type BufferedOutput<'a> = BufWriter<&'a mut dyn Write>;

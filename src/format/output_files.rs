@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::draft::Found;
 use super::rule_search::is_rule_file;
 use super::{Format, Input};
-use crate::error::{Error, Result};
-use crate::file::{Destination, identity};
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Result};
+use crate::support::file::{Destination, identity};
+use crate::support::warning::WarningKind;
 
 /// The files that a job is going to write, listed before any work so that none destroys an input.
 ///

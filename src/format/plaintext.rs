@@ -10,11 +10,11 @@ use nom::{IResult, Parser};
 use super::draft::Draft;
 use super::text::{Line, Text, is_space};
 use super::{BufferedOutput, metadata};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::try_for_each_span;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{Pattern, RuleLine};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// Whether `symbol` is accepted as a live cell.
 pub(super) fn is_live(symbol: char) -> bool {

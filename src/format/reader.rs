@@ -16,11 +16,11 @@ use super::stream::Stream;
 use super::table::{matrix, npy};
 use super::text::Text;
 use super::{Format, OutputFiles, detect, picture};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// Reads patterns in any [`Format`], which it detects from the content.
 ///

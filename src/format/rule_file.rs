@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::decoding::TextStream;
 use super::split::Splitter;
 use super::text::{Line, Text, is_space};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::rule::stated_name;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// A rule file, with plain spaces and line feeds, and with no quoting.
 #[derive(Debug)]

@@ -13,14 +13,14 @@ use super::OutputFiles;
 use super::rule_file::RuleText;
 use super::stream::Stream;
 use crate::HashMap;
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::file::OutputFile;
-use crate::limits::Limits;
 use crate::model::pattern::RuleLine;
 use crate::model::rule::{self, Rule, RuleFile, is_only_code};
-use crate::system;
-use crate::text::excerpt;
-use crate::warning::Warning;
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::file::OutputFile;
+use crate::support::limits::Limits;
+use crate::support::system;
+use crate::support::text::excerpt;
+use crate::support::warning::Warning;
 
 /// The environment variable that lists folders of rule files, as `PATH` lists those of programs.
 const RULE_PATH: &str = "TORLIFE_RULE_PATH";

@@ -4,7 +4,7 @@
 use super::draft::Draft;
 use super::rle;
 use super::text::Text;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// The rule and the RLE in `line`, or `None` if the line does not describe a ship. The fields are
 /// taken from both ends, because a rule may have commas of its own.

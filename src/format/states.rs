@@ -1,6 +1,6 @@
 //! How to interpret the state numbers in a file, which depends on the file's rule.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// What the state numbers of a file's cells mean.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The signature that gzip data starts with.
 const GZIP: [u8; 2] = [0x1f, 0x8b];

@@ -11,8 +11,8 @@ use nom::character::complete::i128;
 use nom::sequence::separated_pair;
 use nom::{IResult, Offset, Parser};
 
-use crate::error::{Error, Position};
-use crate::limits::Limits;
+use crate::support::error::{Error, Position};
+use crate::support::limits::Limits;
 
 /// Whether a character is white space, or one of the invisible characters that web pages and old
 /// editors leave: Ctrl-Z, a zero-width space, a word joiner or a byte order mark.

@@ -21,7 +21,7 @@ use super::doubts::Gaps;
 use super::draft::{Draft, Options};
 use super::text::{Line, Text, is_space, only_coordinates};
 use super::{Format, metadata, plaintext};
-use crate::error::{Error, Remedy, Result};
+use crate::support::error::{Error, Remedy, Result};
 
 /// The symbols that a grid may use, from lightest to heaviest.
 ///

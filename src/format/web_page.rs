@@ -5,8 +5,8 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
 use super::text::{after, is_space};
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The ways in which an HTML page or fragment is expected to start.
 const OPENINGS: [&str; 11] = [

@@ -23,11 +23,11 @@ use super::draft::Draft;
 use super::life::{self, Pen};
 use super::plaintext;
 use super::text::{Line, Text, is_space, only_coordinates};
-use crate::error::{Error, Result};
+use crate::engine::simulation::Simulation;
 use crate::model::cells::{CellSet, CellStates};
 use crate::model::pattern::Pattern;
-use crate::simulation::Simulation;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// The most inclusions that are expanded. Without a limit, a few lines could include themselves, or
 /// each other a billion times. The largest real files need a few hundred.

@@ -1,6 +1,6 @@
 //! Cells, rectangles and the eight symmetries of the square. x grows rightwards, y downwards.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The coordinates of a cell. x grows rightwards and y downwards.
 ///

@@ -10,12 +10,12 @@ use salzweg::encoder::GifStyleEncoder;
 
 use super::palette::{Palette, Rgb};
 use super::picture::Picture;
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::file::{Destination, OutputFile};
 use crate::format::Cancellable;
 use crate::format::picture::KEYWORD;
-use crate::limits::Limits;
-use crate::workers::Backlog;
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::file::{Destination, OutputFile};
+use crate::support::limits::Limits;
+use crate::support::workers::Backlog;
 
 /// A frame with fewer pixels than this is compressed in about the time that waking a thread takes.
 const LEAST_SHARED_PIXELS: usize = 8192;

@@ -2,10 +2,10 @@
 
 use super::squares;
 use super::viewport::{Viewport, Zoom};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 impl Pattern {
     /// The population of each block in a window of `columns` by `rows` square blocks, row by row.

@@ -9,12 +9,12 @@ use super::squares::Squares;
 use super::style::{Style, View};
 use super::track::Track;
 use super::viewport::{Viewport, Zoom};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// Draws one picture or a series of frames in a [`Style`], moving the view as the style asks.
 pub(crate) struct Camera {

@@ -6,11 +6,11 @@ use super::camera::Camera;
 use super::picture::Picture;
 use super::style::{Style, View};
 use super::{png, svg};
-use crate::error::Result;
 use crate::format::Format;
-use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The colours for comparing two patterns: grey for the cells in both, orange for those only in the
 /// first, and blue for those only in the second. The last two follow Okabe and Ito's palette, which

@@ -5,10 +5,10 @@ use super::palette::{DEAD, Palette};
 use super::squares::Squares;
 use super::style::Style;
 use super::viewport::Viewport;
-use crate::error::Result;
 use crate::format::picture::{Lattice, Legend};
-use crate::limits::Limits;
 use crate::model::geometry::Cell;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// One picture or frame.
 pub(crate) struct Picture {

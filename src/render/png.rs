@@ -8,10 +8,10 @@ use std::io::{self, Write};
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 
 use super::picture::Picture;
-use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The function [`pack`] for one bit depth.
 type PackRow = fn(&[u8], &mut Vec<u8>);

@@ -3,10 +3,10 @@
 use super::caption;
 use super::style::Style;
 use super::viewport::{Viewport, Zoom};
-use crate::error::{Error, Remedy, Result};
 use crate::format::picture::Lattice;
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
 
 /// The pixels to aim for along a picture's longer side, when the style sets no size and no scale.
 pub(super) const USUAL_SIDE: usize = 800;

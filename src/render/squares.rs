@@ -5,9 +5,9 @@ use super::palette::{ColourScheme, DEAD, DENSITIES, FIRST_SHADE, LIVE, Palette, 
 use super::style::Style;
 use super::viewport::Viewport;
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::pattern::LiveCells;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// A zoomed-out picture is worked out in bands of rows, whose sums take at most this much memory.
 const BAND_BYTES: usize = 12 << 20;

@@ -12,9 +12,9 @@ use super::colors::css_colour;
 use super::palette::{DEAD, LIVE};
 use super::squares::Squares;
 use super::style::Style;
-use crate::error::{Error, Result};
 use crate::format::picture::KEYWORD;
-use crate::limits::Limits;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The distance from one row of hexagons to the next, which is half the square root of 3.
 const ROW_PITCH: f64 = 0.866;

@@ -1,10 +1,10 @@
 //! The path along which a following view moves.
 
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::model::topology::Topology;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// Works out how far a following view has moved in each frame. The same frames always give the same
 /// path, so a trial run along a clone can measure how large the view must be.

@@ -1,12 +1,12 @@
 //! The part of the plane that a picture shows. It is divided into *squares*, each of which gets one
 //! colour: a square is a cell when zoomed in, and a pixel when zoomed out.
 
-use crate::error::Result;
 use crate::format::picture::Lattice;
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, Word, low_bits, set_bits};
 use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{LEAF_LEVEL, Node, Populations, Square, Store};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The ratio of pixels to cells.
 #[derive(Clone, Copy, Debug, PartialEq)]

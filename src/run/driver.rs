@@ -13,9 +13,9 @@ use super::observer::{Need, Observer, Sample};
 use super::outcome::{Outcome, Stop};
 use super::plan::{Plan, Stage};
 use crate::engine::Changes;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Limits;
-use crate::simulation::{Schedule, Simulation};
+use crate::engine::simulation::{Schedule, Simulation};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::limits::Limits;
 
 /// The largest gap, in generations, between population samples that are read from a full curve. For
 /// samples further apart, it is cheaper to stop the engine at each one.

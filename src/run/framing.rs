@@ -9,13 +9,13 @@ use num_integer::gcd;
 
 use super::plan::{Plan, Progress, Stage};
 use crate::analysis::{ActionFinder, DEFAULT_CAP};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::{Schedule, Simulation};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::render::{Camera, Style, Track, View};
-use crate::simulation::{Schedule, Simulation};
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// The most work to spend on finding whether a followed pattern is a puffer, which is about a
 /// tenth of a second. A puffer that needs more is shown with all of its wake.

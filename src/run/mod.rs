@@ -18,6 +18,8 @@
 //!
 //! To watch a run from your own code, or to stop it early, implement [`Observer`].
 
+#[doc(hidden)]
+pub mod batch;
 mod driver;
 mod framing;
 mod observer;
@@ -25,6 +27,7 @@ mod outcome;
 mod output_settings;
 mod plan;
 mod recorders;
+pub(crate) mod writer;
 
 use std::fmt;
 
@@ -34,11 +37,11 @@ pub use output_settings::Outputs;
 pub use plan::Stage;
 pub use recorders::Column;
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::{Engine, SimulationBuilder};
 use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
-use crate::simulation::{Engine, SimulationBuilder};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 use plan::{Length, Plan};
 
 /// The number of generations that a [`Run`] advances if no length is set.

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use crate::engine::Changes;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::{Schedule, Simulation};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
-use crate::simulation::{Schedule, Simulation};
-use crate::warning::Warning;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::Warning;
 
 /// Code that watches a [`Run`](super::Run), and may stop it.
 ///

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::engine::simulation::Simulation;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
-use crate::simulation::Simulation;
-use crate::warning::Warning;
+use crate::support::error::Result;
+use crate::support::warning::Warning;
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,6 +113,6 @@ impl Outcome {
             stop: format!("{:?}", self.stop).to_lowercase(),
             alive: self.alive(),
         };
-        Ok(crate::text::json_line(&json))
+        Ok(crate::support::text::json_line(&json))
     }
 }

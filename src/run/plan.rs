@@ -5,13 +5,13 @@
 use super::framing::FrameSettings;
 use super::outcome::Stop;
 use crate::analysis::{Analysis, Analyzer, GrowthKind, Kind, RanOut};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::{Simulation, SimulationBuilder};
 use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
 use crate::render::Camera;
-use crate::simulation::{Simulation, SimulationBuilder};
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// The stage that a run is in, as reported to [`Run::on_progress`](super::Run::on_progress).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,8 +9,8 @@ use super::folder::Folder;
 use super::job::{Batch, Job};
 use super::journal::{Header, NewJournal, ShardReader};
 use super::shard::Shard;
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// If the shards in `folder` are those of `job` with fewer soups, replaces them by a journal for the
 /// whole of `job` that starts with their results. The job must have only one group.

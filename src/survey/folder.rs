@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::job::Job;
 use super::journal::{Header, ShardReader};
 use super::shard::Shard;
-use crate::error::{Error, Remedy, Result};
-use crate::file::{Destination, OutputFile, create_folder, sync_folder};
 use crate::format::OutputFiles;
-use crate::limits::Limits;
-use crate::system;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::file::{Destination, OutputFile, create_folder, sync_folder};
+use crate::support::limits::Limits;
+use crate::support::system;
 
 const MANIFEST: &str = "manifest.json";
 pub(super) const RUNS: &str = "runs.csv";

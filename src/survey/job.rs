@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use super::{ensemble, search};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Every argument that affects a survey's results. It is stored in shard files and the manifest
 /// with no tag, so the field names tell an ensemble from a search.

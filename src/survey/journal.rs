@@ -19,10 +19,10 @@ use serde::{Deserialize, Serialize};
 use super::job::{Batch, Job};
 use super::shard::Shard;
 use super::{ensemble, search};
-use crate::error::{Error, Result};
-use crate::file::{OutputFile, sync_folder};
-use crate::limits::Limits;
-use crate::system;
+use crate::support::error::{Error, Result};
+use crate::support::file::{OutputFile, sync_folder};
+use crate::support::limits::Limits;
+use crate::support::system;
 
 /// The value of the header's `format` field, which marks a file as a shard.
 const FORMAT: &str = "torlife-shard";

@@ -9,9 +9,9 @@ use super::job::{Batch, Job};
 use super::journal::{Header, ShardReader, valid_prefix};
 use super::shard::Shard;
 use super::{ensemble, search};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
-use crate::system;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::system;
 
 /// The most shards that an error lists as needing to be run again.
 const MAX_SHARDS_LISTED: usize = 1000;

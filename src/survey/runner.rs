@@ -12,9 +12,9 @@ use super::job::{Batch, Job};
 use super::journal::{Header, Journal};
 use super::merge::merge;
 use super::shard::Shard;
-use crate::error::Result;
-use crate::limits::Limits;
-use crate::workers;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::workers;
 
 /// How many batches for each thread may be under way or waiting to be handed over. Results are
 /// handed over in order, so a slow batch stalls the threads once they are this far past it.
@@ -68,7 +68,7 @@ pub(super) trait PreparedJob: Sync {
     /// A few tasks from `shard` that show whether the job can be run within its limits.
     fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = Self::Task>>;
 
-    /// The files that the job reads, each as its [`identity`](crate::file::identity).
+    /// The files that the job reads, each as its [`identity`](crate::support::file::identity).
     fn input_files(&self) -> Vec<PathBuf>;
 
     /// Runs one batch of soups. This is called from many threads at once.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Part `index` of a job that is divided into `count` parts. A shard covers one consecutive range
 /// of the job's seeds, for every grid and density.

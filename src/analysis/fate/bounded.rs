@@ -7,9 +7,9 @@ use crate::analysis::objects::census::Census;
 use crate::analysis::objects::decomposer::{Decomposer, SECOND_WINDOW};
 use crate::analysis::objects::decomposition::Objects;
 use crate::analysis::objects::recogniser::{Ash, Recogniser};
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::pattern::LiveCells;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// Finds the fate of `cells` on a bounded grid. A census is taken only if both sides of the grid
 /// are finite, and empty space stays empty.

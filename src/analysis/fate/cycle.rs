@@ -5,9 +5,9 @@
 //! find the first generation of the cycle.
 
 use super::history::{History, first_generation};
-use crate::error::Result;
+use crate::engine::simulation::{Landmark, Recurrence, RecurrenceFinder, Simulator};
 use crate::model::pattern::LiveCells;
-use crate::simulation::{Landmark, Recurrence, RecurrenceFinder, Simulator};
+use crate::support::error::Result;
 
 /// The number of generations after the cap at which the search gives up, if the populations show
 /// that no cycle was completed by the cap. Otherwise it goes on to twice the cap.

@@ -30,9 +30,9 @@ use crate::HashMap;
 use crate::analysis::objects::decomposition::Objects;
 use crate::analysis::objects::disjoint_sets::DisjointSets;
 use crate::analysis::objects::orbit::Orbit;
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::geometry::Cell;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// The most generations that a trial runs for an encounter that has already begun. A longer one is
 /// treated as a collision for now, since the main simulation is about to run through it anyway.

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::simulation::Simulation;
+use crate::engine::simulation::Simulation;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The most populations that a history keeps. Older ones are dropped, so a period of more than half
 /// this many generations goes unnoticed.

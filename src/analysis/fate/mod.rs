@@ -26,9 +26,9 @@ mod history;
 mod plane;
 
 use super::findings::{Depth, Fate};
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::pattern::LiveCells;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// Finds the fate of `cells` on the simulator's grid. They count as settled only if their lifespan
 /// plus their final period is at most `cap` generations. `depth` says how much to find out besides,

@@ -11,9 +11,9 @@ use crate::analysis::growth::{anatomy, confirmation};
 use crate::analysis::objects::decomposer::Decomposer;
 use crate::analysis::objects::decomposition::Objects;
 use crate::analysis::objects::recogniser::{Ash, LONGEST_PERIOD, Recogniser};
-use crate::error::{ErrorKind, Result};
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::pattern::LiveCells;
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::{ErrorKind, Result};
 
 /// The usual minimum of generations between two inspections of the population curve. Later on, the
 /// interval grows to a quarter of the generations so far.

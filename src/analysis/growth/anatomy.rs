@@ -22,9 +22,9 @@ use md5::{Digest, Md5};
 use crate::analysis::findings::GrowthKind;
 use crate::analysis::objects::census::Census;
 use crate::analysis::objects::decomposer::{Decomposer, FIRST_WINDOW, Part, SECOND_WINDOW};
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::cells::CellStates;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// How far something moves in one period, as (dx, dy) in cells.
 type Displacement = (i64, i64);

@@ -2,9 +2,9 @@
 //! while.
 
 use super::period::true_period;
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::engine::{HashLife, Stepper, WorkPlan};
-use crate::error::{ErrorKind, Limit, Result};
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::{ErrorKind, Limit, Result};
 
 /// The most work that HashLife may do on one look ahead, which comes to a few seconds. If that is
 /// not enough, the growth stays unconfirmed for now.

@@ -14,12 +14,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::limits::{Budget, Limits};
+use crate::engine::simulation::Simulator;
 use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::Cell;
 use crate::model::pattern::LiveCells;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
+use crate::support::limits::{Budget, Limits};
 use crate::{HashMap, HashSet};
 
 /// Cells that repeat with one of these periods are taken as ash: a pulsar in a puffer's first

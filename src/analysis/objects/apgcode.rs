@@ -5,11 +5,11 @@
 //! `153` is the cells of one phase in the extended Wechsler format. An *oversized* object is too
 //! large for its cells to be encoded, and its code has only the prefix, as in `ov_p177`.
 
-use crate::error::Result;
 use crate::format::apgcode::{Layering, wechsler};
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::rule::{Rule, Symmetry};
+use crate::support::error::Result;
 
 /// An object is oversized if the populations of all its phases add up to more than this.
 const MOST_CELLS: u128 = 1 << 22;

@@ -13,10 +13,10 @@ use super::orbit::Orbit;
 use super::separation::separate;
 use super::unfolding::unfolded;
 use crate::HashMap;
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::cells::CellStates;
 use crate::model::geometry::Cell;
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 
 /// The most neighbours that are visited in separating cells over one window, since that is slow.
 /// Under a 3x3 rule, windows up to [`SECOND_WINDOW`] are tried whatever the population.

@@ -12,11 +12,11 @@ use super::orbit::Orbit;
 use crate::HashMap;
 use crate::analysis::findings::Object;
 use crate::engine::World;
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Cell;
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The objects that some cells were cut into, as they are at one moment. The `time` parameter of
 /// each method counts generations from that moment, and is negative for earlier ones.

@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use num_integer::gcd;
 
 use super::apgcode;
-use crate::error::Result;
+use crate::engine::simulation::{Landmark, Recurrence, Simulator};
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::Topology;
-use crate::simulation::{Landmark, Recurrence, Simulator};
+use crate::support::error::Result;
 
 /// The cycle of one still life, oscillator or spaceship, starting from a particular phase and
 /// orientation. All the objects that have that shape share one orbit, wherever they are.

@@ -12,10 +12,10 @@ use super::decomposer::{Decomposer, SECOND_WINDOW};
 use super::decomposition::Objects;
 use super::orbit::Orbit;
 use crate::HashMap;
-use crate::error::Result;
+use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::cells::{CellSet, CellStates, Word, planes_for};
 use crate::model::geometry::Cell;
-use crate::simulation::{Simulation, Simulator};
+use crate::support::error::Result;
 
 /// The longest period of ash that is recognised, in generations. Finding the envelope of a longer
 /// period costs more than the cache saves.

@@ -16,10 +16,10 @@
 //! cell whose neighbourhood has not changed, and everywhere once all the labels have been merged.
 
 use super::disjoint_sets::DisjointSets;
-use crate::error::Result;
+use crate::engine::simulation::Simulator;
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect, Step};
-use crate::simulation::Simulator;
+use crate::support::error::Result;
 use crate::{HashMap, HashSet};
 
 /// The most memory that one cell takes under a 3x3 rule: its entries in the tables of two

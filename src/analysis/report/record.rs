@@ -3,10 +3,10 @@
 
 use crate::analysis::Details;
 use crate::analysis::findings::{Analysis, Object, RanOut, Species};
+use crate::analysis::report::{Report, field};
 use crate::model::geometry::Rect;
 use crate::model::rule::RuleRange;
-use crate::record::{Record, Value};
-use crate::report::{Report, field};
+use crate::support::record::{Record, Value};
 
 /// The columns that a table has after the usual ones, if the details were asked for.
 const DETAIL_COLUMNS: &[&str] = &[

@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::analysis::Details;
 use crate::analysis::findings::{Analysis, Kind, Object, RanOut, Species};
+use crate::analysis::report::{field, listed, write_figures};
 use crate::model::geometry::Rect;
 use crate::model::rule::Rule;
-use crate::report::{field, listed, write_figures};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// Prints the kind of the pattern, and then an indented line for each figure that applies.
 impl fmt::Display for Analysis {

@@ -8,7 +8,7 @@ use super::recursion::Worker;
 use super::store::SharedStore;
 use super::team::{Halt, LeapLimits, Pending, ShortFutures, Team};
 use crate::engine::World;
-use crate::workers::{self, LazyPool};
+use crate::support::workers::{self, LazyPool};
 
 /// All the nodes that HashLife has seen, with the futures that it knows.
 #[derive(Clone)]

@@ -51,12 +51,12 @@ mod tiling;
 use std::sync::Arc;
 
 use super::{Changes, Curve, Stepper, WorkPlan, World};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::cells::{Alive, CellStates, Operation};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{Node, Populations, Square, Storage, Store, Tree};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
 use base::LeafKernel;
 use collector::Collector;
 use curves::Curves;

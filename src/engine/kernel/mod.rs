@@ -26,9 +26,9 @@ pub(super) use three_by_three::{Sides, ThreeByThree};
 
 use super::circuit::AnyCircuit;
 use super::planes::PatchKernel;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::rule::{Larger, Recipe, Rule};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 use patches::{AgeingPatches, Neighbours};
 use program_patches::ProgramPatches;
 use turns::Turns;

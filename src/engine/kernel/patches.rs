@@ -7,9 +7,9 @@ use super::ageing::Ageing;
 use super::sums::Sums;
 use super::three_by_three::ThreeByThree;
 use crate::engine::planes::{LANES, Patch, PatchKernel, Tile, Window, in_planes_mut};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::rule::Larger;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The part of the kernel that looks at neighbours, and finds the cells that would live.
 #[derive(Clone)]

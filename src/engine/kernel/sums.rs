@@ -27,11 +27,11 @@ use fearless_simd::{Level, dispatch, u8x16, u8x32, u16x8, u16x16, u32x8};
 
 use super::edges::{Edge, straight_edges};
 use crate::engine::planes::Window;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::low_bits;
 use crate::model::geometry::Step;
 use crate::model::rule::Larger;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// Each row of a table has this many spare entries at each end, from which a diagonal may start.
 const GUARD: usize = 32;

@@ -15,11 +15,11 @@ pub(crate) use write::write;
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text, after, spaces};
-use crate::error::{Error, Remedy, Result};
 use crate::format::Format;
 use crate::model::cells::{plane_has, planes_for};
 use crate::model::pattern::LiveCells;
 use crate::model::quadtree::{Bitmap, LEAF_LEVEL, Node, Square, Store, Tree};
+use crate::support::error::{Error, Remedy, Result};
 
 /// The highest level of a node. A root may be larger than the range of coordinates, as long as its
 /// cells are within that range.

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use crate::HashMap;
-use crate::error::Result;
 use crate::format::{BufferedOutput, metadata};
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::quadtree::{Node, Square, Store};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 pub(crate) fn write(
     pattern: &Pattern,

@@ -3,7 +3,7 @@
 
 use num_integer::gcd;
 
-use crate::limits::Limits;
+use crate::support::limits::Limits;
 
 /// A pixel's red, green and blue at 16 bits each, or `None` if the pixel is transparent.
 pub(super) type Colour = Option<[u16; 3]>;

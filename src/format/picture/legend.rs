@@ -7,16 +7,16 @@ use gif::Extension;
 use gif::streaming_decoder::{Decoded, OutputBuffer, StreamingDecoder};
 
 use super::Lattice;
-use crate::error::{Error, Remedy, Result};
 use crate::format::decoding::TextStream;
 use crate::format::draft::Draft;
 use crate::format::split::Splitter;
 use crate::format::text::Text;
 use crate::format::{rle, rle_text};
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::WarningKind;
 
 /// The keyword of the PNG text chunk that holds a legend, and the first word of such a GIF comment.
 pub(crate) const KEYWORD: &str = "torlife";

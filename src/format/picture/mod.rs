@@ -20,10 +20,10 @@ use super::draft::{Draft, Found};
 use super::text::Text;
 use super::{Cancellable, Format, header};
 use crate::HashMap;
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::geometry::Cell;
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::WarningKind;
 use ink::{Colour, Ink, apparent_cell_size};
 
 /// The dead and live colours, as red, green and blue, that start the palettes of GIFs from early

@@ -2,7 +2,7 @@
 //! a `<metadata>` element.
 
 use super::KEYWORD;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Whether `text` is an SVG document.
 pub(in crate::format) fn is_svg(text: &str) -> bool {

@@ -7,9 +7,9 @@
 use super::{Alphabet, Body};
 use crate::format::draft::Draft;
 use crate::format::text::Text;
-use crate::limits::Limits;
 use crate::model::cells::CellSet;
-use crate::workers;
+use crate::support::limits::Limits;
+use crate::support::workers;
 
 /// Reads every row but the last of the body that starts `text`, with its first cell at
 /// `left`,`top`. It returns the cells of those rows, the number of rows and the text that follows
@@ -80,7 +80,7 @@ fn read_band(band: &str, origin: (i128, i128), limits: &Limits) -> Option<CellSe
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::limits::Sharing;
+    use crate::support::limits::Sharing;
     use crate::{Pattern, Reader, Soup, Writer};
 
     fn soup_as_rle(density: &str, seed: u64, width: u64, height: u64) -> String {

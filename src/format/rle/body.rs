@@ -7,11 +7,11 @@ use nom::combinator::{opt, value};
 use nom::{IResult, Parser};
 
 use super::short_runs::ShortRuns;
-use crate::error::{Error, Remedy, Result};
 use crate::format::draft::Draft;
 use crate::format::states::States;
 use crate::format::text::{Text, is_space};
 use crate::model::cells::low_bits;
+use crate::support::error::{Error, Remedy, Result};
 
 /// One lexical unit of an RLE body.
 #[derive(Clone, Copy)]

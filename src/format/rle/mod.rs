@@ -14,8 +14,8 @@ pub(crate) use write::write;
 use super::draft::Draft;
 use super::text::{Line, Text, after, coordinates, is_space, only_coordinates};
 use super::{header, metadata};
-use crate::error::Result;
-use crate::warning::WarningKind;
+use crate::support::error::Result;
+use crate::support::warning::WarningKind;
 
 /// Whether `line` starts an RLE pattern. That is its header, or the `#Life 1.05` line that some
 /// files have above their header.

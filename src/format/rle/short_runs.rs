@@ -14,8 +14,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
-use crate::error::Result;
 use crate::model::cells::{low_bits, set_bits};
+use crate::support::error::Result;
 
 /// The number of bytes classified at once. Even with a count of nine stretched, this many bytes
 /// give fewer than 64 cells.

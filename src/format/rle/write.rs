@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::error::Result;
 use crate::format::{BufferedOutput, metadata};
-use crate::limits::Limits;
 use crate::model::cells::{CellStates, Span, Word, try_for_each_span};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::{Layout, Pattern};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The most characters in a line of the body, as the format's convention has it.
 const LINE_LENGTH: usize = 70;

@@ -11,11 +11,11 @@ use std::ops::Range;
 use nom::Offset;
 
 use super::line_kind::LineKind;
-use crate::error::ErrorKind;
 use crate::format::draft::Draft;
 use crate::format::text::{Line, Text};
 use crate::format::{Format, detect, lexicon, plaintext, two_symbols};
-use crate::limits::Limits;
+use crate::support::error::ErrorKind;
+use crate::support::limits::Limits;
 
 /// A pattern within a text.
 pub(super) struct Span {

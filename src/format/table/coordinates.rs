@@ -5,13 +5,13 @@ use super::{
     Layout, Row, Rows, bad_field, counts_up, exactly_whole, matrix, names_index, number,
     possible_states, read_comments, state, strip_numpy_wrapper,
 };
-use crate::error::{Error, Remedy, Result};
 use crate::format::doubts::{self, Gaps};
 use crate::format::draft::Draft;
 use crate::format::text::{Line, Text};
 use crate::format::{Format, life};
-use crate::text::excerpt;
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::text::excerpt;
+use crate::support::warning::WarningKind;
 
 /// What a column of the table holds.
 #[derive(Clone, Copy, PartialEq)]

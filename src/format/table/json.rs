@@ -11,13 +11,13 @@
 use serde_json::{Map, Value};
 
 use super::{are_consecutive, coordinates, matrix};
-use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::header::is_rule_key;
 use crate::format::text::{Text, is_space};
 use crate::format::{Cancellable, Format, metadata};
-use crate::text::excerpt;
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
+use crate::support::warning::WarningKind;
 
 /// The memory that parsed JSON may take, as a multiple of its text's length. A value of a few bytes
 /// becomes a tree node with its own key.

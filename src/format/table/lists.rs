@@ -9,8 +9,8 @@ use nom::combinator::{opt, peek, recognize};
 use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
-use crate::error::Result;
 use crate::format::text::{Text, is_space};
+use crate::support::error::Result;
 
 /// Parses what may come between rows: commas, semicolons, white space, `>` quoting and comments.
 fn gap(input: &str) -> IResult<&str, usize> {

@@ -3,15 +3,15 @@
 
 use super::cell_values::CellValues;
 use super::{Layout, Row, Rows, bad_field, is_table_row, number, read_comments, state};
-use crate::error::{Error, Remedy, Result};
 use crate::format::decoding::TextStream;
 use crate::format::doubts::Gaps;
 use crate::format::draft::{Draft, Options};
 use crate::format::stream::HEAD;
 use crate::format::text::Text;
 use crate::format::{Format, life};
-use crate::text::{excerpt, line_ends_in};
-use crate::warning::WarningKind;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::text::{excerpt, line_ends_in};
+use crate::support::warning::WarningKind;
 
 /// The state of reading a matrix row by row.
 pub(in crate::format) struct Matrix {

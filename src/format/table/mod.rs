@@ -23,8 +23,8 @@ pub(crate) use write::{Punctuation, write_coordinates, write_matrix};
 use super::draft::Draft;
 use super::metadata;
 use super::text::{Line, Text, after, is_space};
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 use lists::Lists;
 
 /// One row of a table, not yet split into fields.

@@ -15,12 +15,12 @@ use nom::{IResult, Parser};
 
 use super::cell_values::CellValues;
 use super::{exactly_whole, write};
-use crate::error::{Error, Remedy, Result};
 use crate::format::draft::Draft;
 use crate::format::{BufferedOutput, Format};
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
-use crate::text::excerpt;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::error::Result;
 use crate::format::BufferedOutput;
-use crate::limits::Limits;
 use crate::model::cells::{CellStates, Word};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// How the fields and rows of a table are separated when it is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,9 +1,9 @@
 //! Collecting the cells that a file describes, without passing the limits.
 
 use super::{CellSet, CellStates, Word, low_bits};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::geometry::Cell;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// Cells that are being collected. Adding one is an error if it would pass the limits or lie beyond
 /// the range of coordinates.

@@ -21,9 +21,9 @@ pub(crate) use words::{Span, Word, bounds_of_rows, low_bits, set_bits, try_for_e
 use words::words_of;
 
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 const BLOCK_HEIGHT: usize = 8;
 

@@ -3,10 +3,10 @@
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::{LiveCells, Pattern};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::Cell;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// Copies of more cells than this in all are held as a tree, which stores each distinct part once.
 const MOST_FLAT_COPIES: u128 = 1 << 22;

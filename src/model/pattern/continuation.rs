@@ -2,10 +2,10 @@
 //! that it was saved from, and the parity of its generation under a rule whose background flashes.
 
 use super::Pattern;
-use crate::error::{Error, Remedy, Result};
 use crate::model::chance::Chance;
 use crate::model::soup::Density;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::warning::{Warning, WarningKind};
 
 impl Pattern {
     /// The chance under which the pattern goes on, unless a run is given another. A pattern has one

@@ -17,11 +17,11 @@ use sha2::{Digest, Sha256};
 
 use super::Pattern;
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::set_bits;
 use crate::model::quadtree::{LEAF_LEVEL, Node, Square, Store};
 use crate::model::rule::Symmetry;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 const PRIME: u64 = (1 << 61) - 1;
 

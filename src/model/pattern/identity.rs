@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use super::{LiveCells, Pattern};
 use crate::HashMap;
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, set_bits};
 use crate::model::quadtree::{LEAF_LEVEL, Node, Store, Tree};
+use crate::support::limits::Limits;
 
 /// Patterns are equal if their rule, their grid, their cells and the states of those are. The
 /// name and the comments do not count, and the generation only if it puts one of them [in an odd

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates, Operation, Word, plane_has, planes_for};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::quadtree::{Square, Storage, Store, Tree};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The cells that are not dead, each with its state. Clones share them.
 ///

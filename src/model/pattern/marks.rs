@@ -2,11 +2,11 @@
 //! record where cells have been, or label a place, and do not change which cells live.
 
 use super::{LiveCells, Pattern};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::{Alive, Operation};
 use crate::model::geometry::NEIGHBOURHOOD;
 use crate::model::rule::{BOUNDARY, Rule};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 impl Pattern {
     /// The number of cells that count as alive. Those are the cells in odd states under History and

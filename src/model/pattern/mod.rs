@@ -24,14 +24,14 @@ pub(crate) use rule_line::RuleLine;
 
 pub(crate) use states::load_states;
 
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::chance::Chance;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
-use crate::text::printable;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::text::printable;
 
 /// A name or a comment counts this many times its length against the limit on memory: a string
 /// grows by doubling, and some formats copy it twice when they write it.

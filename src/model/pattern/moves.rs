@@ -1,12 +1,12 @@
 //! Moving a pattern's cells: shifting them, turning them, and bringing them onto a bounded grid.
 
 use super::LiveCells;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet, Operation};
 use crate::model::geometry::{Cell, Transform};
 use crate::model::rule::Symmetry;
 use crate::model::topology::Topology;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 impl LiveCells {
     /// The cells moved `dx` to the right and `dy` down, unless they would leave the range of

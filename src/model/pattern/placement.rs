@@ -1,12 +1,12 @@
 //! Where a pattern's cells go on its grid.
 
 use super::{Layout, Pattern};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::geometry::{Cell, Rect, Transform};
 use crate::model::rule::Symmetry;
 use crate::model::topology::Topology;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// What to do with a pattern that is larger than its grid.
 #[derive(

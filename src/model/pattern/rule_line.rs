@@ -4,11 +4,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::limits::Limits;
 use crate::model::rule::{Rule, RuleFile};
 use crate::model::topology::Topology;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, ErrorKind, Limit, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// A rule and a grid, such as `B3/S23:T64,48`. A part that cannot be simulated is kept as text, so
 /// that converting a file loses nothing.

@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::{Layout, Pattern};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates, planes_for};
 use crate::model::geometry::{Cell, Rect};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// # States
 ///
@@ -106,7 +106,7 @@ impl Pattern {
             return Ok(());
         }
         let last = states - 1;
-        let rule = crate::text::excerpt(&self.rule_line.to_string());
+        let rule = crate::support::text::excerpt(&self.rule_line.to_string());
         Err(Error::input(format!(
             "a cell has state {state}, but those of {rule} go from 0 to {last}"
         )))

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Layout, Pattern};
-use crate::error::{Error, Result};
 use crate::model::geometry::Cell;
+use crate::support::error::{Error, Result};
 
 /// The JSON of [`Pattern::unstated`]. Python's pickles hold it, so these names may never change.
 #[derive(Default, Serialize, Deserialize)]

@@ -2,11 +2,11 @@
 //! grid.
 
 use super::{LiveCells, Pattern};
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::topology::{GridCopy, Topology};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// # Windows
 ///

@@ -4,10 +4,10 @@ use super::leaf::Bitmap;
 use super::node::{LEAF_LEVEL, Node, Quadrants, Square};
 use super::store::{Storage, Store};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::Operation;
 use crate::model::geometry::Rect;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The nodes that a recursion has made so far, each under the `Key` that it was made from.
 struct Memo<'a, Key> {

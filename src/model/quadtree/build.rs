@@ -4,9 +4,9 @@ use super::leaf::{Bitmap, Stack};
 use super::node::{LEAF_LEVEL, Node, Quadrants, Square};
 use super::store::{Storage, Store};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::{CellSet, CellStates, plane_has, planes_for};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 impl<S: Storage> Store<S> {
     /// Puts flat cells into the store, as a square with the size and place of `frame`, which must

@@ -4,9 +4,9 @@ use super::leaf::Bitmap;
 use super::node::{LEAF_LEVEL, Node, Square};
 use super::store::{Storage, Store};
 use crate::HashMap;
-use crate::error::{Error, Result};
 use crate::model::cells::{bounds_of_rows, set_bits};
 use crate::model::geometry::{Cell, Rect};
+use crate::support::error::{Error, Result};
 
 /// The top-left and the bottom-right corner of a box, in coordinates that cannot overflow.
 pub(crate) type Extent = [(i128, i128); 2];

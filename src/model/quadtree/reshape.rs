@@ -4,8 +4,8 @@ use super::leaf::Bitmap;
 use super::node::{LEAF_LEVEL, Node, Quadrants, Square};
 use super::store::{Storage, Store};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The sixteen grandchildren of a node, by row and column.
 pub(crate) type Sixteenths = [[Node; 4]; 4];

@@ -9,9 +9,9 @@ use rustc_hash::FxBuildHasher;
 use super::leaf::{Bitmap, Stack};
 use super::node::{Node, Quadrants, Square};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::Alive;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// A list in which equal items have one index. The default item has index 0.
 pub(crate) trait Table<Item>: Clone + Debug + Default {

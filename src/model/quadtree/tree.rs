@@ -7,10 +7,10 @@ use super::measure::Populations;
 use super::node::{Node, Square};
 use super::store::{Storage, Store};
 use crate::HashMap;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet, CellStates, Word, planes_for, set_bits};
 use crate::model::geometry::{Cell, Rect, Transform};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// A quadtree whose cells are all within the range of coordinates. Clones share their nodes.
 #[derive(Clone, Debug)]

@@ -9,9 +9,9 @@ use super::marked::{Marked, Suffix};
 use super::table::{RuleFile, built_in_file, stated_name};
 use super::two_state::{TruthTable, hexagonal_spelling};
 use super::{Family, LONGEST_RULE, Rule, larger, names};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
 
 impl FromStr for Rule {
     type Err = Error;

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::neighbourhood::{CENTRE, MOORE};
 use super::{Family, Rule, TruthTable};
-use crate::error::{Error, Result};
 use crate::model::cells::set_bits;
+use crate::support::error::{Error, Result};
 
 impl Rule {
     /// The two ends of `text`, if it is `MIN..MAX` and both are Life-like: rules with two states that

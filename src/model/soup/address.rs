@@ -1,9 +1,9 @@
 //! Reading the address of a soup's page on Catagolue, which ends in `hashsoup/SYMMETRY/ID/RULE`.
 
 use super::SoupSymmetry;
-use crate::error::{Error, Result};
 use crate::model::pattern::{Pattern, RuleLine};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 impl Pattern {
     /// The [`hashsoup`](Self::hashsoup) that a user means by `text`: either its id, or the address

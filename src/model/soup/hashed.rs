@@ -7,12 +7,12 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::error::{Error, Result};
 use crate::model::cells::{CellSet, Word};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
 use crate::model::rule::{Rule, Symmetry};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// The symmetry of a soup, which parses from and prints as Catagolue's name for it, such as
 /// `D4_+2`. The default, `C1`, is no symmetry.

@@ -15,12 +15,12 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 pub use hashed::SoupSymmetry;
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Rect;
 use crate::model::topology::Topology;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
 
 /// The number of decimal places that a [`Density`] keeps.
 const PLACES: usize = 36;

@@ -15,8 +15,8 @@
 //! The ring of ghosts round a grid is the nearest part of those copies.
 
 use super::{Edges, Surface, Topology};
-use crate::error::{Error, Result};
 use crate::model::geometry::{Cell, Rect, Transform};
+use crate::support::error::{Error, Result};
 
 /// The most copies of a grid that one window may show.
 const MOST_COPIES: u128 = 1 << 20;

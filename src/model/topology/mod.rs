@@ -10,8 +10,8 @@ mod notation;
 
 pub(crate) use copies::GridCopy;
 
-use crate::error::{Error, Result};
 use crate::model::geometry::{Cell, Rect};
+use crate::support::error::{Error, Result};
 
 /// The greatest width or height of a bounded grid, in cells.
 const LONGEST_SIDE: u64 = 1 << 62;

@@ -11,8 +11,8 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Edges, LONGEST_SIDE, Surface, Topology};
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// The width or the height of a grid as it is written, such as `30`, `30+5` or `30*`.
 #[derive(Clone, Copy)]

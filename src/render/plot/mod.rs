@@ -14,9 +14,9 @@ pub(crate) use pen::MAX_CURVES;
 pub(crate) use thinning::ThinnedCurve;
 
 use super::png;
-use crate::error::{Error, Result};
-use crate::file::{Destination, OutputFile};
-use crate::text::{excerpt, printable};
+use crate::support::error::{Error, Result};
+use crate::support::file::{Destination, OutputFile};
+use crate::support::text::{excerpt, printable};
 use axis::Axis;
 use pen::{Drawn, Pen};
 use thinning::Point;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Outputs;
-use crate::error::{Error, Result};
-use crate::file::{Destination, check_folder, identity};
+use crate::engine::simulation::Schedule;
 use crate::format::OutputFiles;
 use crate::run::recorders::NumberedFolder;
-use crate::simulation::Schedule;
+use crate::support::error::{Error, Result};
+use crate::support::file::{Destination, check_folder, identity};
 
 /// The lowest GIF frame rate. A frame's delay is in hundredths of a second and must fit in 16 bits.
 const MIN_GIF_FRAME_RATE: f64 = 0.01;

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 
 use super::framing::FrameSettings;
 use super::recorders::Column;
-use crate::error::Result;
-use crate::file::Destination;
+use crate::engine::simulation::Schedule;
 use crate::format::{Format, Input};
 #[cfg(feature = "plot")]
 use crate::render::Plot;
 use crate::render::Style;
-use crate::simulation::Schedule;
+use crate::support::error::Result;
+use crate::support::file::Destination;
 
 /// The files that a [`Run`](super::Run) should write. They are written as the run advances, so
 /// memory use does not grow with the run's length.

@@ -8,8 +8,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::Outputs;
-use crate::error::Result;
-use crate::file::Destination;
+use crate::engine::simulation::Schedule;
 use crate::format::{Format, Input};
 use crate::model::pattern::Pattern;
 use crate::render::{Animation, Camera, View};
@@ -21,9 +20,10 @@ use crate::run::recorders::{
     Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, NumberedFolder, Snapshots, Trail,
     TrajectoryFile,
 };
-use crate::simulation::Schedule;
-use crate::warning::{Warning, WarningKind};
-use crate::writer::Writer;
+use crate::run::writer::Writer;
+use crate::support::error::Result;
+use crate::support::file::Destination;
+use crate::support::warning::{Warning, WarningKind};
 
 /// The highest GIF frame rate. Viewers slow down a GIF whose delays are under 0.02 seconds.
 const MAX_GIF_FRAME_RATE: f64 = 50.0;
@@ -107,7 +107,7 @@ impl Outputs {
     /// is the input's path, followed by the rule and any chance.
     #[cfg(feature = "plot")]
     pub(in crate::run) fn title_plot(&mut self, plan: &Plan, label: Option<&str>) {
-        use crate::text::excerpt;
+        use crate::support::text::excerpt;
         let Some((_, plot)) = &mut self.plot else { return };
         let file_name = label.and_then(|label| label.rsplit(std::path::is_separator).next());
         let name = excerpt(plan.pattern.name().or(file_name).unwrap_or("Pattern"));

@@ -5,12 +5,12 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use super::{CONTINUE, EarlierRows};
-use crate::error::Result;
-use crate::file::{Destination, OutputFile};
+use crate::engine::simulation::Schedule;
 use crate::model::geometry::Rect;
 use crate::run::observer::{Need, Observer, Sample};
-use crate::simulation::Schedule;
-use crate::warning::Warning;
+use crate::support::error::Result;
+use crate::support::file::{Destination, OutputFile};
+use crate::support::warning::Warning;
 
 /// A column of a run's CSV table, or a curve of its plot. It displays as its name in the header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,11 +5,11 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Column;
-use crate::error::Result;
-use crate::file::Destination;
 use crate::format::Stream;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
+use crate::support::error::Result;
+use crate::support::file::Destination;
+use crate::support::limits::Limits;
 
 /// The rows of an existing CSV file, up to and including that of the run's first generation.
 pub(in crate::run) struct EarlierRows {
@@ -68,7 +68,7 @@ impl EarlierRows {
         let mut output = csv::Writer::from_writer(output);
         for row in open(&self.path)?.into_byte_records().take(self.count) {
             self.limits.check_cancel()?;
-            crate::record::write_row(&row.map_err(std::io::Error::from)?, &mut output)?;
+            crate::support::record::write_row(&row.map_err(std::io::Error::from)?, &mut output)?;
         }
         Ok(output.flush()?)
     }

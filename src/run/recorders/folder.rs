@@ -9,10 +9,10 @@ use std::io::ErrorKind;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Remedy, Result};
-use crate::file::{Destination, create_folder, identity};
-use crate::limits::Limits;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::file::{Destination, create_folder, identity};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// A folder that a run writes numbered files into, and the numbered files that were already there.
 pub(in crate::run) struct NumberedFolder {
@@ -33,7 +33,7 @@ pub(in crate::run) struct NumberedFolder {
 impl NumberedFolder {
     /// The generation in `file`'s name, or `None` unless the name is `gen-NUMBER.EXTENSION`.
     pub fn generation_of(file: &Path, extension: &str) -> Option<u64> {
-        let name = crate::system::fold_case(file.file_name()?.as_ref());
+        let name = crate::support::system::fold_case(file.file_name()?.as_ref());
         let name = name.to_str()?.strip_prefix("gen-")?;
         name.strip_suffix(extension)?.strip_suffix('.')?.parse().ok()
     }

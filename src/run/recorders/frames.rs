@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::{CONTINUE, NumberedFolder, Trail};
-use crate::error::Result;
-use crate::file::OutputFile;
+use crate::engine::simulation::Schedule;
 use crate::render::{self, Animation, Camera, Picture};
 use crate::run::observer::{Observer, Sample};
-use crate::simulation::Schedule;
-use crate::warning::Warning;
+use crate::support::error::Result;
+use crate::support::file::OutputFile;
+use crate::support::warning::Warning;
 
 /// The most pixels in a frame that is still drawn after a cancellation, so that the frames end at
 /// the generation that the run reached. A larger one could take over a second, and is given up.

@@ -23,7 +23,7 @@ pub(super) use plot::CurvePlot;
 pub(super) use trail::Trail;
 pub(super) use trajectory::TrajectoryFile;
 
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// What a recorder returns from `observe` on success. Those that write files never stop the run.
 const CONTINUE: Result<ControlFlow<()>> = Ok(ControlFlow::Continue(()));

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::{CONTINUE, NumberedFolder, Trail};
-use crate::error::Result;
-use crate::file::{Destination, OutputFile};
+use crate::engine::simulation::Schedule;
 use crate::run::observer::{Need, Observer, Sample};
-use crate::simulation::Schedule;
-use crate::warning::Warning;
-use crate::writer::Writer;
+use crate::run::writer::Writer;
+use crate::support::error::Result;
+use crate::support::file::{Destination, OutputFile};
+use crate::support::warning::Warning;
 
 /// The recorder that saves the run's last generation.
 pub(in crate::run) struct FinalPattern {

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 
 use super::curve::density;
 use super::{CONTINUE, Column};
-use crate::error::Result;
-use crate::file::{Destination, OutputFile};
+use crate::engine::simulation::Schedule;
 use crate::render::{Plot, PlotFormat, ThinnedCurve};
 use crate::run::observer::{Need, Observer, Sample};
-use crate::simulation::Schedule;
-use crate::warning::Warning;
+use crate::support::error::Result;
+use crate::support::file::{Destination, OutputFile};
+use crate::support::warning::Warning;
 
 /// Collects a curve for each column as the run advances, and draws the plot when the run ends.
 pub(in crate::run) struct CurvePlot {

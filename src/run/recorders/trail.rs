@@ -1,10 +1,10 @@
 //! A run's trail: every cell that has been alive so far, which pictures can show as a tint.
 
-use crate::error::Result;
+use crate::engine::simulation::Schedule;
 use crate::model::cells::Operation;
 use crate::model::pattern::LiveCells;
 use crate::run::observer::Sample;
-use crate::simulation::Schedule;
+use crate::support::error::Result;
 
 #[derive(Default)]
 pub(in crate::run) struct Trail {

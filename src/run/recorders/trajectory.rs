@@ -4,13 +4,13 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use super::CONTINUE;
-use crate::error::{Error, Result};
-use crate::file::{Destination, OutputFile};
+use crate::engine::simulation::{Schedule, Trajectory};
 use crate::format::npy_header;
 use crate::model::geometry::Rect;
 use crate::run::observer::{Observer, Sample};
-use crate::simulation::{Schedule, Trajectory};
-use crate::warning::Warning;
+use crate::support::error::{Error, Result};
+use crate::support::file::{Destination, OutputFile};
+use crate::support::warning::Warning;
 
 pub(in crate::run) struct TrajectoryFile {
     file: OutputFile,

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::curves::CurveSums;
 use super::job::Setup;
 use crate::analysis::{COPIES, Census, Cycle, CycleDecomposer};
-use crate::error::{Error, Remedy, Result};
+use crate::engine::simulation::SimulationBuilder;
 use crate::model::soup::Soup;
-use crate::simulation::SimulationBuilder;
+use crate::support::error::{Error, Remedy, Result};
 
 /// How one soup ended, as `(population, cycle)`. For a soup that stabilised, `cycle` is its
 /// lifespan and period, and the population is taken at the lifespan. For one that reached the cap,

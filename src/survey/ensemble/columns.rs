@@ -3,7 +3,7 @@
 use super::job::Group;
 use super::tables::{CensusRow, CurveRow, RunRow, SummaryRow};
 use crate::model::rule::Rule;
-use crate::record::{Record, Value};
+use crate::support::record::{Record, Value};
 
 /// The columns that identify a group, which every table has. Their text is worked out once for all
 /// the group's rows.

@@ -7,10 +7,10 @@ use std::io::Read;
 use super::columns::{GroupColumns, TableRow};
 use super::job::Setup;
 use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink, SummaryRow};
-use crate::error::Result;
-use crate::file::OutputFile;
-use crate::limits::Limits;
-use crate::record::CsvTable;
+use crate::support::error::Result;
+use crate::support::file::OutputFile;
+use crate::support::limits::Limits;
+use crate::support::record::CsvTable;
 use crate::survey::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
 
 /// An ensemble's result files, open for writing. None of them appears until they are committed.

@@ -5,14 +5,14 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use crate::HashSet;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::engine::simulation::{Schedule, SimulationBuilder};
 use crate::model::chance::Chance;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::soup::Density;
 use crate::model::topology::Topology;
-use crate::simulation::{Schedule, SimulationBuilder};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The most seeds in an ensemble. It keeps the sums of squared populations within 128 bits.
 const MAX_SEEDS: u64 = 1 << 32;

@@ -4,13 +4,13 @@
 
 use super::job::{Group, Setup};
 use super::tables::Row;
-use crate::error::Result;
-use crate::file::OutputFile;
+use crate::engine::simulation::Schedule;
 use crate::model::soup::Density;
 use crate::render::{MAX_CURVES, Plot, PlotFormat, ThinnedCurve};
-use crate::simulation::Schedule;
+use crate::support::error::Result;
+use crate::support::file::OutputFile;
+use crate::support::text::excerpt;
 use crate::survey::folder::{Folder, PLOT};
-use crate::text::excerpt;
 
 /// Builds the plot from the ensemble's table rows as they are produced.
 pub(super) struct MeanCurves<'a> {

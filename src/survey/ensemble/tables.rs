@@ -7,8 +7,8 @@ use super::batch::{Batch, SoupResult};
 use super::curves::{CurveSums, Moments};
 use super::job::{Group, Setup};
 use crate::analysis::{Census, Species};
-use crate::error::Result;
 use crate::model::rule::Rule;
+use crate::support::error::Result;
 
 /// The results of an ensemble. Each table is in the order of its rules, then of its grids, its
 /// densities, its alphas and its noises.

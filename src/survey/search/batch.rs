@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::{GivenSoup, Inputs};
 use super::job::Setup;
+use crate::HashSet;
 use crate::analysis::{Ending, SoupAnalyzer};
-use crate::error::Result;
 use crate::format::Input;
-use crate::limits::Limits;
 use crate::model::cells::CellStates;
 use crate::model::pattern::Pattern;
-use crate::warning::Warning;
-use crate::{HashSet, workers};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::warning::Warning;
+use crate::support::workers;
 
 /// The number of example soups that are kept for each kind of object.
 pub(super) const SAMPLE_SOUPS: usize = 10;

@@ -6,9 +6,9 @@ use std::fmt;
 use super::batch::{Batch, Contender, RECORD_SOUPS, Tally};
 use super::job::Setup;
 use crate::analysis::Species;
-use crate::error::Result;
-use crate::limits::Limits;
-use crate::record::Record;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::record::Record;
 
 /// What a [`Search`](super::Search) found.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::job::{Job, StoredInputs};
-use crate::batch;
-use crate::error::{Error, Remedy, Result};
 use crate::format::{self, Input, Reader};
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
-use crate::text::printable;
-use crate::warning::Warning;
+use crate::run::batch;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::text::printable;
+use crate::support::warning::Warning;
 
 /// Each pattern of some inputs, in order.
 type Patterns = Box<dyn Iterator<Item = Input> + Send>;
@@ -94,7 +94,7 @@ impl Inputs {
         Ok((count, hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()))
     }
 
-    /// The files that the patterns are in, each as its [`identity`](crate::file::identity).
+    /// The files that the patterns are in, each as its [`identity`](crate::support::file::identity).
     pub fn files(&self) -> Vec<PathBuf> {
         self.files.iter().filter_map(Input::file).collect()
     }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analyzer, Ending, RanOut, SoupAnalyzer};
-use crate::error::{Error, Limit, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::cells::CellSet;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::soup::{Density, Soup, SoupSymmetry};
-use crate::text::excerpt;
+use crate::support::error::{Error, Limit, Remedy, Result};
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
 
 /// The most soups that are tried before a search. The rule is refused if a majority are undecided.
 const TRIAL_SOUPS: u64 = 21;

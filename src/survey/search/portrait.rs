@@ -8,13 +8,13 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::error::Result;
-use crate::limits::Limits;
+use crate::engine::simulation::Simulation;
 use crate::model::cells::{CellStates, Span};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::render::css_colour;
-use crate::simulation::Simulation;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 
 /// The most cells in one picture, over all its phases. An object that has more is drawn in one phase
 /// only, or if that too has more, not at all.

@@ -9,9 +9,9 @@ use flate2::Crc;
 use super::batch::Batch;
 use super::job::{Setup, Soups};
 use crate::analysis::DEFAULT_CAP;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::rule::Rule;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 use crate::survey::folder::Folder;
 
 /// Makes the commands for the soups of one search.

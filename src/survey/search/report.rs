@@ -10,12 +10,12 @@ use super::haul::{Extent, Find, Haul, Reason, record_holders};
 use super::job::{Setup, Soups};
 use super::portrait;
 use super::replay::Replay;
-use crate::error::Result;
+use crate::analysis::report::field;
 use crate::format::Reader;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
-use crate::report::field;
-use crate::text::{excerpt, printable};
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::text::{excerpt, printable};
 
 /// An object whose code does not spell out its cells, such as a puffer, is pictured by running the
 /// first soup that left it for this many generations.

@@ -20,7 +20,7 @@ use bytemuck::Pod;
 use super::slab::Slab;
 use crate::model::cells::set_bits;
 use crate::model::quadtree::Table;
-use crate::workers;
+use crate::support::workers;
 
 /// The most look-ups that wait for memory together.
 pub(super) const MOST_AT_ONCE: usize = 64;

@@ -25,7 +25,7 @@ impl<T: Pod> Slab<T> {
         let Some(Ok(memory)) = (bytes >= LEAST_MAPPED).then(|| MmapMut::map_anon(bytes)) else {
             return Self::Allocated(vec![T::zeroed(); length]);
         };
-        crate::system::prefer_huge_pages(&memory);
+        crate::support::system::prefer_huge_pages(&memory);
         Self::Mapped(memory)
     }
 

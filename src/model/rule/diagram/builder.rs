@@ -7,9 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Diagram, Node, Target};
 use crate::HashMap;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::geometry::Step;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The most branches that may be worked out for one diagram, which takes a second or two. Each
 /// table that comes with Golly takes under 40 ms.

@@ -8,9 +8,9 @@
 
 use super::transitions::{Entry, Transitions};
 use crate::HashMap;
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::rule::diagram::{Builder, Diagram, StateRanges, Target};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
 
 /// The most cases that a table may have. Every table that comes with Golly is within that.
 const MOST_CASES: u64 = 1 << 21;

@@ -4,10 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use super::sections::Sections;
 use super::{Table, transitions, tree};
-use crate::error::{ErrorKind, Limit, Result};
-use crate::limits::Limits;
 use crate::model::rule::{Family, Rule, names};
-use crate::warning::Warning;
+use crate::support::error::{ErrorKind, Limit, Result};
+use crate::support::limits::Limits;
+use crate::support::warning::Warning;
 
 /// The text of the rule file that is built in under this `name`, if there is one.
 pub(crate) fn built_in_file(name: &str) -> Option<&'static str> {

@@ -24,10 +24,10 @@ use super::diagram::Diagram;
 use super::neighbourhood::{Neighbourhood, bit, packed, unpacked};
 use super::symmetry::Symmetry;
 use super::two_state::TruthTable;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::cells::Alive;
 use crate::model::geometry::Step;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
 use sections::Sections;
 
 /// A compiled rule file. Two are equal if they have the same name and the same diagram.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use nom::Offset;
 
-use crate::error::{Error, Position, Result};
+use crate::support::error::{Error, Position, Result};
 
 /// The headings of the sections that Golly knows, besides `@RULE`.
 pub(crate) const SECTIONS: [&str; 5] = ["@TABLE", "@TREE", "@COLORS", "@NAMES", "@ICONS"];

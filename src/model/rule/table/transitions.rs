@@ -23,10 +23,10 @@ use nom::{IResult, Parser};
 use super::ring::{Ring, SHAPES, Shape};
 use super::sections::Section;
 use crate::HashMap;
-use crate::error::Result;
 use crate::model::rule::definition::checked_states;
-use crate::text::excerpt;
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::Result;
+use crate::support::text::excerpt;
+use crate::support::warning::{Warning, WarningKind};
 
 /// What a `@TABLE` section says.
 pub(super) struct Transitions<'a> {

@@ -12,12 +12,12 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use super::sections::Section;
-use crate::error::Result;
-use crate::limits::Limits;
 use crate::model::geometry::Step;
 use crate::model::rule::definition::checked_states;
 use crate::model::rule::diagram::{Builder, Diagram, Target};
-use crate::text::excerpt;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::text::excerpt;
 
 /// The cells that a tree asks about, from its root down. One with four neighbours starts halfway.
 const ORDER: [Step; 9] =

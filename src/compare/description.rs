@@ -4,14 +4,14 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::analysis::report::{Report, field, listed, write_figures};
 use crate::compare;
-use crate::error::Result;
 use crate::format::Format;
-use crate::limits::Limits;
 use crate::model::pattern::Pattern;
-use crate::record::{Record, Value};
-use crate::report::{Report, field, listed, write_figures};
-use crate::text::printable;
+use crate::support::error::Result;
+use crate::support::limits::Limits;
+use crate::support::record::{Record, Value};
+use crate::support::text::printable;
 
 /// A pattern's format, metadata, size and [digest](Pattern::digest), without its cells.
 ///

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::{Engine, Simulation};
 use crate::engine::{SmallTorus, World};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::{Budget, Limits};
 use crate::model::cells::CellStates;
 use crate::model::chance::{Chance, Draws};
 use crate::model::pattern::{LiveCells, Oversize, Pattern};
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::{Budget, Limits};
 
 /// Sets up a [`Simulation`]. It comes from [`Simulation::builder`].
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::error::{Error, Remedy};
-use crate::text::printable;
+use crate::support::error::{Error, Remedy};
+use crate::support::text::printable;
 
 /// A problem that did not stop the job, such as a guess made in reading a file, or something left
 /// out in writing one.

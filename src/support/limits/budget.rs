@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Limits;
-use crate::error::{Error, Limit, Result};
+use crate::support::error::{Error, Limit, Result};
 
 /// A pattern gets the limit once for each this many live cells, but at least once and at most
 /// [`MOST_ENGINEERED_LIMITS`] times. For example, 3,072 cells get three times the limit. This is

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::text::{line_ends_in, printable};
+use crate::support::text::{line_ends_in, printable};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

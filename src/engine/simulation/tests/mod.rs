@@ -12,13 +12,13 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::{SmallTorus, Tiles, next_generation};
-use crate::error::{ErrorKind, Remedy};
-use crate::limits::{Limits, Sharing};
 use crate::model::cells::{Alive, CellSet};
 use crate::model::geometry::Cell;
 use crate::model::rule::Rule;
 use crate::model::soup::Soup;
 use crate::model::topology::Topology;
+use crate::support::error::{ErrorKind, Remedy};
+use crate::support::limits::{Limits, Sharing};
 
 fn simd_levels() -> Vec<Level> {
     let mut levels = vec![Level::new(), Level::baseline()];

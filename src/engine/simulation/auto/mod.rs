@@ -14,10 +14,10 @@ mod ledger;
 use std::sync::Arc;
 
 use crate::engine::{self, Changes, Curve, HashLife, Stepper, WorkPlan, World};
-use crate::error::{ErrorKind, Result};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
+use crate::support::error::{ErrorKind, Result};
 use ledger::{Ledger, Standing};
 
 /// The engine that switches. HashLife must be able to run its rule.

@@ -1,10 +1,10 @@
 //! [`Trajectory`]: the generations of a run as matrices, all in one window.
 
 use super::{Schedule, Simulation, SimulationBuilder};
-use crate::error::{Error, Remedy, Result};
-use crate::limits::Limits;
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::limits::Limits;
 
 /// An iterator over the *frames* of a run, each of which is the [matrix](Pattern::matrix) of one
 /// generation. It comes from [`SimulationBuilder::trajectory`], and ends after any error.

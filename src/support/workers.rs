@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
-use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::limits::Limits;
+use crate::support::error::{Error, ErrorKind, Limit, Result};
+use crate::support::limits::Limits;
 
 /// A shared handle to a pool of threads. The threads end when the last clone is dropped.
 #[derive(Clone)]
@@ -289,8 +289,8 @@ mod tests {
 
     #[test]
     fn a_job_too_large_for_its_share_is_done_alone_and_keeps_its_place() {
-        let limits =
-            Limits::shared(3, crate::limits::Sharing::shipped()).with_max_memory(100 << 20);
+        let limits = Limits::shared(3, crate::support::limits::Sharing::shipped())
+            .with_max_memory(100 << 20);
         let work = |&size: &u128, limits: &Limits| limits.check_memory("the job", size << 20);
         let mut outcomes = Vec::new();
         let accept = |size, outcome: Result<()>| {

@@ -10,11 +10,11 @@
 use std::sync::Arc;
 
 use crate::engine::{Stepper, World};
-use crate::error::Result;
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
 use crate::model::topology::Topology;
+use crate::support::error::Result;
 
 /// How the cells of a landmark came back.
 #[derive(Clone, Copy, Debug, PartialEq)]

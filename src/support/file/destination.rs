@@ -6,8 +6,8 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::system;
+use crate::support::error::{Error, Result};
+use crate::support::system;
 
 /// Where an output goes: a path or standard output. Any path converts into a `Destination`.
 ///

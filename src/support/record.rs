@@ -8,8 +8,8 @@ use std::io;
 
 use serde::{Serialize, Serializer};
 
-use crate::error::Result;
-use crate::text::{json_line, table_field};
+use crate::support::error::Result;
+use crate::support::text::{json_line, table_field};
 
 /// One value of a [`Record`]. A value that is missing keeps its type, which a column of numpy needs.
 #[derive(Clone, Debug)]

@@ -8,15 +8,15 @@ use std::fmt;
 use std::io::Write;
 
 use crate::analysis::Analyzer;
-use crate::error::{Error, Remedy, Result};
-use crate::file::{Destination, OutputFile};
 use crate::format::{self, Attribute, BufferedOutput, Cancellable, Format, Punctuation};
-use crate::limits::Limits;
 use crate::model::chance::Chance;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
 use crate::render::{self, Camera, Picture, Style, View};
-use crate::warning::{Warning, WarningKind};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::file::{Destination, OutputFile};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
 
 /// Writes patterns in one format.
 ///

@@ -11,9 +11,9 @@ use tempfile::TempPath;
 
 use super::Destination;
 use super::destination::{folder_of, follow_links};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
-use crate::system;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::system;
 
 impl Destination {
     /// Checks that this destination can be written, so that a bad path is found before any work is

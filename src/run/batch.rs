@@ -18,12 +18,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::file::{identity, without_extension};
+use crate::HashMap;
 use crate::format::Input;
-use crate::limits::Limits;
-use crate::warning::{Warning, WarningKind};
-use crate::{HashMap, workers};
+use crate::support::error::{Error, Result};
+use crate::support::file::{identity, without_extension};
+use crate::support::limits::Limits;
+use crate::support::warning::{Warning, WarningKind};
+use crate::support::workers;
 
 /// How many jobs for each thread may be started beyond the oldest unfinished one. Files differ in
 /// cost a thousandfold, so the other threads must be able to run far past a slow one.

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::sync::LazyLock;
 
-use crate::system;
+use crate::support::system;
 
 /// The address space that glibc reserves for each new thread that allocates.
 const ARENA: u64 = 64 << 20;

@@ -1,6 +1,6 @@
 //! [`Schedule`]: the generations of a run at which a curve or a frame is recorded.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Which generations of a run to sample, counted from its first. Its first and its last generation
 /// are always among them.

@@ -18,7 +18,7 @@ use bytesize::ByteSize;
 pub(crate) use budget::Budget;
 pub(crate) use sharing::Sharing;
 
-use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::support::error::{Error, ErrorKind, Limit, Result};
 
 /// Spare capacity and working copies up to this size go uncounted. They are part of what any
 /// process takes, and a small limit then still has room for a small job.

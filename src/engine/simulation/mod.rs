@@ -21,11 +21,11 @@ pub use schedule::Schedule;
 pub use trajectory::Trajectory;
 
 use crate::engine::{self, Cells, Changes, Curve, HashLife, Stepper, WorkPlan, World};
-use crate::error::{Error, Result};
-use crate::limits::{Budget, Limits};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
+use crate::support::error::{Error, Result};
+use crate::support::limits::{Budget, Limits};
 use auto::Auto;
 
 /// On a finite grid, a cycle to skip is looked for while more generations than this remain.

@@ -5,14 +5,14 @@ use std::sync::{Mutex, PoisonError};
 
 use super::SimulationBuilder;
 use crate::engine::{Board, World};
-use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::model::chance::{Chance, Draws};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
 use crate::model::topology::Topology;
-use crate::workers;
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+use crate::support::workers;
 
 /// A board is stepped cell by cell for at most this many generations, which take about as long as
 /// loading it into an engine. After more, an engine gains by passing over what has settled.
