@@ -91,7 +91,7 @@ impl ProgressCounter {
     }
 }
 
-/// Whether work on so many `cells` is too short to need a thread that watches for Ctrl-C.
+/// Whether work on this number of `cells` is too short to need a thread that watches for Ctrl-C.
 pub fn is_quick(cells: u128) -> bool {
     cells <= QUICK_CELLS
 }
@@ -150,7 +150,7 @@ pub fn watch<T: Send>(
     })
 }
 
-/// Returns the result of `work`, which goes through about so many `cells` and has no effect but its
+/// Returns the result of `work`, which goes through about this number of `cells` and has no effect but its
 /// result. It is given the current limits, and runs with the GIL released.
 ///
 /// Ctrl-C returns at once, without waiting for the work to notice that it has been cancelled.

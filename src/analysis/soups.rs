@@ -24,8 +24,8 @@ use crate::support::error::{Limit, Result};
 /// that it began with.
 const STRIDE: u64 = 30;
 
-/// The number of consecutive populations that are tested for period 2 after a quiet stride. So many
-/// seldom pass by chance.
+/// The number of consecutive populations that are tested for period 2 after a quiet stride. A run of this
+/// length seldom passes by chance.
 const PERIOD_2_SAMPLES: u64 = 8;
 /// The number of quiet strides in a row after which the ash is looked up even though its population
 /// does not have period 2.

@@ -81,7 +81,7 @@ impl<'a> Board<'a> {
         });
     }
 
-    /// Advances by so many `generations`, with any `draws` of chance.
+    /// Advances by `generations`, with any `draws` of chance.
     pub fn advance(&mut self, generations: u64, draws: Option<Draws>) -> Result<()> {
         (0..generations).try_for_each(|step| {
             self.world.limits.check_cancel()?;

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use super::{Changes, Curve, Stepper, World};
 use crate::HashMap;
 use crate::model::cells::CellStates;
-use crate::model::chance::Lottery;
+use crate::model::chance::RandomChoice;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 use crate::support::error::Result;
@@ -43,13 +43,13 @@ pub(crate) fn next_generation(now: &CellStates, world: &World) -> Result<CellSta
 fn with_chance(
     now: &CellStates,
     by_rule: &CellStates,
-    [updated, flipped]: [Lottery; 2],
+    [updated, flipped]: [RandomChoice; 2],
     world: &World,
 ) -> Result<CellStates> {
     let World { grid, limits, draws, .. } = world;
     let origin = grid.origin();
     let is_chosen =
-        |lottery: Lottery, cell: Cell| lottery.chooses(cell.x - origin.x, cell.y - origin.y);
+        |choice: RandomChoice, cell: Cell| choice.chooses(cell.x - origin.x, cell.y - origin.y);
     let mut next = now.clone();
     for cell in now.differences(by_rule).unordered().filter(|&cell| is_chosen(updated, cell)) {
         next.set(cell, by_rule.state(cell));
@@ -64,7 +64,7 @@ fn with_chance(
 }
 
 /// Each cell that can change, with the sum of the weights in its neighbourhood. On a small torus
-/// one cell may be another's neighbour several times over, and then counts so many times.
+/// one cell may be another's neighbour several times over, and then counts once for each.
 fn sums(now: &CellStates, world: &World, limits: &Limits) -> Result<HashMap<Cell, i128>> {
     let (grid, rule) = (&world.grid, world.rule.definition());
     let mut sums: HashMap<Cell, i128> = HashMap::default();
@@ -74,8 +74,8 @@ fn sums(now: &CellStates, world: &World, limits: &Limits) -> Result<HashMap<Cell
     }
     for (cell, state) in now.iter() {
         for (dx, dy) in rule.neighbourhood() {
-            if let Some(seer) = grid.neighbour(cell, (-dx, -dy)) {
-                *sums.entry(seer).or_default() += world.weight(seer, (dx, dy), state);
+            if let Some(centre) = grid.neighbour(cell, (-dx, -dy)) {
+                *sums.entry(centre).or_default() += world.weight(centre, (dx, dy), state);
             }
         }
         limits.check_copies("the cells engine", sums.allocation_size() as u128, 4)?;

@@ -43,7 +43,7 @@ impl WorkPlan {
 }
 
 /// The work after which an engine that takes every generation in turn returns from
-/// [`Stepper::advance`], if a generation has enough work for so many threads.
+/// [`Stepper::advance`], if a generation has enough work for that number of threads.
 ///
 /// It is about half a millisecond, or long enough to be worth waking the threads for. That holds
 /// even if only one is allowed, because where a call ends must not depend on their number.

@@ -57,10 +57,10 @@ impl World {
         !self.limits.is_cancelled() || !self.rule.is_3x3()
     }
 
-    /// What a cell in `state` adds to the sum of the cell `seer`, from which it is `step` away.
+    /// What a cell in `state` adds to the sum of the cell `centre`, from which it is `step` away.
     #[inline]
-    pub fn weight(&self, seer: Cell, (dx, dy): Step, state: u8) -> i128 {
-        let step = if self.points_down(seer) { (dx, -dy) } else { (dx, dy) };
+    pub fn weight(&self, centre: Cell, (dx, dy): Step, state: u8) -> i128 {
+        let step = if self.points_down(centre) { (dx, -dy) } else { (dx, dy) };
         self.rule.definition().weight(step, state)
     }
 

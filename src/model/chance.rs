@@ -122,11 +122,11 @@ pub(crate) struct Draws {
 }
 
 impl Draws {
-    /// The lotteries for being updated and for being flipped, in the step that a simulation takes
-    /// after so many `steps`.
-    pub fn after(&self, steps: u64) -> [Lottery; 2] {
+    /// The choices of the cells to update and to flip, in the step that a simulation takes once it
+    /// has taken the given number of `steps`.
+    pub fn after(&self, steps: u64) -> [RandomChoice; 2] {
         let generation = self.first_generation.wrapping_add(steps);
-        [0, 1].map(|purpose| Lottery {
+        [0, 1].map(|purpose| RandomChoice {
             key: hash(0, [self.seed, self.board, purpose, generation]),
             threshold: self.thresholds[purpose as usize],
         })
@@ -154,12 +154,12 @@ impl Draws {
 /// side. The 64 cells of a row that share x / 64 also share a stream of SplitMix64. Its first output
 /// has the highest bit of each of their draws, its second the next bit, and so on.
 #[derive(Clone, Copy)]
-pub(crate) struct Lottery {
+pub(crate) struct RandomChoice {
     key: u64,
     threshold: u128,
 }
 
-impl Lottery {
+impl RandomChoice {
     /// The stream for the cells from `64 * column` on, in row `y`.
     #[inline(always)]
     fn stream(&self, column: i64, y: i64) -> impl Iterator<Item = u64> {

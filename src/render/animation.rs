@@ -141,7 +141,7 @@ impl Animation {
         })
     }
 
-    /// Writes the frames that have been added, except for the latest so many. If one was cancelled,
+    /// Writes the frames that have been added, but leaves the number `waiting` of the latest. If one was cancelled,
     /// those after it are dropped, since they hold only their changes from it.
     fn write_all_but(&mut self, waiting: usize) -> Result<()> {
         while let Some(frame) = self.compressing.pop_beyond(waiting) {

@@ -193,7 +193,7 @@ impl Style {
     }
 
     /// The style with which a camera draws a pattern that is saved in `format`. A viewer scales an
-    /// SVG to its size, so its cells need not fit in so many pixels.
+    /// SVG to its size, so its cells need not fit in the pixels that were asked for.
     pub(crate) fn for_format(&self, format: Format) -> Self {
         let pixels = self.pixels.filter(|_| format != Format::Svg);
         Self { pixels, is_saved: true, ..self.clone() }
@@ -241,7 +241,7 @@ impl Style {
     }
 }
 
-/// The colour of a `state` above 1 under History or Super, which has so many `states`, given those
+/// The colour of a `state` above 1 under History or Super, with this number of `states`, given those
 /// of states 0 and 1.
 ///
 /// Odd states are alive, and fade at most a third of the way to `dead`. Even ones are dead, and fade

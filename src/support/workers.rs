@@ -99,7 +99,7 @@ impl<T: Send + 'static> Backlog<T> {
         Self { pool: LazyPool::default(), results: VecDeque::new() }
     }
 
-    /// Starts `job` in a pool of so many `threads`. If that is 1, the job is done before this
+    /// Starts `job` in a pool with this number of `threads`. If that is 1, the job is done before this
     /// returns.
     pub fn push(&mut self, threads: usize, job: impl FnOnce() -> T + Send + 'static) {
         let (sender, receiver) = mpsc::sync_channel(1);

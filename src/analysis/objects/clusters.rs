@@ -67,7 +67,7 @@ impl Clusters {
 }
 
 impl Cluster<'_> {
-    /// Overwrites `rows` with a bitmap of those of `cells` that are in this cluster. Each of so many
+    /// Overwrites `rows` with a bitmap of those of `cells` that are in this cluster. Each of the
     /// bit `planes` has a word for each row of the bounding box, with the leftmost column in bit 0.
     /// Returns `None`, and draws nothing, if the cluster is over 64 cells wide or high.
     pub fn draw(&self, cells: &CellStates, planes: usize, rows: &mut Vec<u64>) -> Option<()> {

@@ -21,7 +21,7 @@ use crate::support::error::Result;
 /// period costs more than the cache saves.
 pub(crate) const LONGEST_PERIOD: u64 = 60;
 
-/// The number of cached shapes at which the cache is emptied. So many take about 16 MB.
+/// The number of cached shapes at which the cache is emptied. That number take about 16 MB.
 const MOST_SHAPES: usize = 1 << 13;
 
 /// The objects in a cluster, each as its orbit and its corner relative to the cluster's. `None` if

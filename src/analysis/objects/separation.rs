@@ -155,14 +155,14 @@ impl<'a> Labelling<'a> {
             let label = self.groups.root(label as usize) as u32;
             let is_interior = extent.clearance(Rect { min: cell, max: cell }) >= range;
             for &(dx, dy) in self.steps {
-                let seer = match is_interior {
+                let centre = match is_interior {
                     true => Some(cell.offset(-dx, -dy)),
                     false => world.grid.neighbour(cell, (-dx, -dy)),
                 };
-                let Some(seer) = seer else { continue };
-                let (sum, own_state, only) = seen.entry(seer).or_insert((0, 0, Some(label)));
-                *sum += world.weight(seer, (dx, dy), state);
-                *own_state = if seer == cell { state } else { *own_state };
+                let Some(centre) = centre else { continue };
+                let (sum, own_state, only) = seen.entry(centre).or_insert((0, 0, Some(label)));
+                *sum += world.weight(centre, (dx, dy), state);
+                *own_state = if centre == cell { state } else { *own_state };
                 *only = only.filter(|&only| only == label && is_interior);
             }
         }

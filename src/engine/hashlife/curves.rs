@@ -24,7 +24,7 @@ pub(super) const LEAP: usize = 1 << (LEVEL - 2);
 /// shortest entry.
 const UNIT: usize = 4 * base::GENERATIONS;
 
-/// The [work](crate::engine::Stepper::work) of a future with curves of so many `generations`. It is
+/// The [work](crate::engine::Stepper::work) of a future with curves whose length is `generations`. It is
 /// more than without, since these are not worked out in batches, and the curves must be added up.
 fn work_of_future(generations: usize) -> u64 {
     6 + generations as u64 / 8

@@ -62,9 +62,10 @@ impl Memo {
         // far.
         let sharing_from = self.work.saturating_add(sharing.work_of_leap);
         loop {
-            let deserved = threads.min((self.bytes() / sharing.store_bytes_per_thread) as usize);
+            let useful_threads =
+                threads.min((self.bytes() / sharing.store_bytes_per_thread) as usize);
             let mut leap_limits = self.leap_limits;
-            let pool = if deserved < 2 {
+            let pool = if useful_threads < 2 {
                 None
             } else if self.work > sharing_from {
                 self.pool.get(threads)
@@ -73,9 +74,9 @@ impl Memo {
                 None
             };
             let outcome = match pool {
-                Some(pool) => {
-                    pool.keep_awake(deserved, || self.attempt(deserved, leap_limits, &mut job))
-                }
+                Some(pool) => pool.keep_awake(useful_threads, || {
+                    self.attempt(useful_threads, leap_limits, &mut job)
+                }),
                 None => self.attempt(1, leap_limits, &mut job),
             };
             match outcome {
@@ -86,7 +87,7 @@ impl Memo {
         }
     }
 
-    /// Runs `job` once on the first of so many `threads`, while the others wait for tasks.
+    /// Runs `job` once on one thread, while the rest of the `threads` wait for tasks.
     fn attempt<R: Send>(
         &mut self,
         threads: usize,
@@ -99,7 +100,7 @@ impl Memo {
         }
         let team = Team::new(world, threads, leap_limits, store.bytes() as u64, *work, short);
         let outcome =
-            store.with_views(threads, world.limits.sharing().indices_per_ration, |views| {
+            store.with_views(threads, world.limits.sharing().indices_per_block, |views| {
                 let (pending, is_over) = Pending::new();
                 let mut outcome = Err(Halt::Cancelled);
                 let mut lead = Some((job, &mut outcome, pending));

@@ -288,7 +288,7 @@ impl HashLife {
         }
     }
 
-    /// Makes `root` the present cells, after a leap of so many generations.
+    /// Makes `root` the present cells, after a leap of `generations`.
     fn arrive(&mut self, root: Square, generations: u64) -> Result<()> {
         let population = self.populations.of(&self.memo.store, root.node)?;
         self.previous = (generations == 1).then_some(self.root);

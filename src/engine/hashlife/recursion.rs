@@ -38,7 +38,7 @@ pub(super) struct Worker<'a, 'store, 'team> {
     team: &'a Team<'team>,
     /// The work that has not yet been added to the team's count.
     untold_work: u64,
-    /// The amount of that at which it will be.
+    /// When `untold_work` reaches this amount, it is added to the team's count.
     next_check: u64,
 }
 
@@ -96,7 +96,9 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         let mut awaited = Vec::new();
         for (number, batch) in nodes.chunks(BATCH).enumerate() {
             let rest = &nodes[number * BATCH..];
-            if rest.len() >= self.team.world.limits.sharing().nodes_of_batch && self.team.hire() {
+            if rest.len() >= self.team.world.limits.sharing().nodes_of_batch
+                && self.team.reserve_worker()
+            {
                 self.share(rest, level, generations)?;
                 break;
             }
@@ -135,7 +137,7 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         results.map(drop).inspect_err(|&halt| self.team.halt(halt))
     }
 
-    /// Gives half of the nodes to a worker that has been hired, learns the rest, and waits for
+    /// Gives half of the nodes to an idle worker that has been reserved, learns the rest, and waits for
     /// both.
     fn share(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
         let (own, others) = nodes.split_at(nodes.len() / 2);
@@ -262,7 +264,7 @@ impl Drop for Worker<'_, '_, '_> {
     }
 }
 
-/// Whether so many generations are the most for which a node of `level` decides its middle.
+/// Whether `generations` is the furthest ahead that a node of `level` determines its middle.
 fn is_full_leap(level: u32, generations: u64) -> bool {
     u128::from(generations) == 1 << (level - 2)
 }

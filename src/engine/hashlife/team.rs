@@ -164,7 +164,7 @@ impl<'a> Team<'a> {
     /// Reserves an idle worker, and tells whether there was one. If so, the caller must
     /// [`Self::offer`] a task.
     #[inline]
-    pub fn hire(&self) -> bool {
+    pub fn reserve_worker(&self) -> bool {
         self.idle.0.load(Relaxed) > 0
             && self
                 .idle

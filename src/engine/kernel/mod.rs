@@ -56,7 +56,7 @@ impl Kernel {
     }
 
     /// The form for the `planes` engine, whose tiles have this `side`, and whose cells start with
-    /// so many `planes`.
+    /// this number of bit `planes`.
     pub fn for_patches(
         &self,
         side: usize,

@@ -286,7 +286,7 @@ fn segment<S: Simd, V: SimdInt<S, Element: Lane>, const N: usize>(
 
 /// A table of what each byte of eight cells adds to the running sums of a row.
 ///
-/// A byte's entry is two vectors of so many `lanes`. The first is zeros, and then in its last eight
+/// A byte's entry is two vectors whose length is `lanes`. The first is zeros, and then in its last eight
 /// lanes the byte's live cells up to each bit. The second has all of the byte's live cells in every
 /// lane. So a vector that is loaded from part way along has what the byte adds to each of some
 /// sums, wherever among them its cells are.

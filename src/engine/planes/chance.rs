@@ -3,7 +3,7 @@
 use super::layout::{Layout, Patch};
 use super::tile::Tile;
 use crate::model::cells::low_bits;
-use crate::model::chance::Lottery;
+use crate::model::chance::RandomChoice;
 
 /// Undoes the changes in `next` of the cells that are not `updated`, and then flips those that are
 /// `flipped`. `own` has the patch's present cells, if there are any.
@@ -11,7 +11,7 @@ use crate::model::chance::Lottery;
 /// Returns whether the rule would change any cell, in which case the patch must be stepped again
 /// even if none did.
 pub(super) fn apply(
-    [updated, flipped]: [Lottery; 2],
+    [updated, flipped]: [RandomChoice; 2],
     layout: &Layout,
     own: Option<&Tile>,
     patch: &Patch,

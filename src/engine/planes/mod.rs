@@ -140,7 +140,7 @@ impl Planes {
         Ok(())
     }
 
-    /// The memory that the engine would hold with so many tiles, on one thread.
+    /// The memory that the engine would hold with this number of `tiles`, on one thread.
     fn bytes_for(&self, tiles: usize) -> u128 {
         tiles as u128 * Tile::bytes(self.layout.side, self.planes) + self.sweepers[0].kernel.bytes()
     }
@@ -245,7 +245,7 @@ impl Planes {
         Ok(())
     }
 
-    /// Empties the agenda, and gives each of so many `threads` about as many words to step. Each
+    /// Empties the agenda, and gives each of the `threads` about the same number of words to step. Each
     /// gets a band of the grid, so that its tiles stay in its own cache.
     fn deal_patches(&mut self, threads: usize) {
         let Self { layout, agenda, sweepers, .. } = self;
@@ -283,13 +283,14 @@ impl Stepper for Planes {
         }
         // The threads meet twice in each generation, so each needs twice the usual work.
         let limits = &self.world.limits;
-        let deserved = self.latest_work as usize / (2 * limits.sharing().steps_per_thread);
-        let most_work = self.work + work_of_slice(deserved);
+        let useful_threads = self.latest_work as usize / (2 * limits.sharing().steps_per_thread);
+        let most_work = self.work + work_of_slice(useful_threads);
         let most = most.min(GENERATIONS_PER_CALL);
         // Each thread has its own kernel, which can be large.
         let kernels =
             u128::from(limits.most_bytes_per_copy(COPIES)) / self.sweepers[0].kernel.bytes().max(1);
-        let threads = deserved.min(self.agenda.len()).min(kernels as usize).min(limits.threads());
+        let threads =
+            useful_threads.min(self.agenda.len()).min(kernels as usize).min(limits.threads());
         let Some(pool) = (threads > 1).then(|| self.pool.get(limits.threads())).flatten() else {
             return self.run(1, most_work, population, most, curve);
         };

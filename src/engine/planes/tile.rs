@@ -42,7 +42,7 @@ impl Tile {
         (2 * planes * side * side / 8 + 256) as u128
     }
 
-    /// The memory that it takes to step a patch of so many `words` where there is no tile.
+    /// The memory that it takes to step a patch whose size is `words` where there is no tile.
     pub(super) fn bytes_of_visit(words: usize, planes: usize) -> u128 {
         (planes * words * size_of::<u64>() + 256) as u128
     }
@@ -64,7 +64,7 @@ impl Tile {
         first..first + patch.rows()
     }
 
-    /// A `column` of words of `patch`, in each of the first so many `planes`.
+    /// A `column` of words of `patch`, in each bit plane whose index is below `planes`.
     #[inline(always)]
     pub fn vectors(&self, patch: &Patch, column: usize, planes: usize) -> [&Vectors; MOST_PLANES] {
         in_planes(&self.words, self.words_in_plane(), self.words_of(patch, column), planes)
@@ -215,7 +215,7 @@ impl Tile {
     }
 }
 
-/// The box of so many `rows` that spans the `bits` of the word at `start`. There must be some.
+/// The box whose height is `rows`, and that spans the `bits` of the word at `start`. There must be some.
 fn box_of(start: Cell, bits: u64, rows: usize) -> Rect {
     Rect {
         min: start.offset(bits.trailing_zeros().into(), 0),

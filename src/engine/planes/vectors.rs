@@ -10,7 +10,7 @@ use crate::model::cells::MOST_PLANES;
 /// Part of a column of words, in vectors of [`LANES`] rows.
 pub(in crate::engine) type Vectors = [[u64; LANES]];
 
-/// The `stretch` of each of so many `planes`, which start `stride` apart in `words`. The rest of
+/// The `stretch` of each of the bit `planes`, which start `stride` apart in `words`. The rest of
 /// the result is empty.
 #[inline(always)]
 pub(super) fn in_planes(

@@ -47,7 +47,7 @@ impl Window {
         self.words[column * self.height() + y]
     }
 
-    /// So many words of a column, from the row `top` down. They may run on past the column's end,
+    /// The given number of words of a column, from the row `top` down. They may run on past the column's end,
     /// by up to [`OVERRUN`] words that mean nothing.
     #[inline(always)]
     pub fn rows_from<const N: usize>(&self, column: usize, top: usize) -> &[u64; N] {

@@ -55,7 +55,8 @@ impl<'a> Boards<'a> {
     }
 
     /// Leaves each generation partly to `chance`. The draws start at those of `generation`. A board's
-    /// index enters them too, so only the first has the luck of a lone [`Simulation`](super::Simulation).
+    /// index enters them too, so only board 0 gets the same random draws as a
+    /// [`Simulation`](super::Simulation) with this seed.
     #[must_use]
     pub fn chance(self, chance: Chance, generation: u64) -> Self {
         Self { simulations: self.simulations.chance(chance), generation, ..self }

@@ -157,7 +157,7 @@ impl Simulator {
         Ok(Simulation::launch(engine, self, generation))
     }
 
-    /// What `cells` are so many `generations` later.
+    /// What `cells` have become after `generations`.
     pub fn future(&self, cells: impl Into<LiveCells>, generations: u64) -> Result<CellStates> {
         let mut simulation = self.start(&cells.into())?;
         simulation.advance(generations)?;

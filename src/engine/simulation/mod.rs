@@ -217,7 +217,7 @@ impl Simulation {
         Ok(self.generation - before)
     }
 
-    /// Notes that the job will go on for at least so many more `generations`, which helps engines
+    /// Notes that the job will go on for at least `generations` more, which helps engines
     /// to plan. It returns the generation at the end of those.
     pub(crate) fn aim(&mut self, generations: u64) -> Result<u64> {
         let goal = self.generation().checked_add(generations);

@@ -7,9 +7,9 @@ use crate::support::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Schedule {
-    /// Every so many generations.
+    /// Every Nth generation, where N is this number.
     Every(u64),
-    /// So many for each power of ten. With N, the samples are the distinct values of
+    /// N samples for each power of ten, where N is this number. They are the distinct values of
     /// round(10^(k/N)) for k = 0, 1, 2 and so on.
     LogSamples(u32),
 }

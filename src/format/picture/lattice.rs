@@ -23,7 +23,7 @@ pub(crate) struct Lattice {
 }
 
 impl Lattice {
-    /// The width and height in pixels that so many `columns` and `rows` of cells take up.
+    /// The width and height in pixels that these `columns` and `rows` of cells take up.
     pub fn size_of((columns, rows): (u128, u128), scale: u128, has_hexagons: bool) -> (u128, u128) {
         let width = columns.saturating_mul(scale);
         if !has_hexagons {

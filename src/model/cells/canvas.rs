@@ -88,7 +88,7 @@ impl<'a> Canvas<'a> {
         self.cells
     }
 
-    /// Checks that every plane could grow to so many blocks.
+    /// Checks that every plane could grow to the given number of `blocks`.
     fn check_blocks(&self, blocks: u128) -> Result<()> {
         self.limits.check_cancel()?;
         let bytes = CellSet::bytes_for(blocks) * self.cells.plane_count() as u128;

@@ -126,7 +126,7 @@ impl CellSet {
         })
     }
 
-    /// An empty set that can take so many blocks before its table grows.
+    /// An empty set that can take the given number of `blocks` before its table grows.
     pub(crate) fn with_room_for(blocks: usize) -> Self {
         Self {
             blocks: HashMap::with_capacity_and_hasher(blocks, Default::default()),
@@ -207,7 +207,7 @@ impl CellSet {
         moved
     }
 
-    /// Checks that a set of so many `bytes` could later be moved. That takes the set, a copy, and a
+    /// Checks that a set whose size is `bytes` could later be moved. That takes the set, a copy, and a
     /// table twice the size if the copy straddles more blocks. The methods that place a pattern are
     /// given no limits, so whoever makes a pattern checks this beforehand.
     pub(crate) fn check_room_to_move(bytes: u128, limits: &Limits) -> Result<()> {

@@ -40,7 +40,7 @@ pub(crate) enum Alive {
 }
 
 impl Alive {
-    /// A cell that is not dead is alive unless it is in one of so many planes, from plane 1 on.
+    /// A cell that is not dead is alive unless it is in one of the planes from 1 up to this number.
     #[inline]
     pub fn excluding_planes(self) -> usize {
         match self {

@@ -78,7 +78,7 @@ impl<S: Storage> Store<S> {
         Node::of_bitmap(self.bitmaps.intern(bitmap))
     }
 
-    /// The leaf with so many `planes`, each of which `make` gives from its number.
+    /// The leaf whose number of bit planes is `planes`. `make` gives each plane from its index.
     #[inline]
     pub fn leaf(&mut self, planes: usize, make: impl Fn(&Self, usize) -> Bitmap) -> Node {
         let mut stack = Stack::default();

@@ -70,7 +70,7 @@ pub(crate) trait Definition: Display {
     fn fingerprint(&self) -> Vec<u64>;
 }
 
-/// A number of states from a rule's text, or the reason that no rule can have so many.
+/// A number of states from a rule's text, or the reason that no rule can have that number.
 pub(super) fn checked_states(states: u64) -> Result<u16, String> {
     let allowed = u16::try_from(states).ok().filter(|states| (2..=MOST_STATES).contains(states));
     allowed.ok_or_else(|| format!("the number of states goes from 2 to {MOST_STATES}"))

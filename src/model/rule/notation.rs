@@ -115,7 +115,7 @@ fn parse(text: &str) -> Result<Rule, String> {
     Ok(Rule { family, spelling: hexagonal_spelling(text).map(Into::into) })
 }
 
-/// The rule with the births and survivals of `table`, and so many `states`.
+/// The rule with the births and survivals of `table`, and the given number of `states`.
 fn three_by_three(table: TruthTable, states: u16) -> Family {
     match states {
         2 => Family::TwoState(table),

@@ -152,7 +152,7 @@ impl Limits {
     }
 
     /// These limits with no cap on cells, for listing cells that the user did not ask to have
-    /// listed. Whether that happens depends on the engine, and no outcome may.
+    /// listed. Only some engines list them, and a result must not depend on the engine.
     pub(crate) fn without_cell_cap(&self) -> Self {
         self.clone().with_max_cells(u64::MAX)
     }
@@ -179,7 +179,7 @@ impl Limits {
         Ok(())
     }
 
-    /// Refuses so many `cells` if they pass the cap. `what` names them in the error.
+    /// Fails if the number `cells` passes the cap. `what` names them in the error.
     #[inline]
     pub(crate) fn check_cells(&self, what: &str, cells: u128) -> Result<()> {
         let most = self.max_cells;
@@ -190,7 +190,7 @@ impl Limits {
         Ok(())
     }
 
-    /// Refuses to take so many `bytes` if they pass the cap. `what` names their use in the error.
+    /// Fails if `bytes` passes the cap on memory. `what` names their use in the error.
     #[inline]
     #[doc(hidden)]
     pub fn check_memory(&self, what: &str, bytes: u128) -> Result<()> {

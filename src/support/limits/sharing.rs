@@ -15,7 +15,7 @@ pub(crate) struct Sharing {
     /// The nodes that a batch of HashLife must have before half is given to another thread.
     pub nodes_of_batch: usize,
     /// The spare indices that a thread takes from HashLife's store at a time. It is at least 64.
-    pub indices_per_ration: usize,
+    pub indices_per_block: usize,
     /// The bytes of RLE that there must be for each thread that reads it.
     pub rle_bytes_per_thread: usize,
     /// The threads that have done some of such work.
@@ -34,7 +34,7 @@ impl Sharing {
             // Half of a smaller batch waits for memory nearly as long as the whole. On the
             // benchmarks 32 did better than 4 or 200.
             nodes_of_batch: 32,
-            indices_per_ration: 2048,
+            indices_per_block: 2048,
             rle_bytes_per_thread: 1 << 20,
             #[cfg(test)]
             threads_seen: std::sync::Mutex::new(Vec::new()),
@@ -49,7 +49,7 @@ impl Sharing {
             work_of_leap: 0,
             store_bytes_per_thread: 1,
             nodes_of_batch: 2,
-            indices_per_ration: 128,
+            indices_per_block: 128,
             rle_bytes_per_thread: 16,
             ..Self::shipped()
         }

@@ -69,7 +69,7 @@ pub struct SearchProgress {
 }
 
 impl<'a> Search<'a> {
-    /// Creates a search of so many of Catagolue's asymmetric `soups`, under Conway's Life.
+    /// Creates a search of Catagolue's asymmetric soups under Conway's Life. `soups` is their number.
     ///
     /// Each is the [`hashsoup`](crate::Pattern::hashsoup) of an id, which is `root` followed by 0,
     /// 1, 2 and so on. A root may have up to 100 letters, digits, `_`, `.` and `-`, and may not
@@ -90,8 +90,8 @@ impl<'a> Search<'a> {
         Self { job, rule: None, inputs: None, limits, replace: false, progress: Box::new(drop) }
     }
 
-    /// Creates a search of so many random [soups](crate::Soup) of one size and density, whose seeds
-    /// are 0, 1, 2 and so on.
+    /// Creates a search of random [soups](crate::Soup) of one size and density. `soups` is their
+    /// number, and their seeds are 0, 1, 2 and so on.
     pub fn of_random(width: u64, height: u64, density: Density, soups: u64) -> Self {
         let mut search = Self::new("", soups);
         search.job.random =

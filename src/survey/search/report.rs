@@ -21,7 +21,7 @@ use crate::support::text::{excerpt, printable};
 /// first soup that left it for this many generations.
 const SAMPLE_GENERATION: u64 = 2000;
 
-/// The page shows at most so many of the rarest kinds of object, and so many of the commonest.
+/// The most kinds of object that the page shows, of the rarest and of the commonest.
 const RAREST_SHOWN: usize = 900;
 const COMMONEST_SHOWN: usize = 100;
 

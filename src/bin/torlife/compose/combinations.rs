@@ -7,7 +7,7 @@ use super::piece::Piece;
 use crate::Context;
 use crate::world::WorldOptions;
 
-/// The most combinations. So many take hours to build and days to analyze.
+/// The most combinations. That number take hours to build and days to analyze.
 const MOST_COMBINATIONS: u128 = 1_000_000_000;
 
 /// A name stops listing the pieces before the first range once it has this many bytes.

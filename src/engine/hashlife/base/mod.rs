@@ -60,7 +60,7 @@ impl LeafKernel {
         Some(Self { method, alive: world.rule.alive(), simd: world.simd })
     }
 
-    /// The leaf in the middle of a node of [`LEVEL`], so many `generations` later. If that takes
+    /// The leaf in the middle of a node of [`LEVEL`] after `generations`. If that takes
     /// much longer than it does under Life, the rest is added to `work`.
     #[inline]
     pub fn advance(

@@ -12,7 +12,7 @@ use crate::model::quadtree::Bitmap;
 /// One bit plane of 32x32 cells.
 pub(super) type Plane<S> = [u64x4<S>; 4];
 
-/// The middle of four `leaves`, so many `generations` later.
+/// The middle of four `leaves` after `generations`.
 #[inline(always)]
 pub(super) fn with_two_states<S: Simd>(
     simd: S,

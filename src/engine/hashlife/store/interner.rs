@@ -83,17 +83,20 @@ impl<T: Item, const WORDS: usize> Table<T> for Interner<T, WORDS> {
 }
 
 impl<T: Item, const WORDS: usize> Interner<T, WORDS> {
-    /// A view through which to add items. With no `rations` it may use every spare index, and must
-    /// not be cloned. Otherwise its clones take the spare indices a ration at a time.
+    /// A view through which to add items. With no `allocator` it may use every spare index, and must
+    /// not be cloned. Otherwise its clones take the spare indices a block at a time.
     #[inline(always)]
-    pub(super) fn view<'a>(&'a mut self, rations: Option<&'a mut Rations>) -> View<'a, T, WORDS> {
-        let rations = rations.map(|rations| {
-            *rations.next.get_mut() = self.count;
-            &*rations
+    pub(super) fn view<'a>(
+        &'a mut self,
+        allocator: Option<&'a mut IndexAllocator>,
+    ) -> View<'a, T, WORDS> {
+        let allocator = allocator.map(|allocator| {
+            *allocator.next.get_mut() = self.count;
+            &*allocator
         });
-        let unused = self.count..if rations.is_some() { self.count } else { self.items.len() };
+        let unused = self.count..if allocator.is_some() { self.count } else { self.items.len() };
         let (items, slots) = (self.items.as_atomic(), self.slots.as_atomic());
-        View { items, slots, unused, rations, is_full: false, item: PhantomData }
+        View { items, slots, unused, allocator, is_full: false, item: PhantomData }
     }
 
     /// Notes what the views added, and grows if one was full. If there is more than one of
@@ -122,14 +125,14 @@ impl<T: Item, const WORDS: usize> Interner<T, WORDS> {
 }
 
 /// Shares the spare indices of a table among its views.
-pub(super) struct Rations {
+pub(super) struct IndexAllocator {
     /// The first index that no view has taken.
     next: AtomicUsize,
-    /// The indices in a ration, which must be at least [`MOST_AT_ONCE`].
+    /// The number of indices in a block, which must be at least [`MOST_AT_ONCE`].
     size: usize,
 }
 
-impl Rations {
+impl IndexAllocator {
     pub fn of_size(size: usize) -> Self {
         Self { next: AtomicUsize::new(0), size }
     }
@@ -164,7 +167,7 @@ pub(super) struct View<'a, T, const WORDS: usize> {
     /// The indices that are this view's to give out.
     unused: Range<usize>,
     /// Where more indices come from, if there are other views.
-    rations: Option<&'a Rations>,
+    allocator: Option<&'a IndexAllocator>,
     is_full: bool,
     item: PhantomData<T>,
 }
@@ -200,18 +203,18 @@ impl<T: Item, const WORDS: usize> View<'_, T, WORDS> {
     /// Makes sure of room for `count` more items, at most [`MOST_AT_ONCE`].
     #[inline(always)]
     pub fn reserve(&mut self, count: usize) -> Result<(), Full> {
-        if self.unused.len() >= count { Ok(()) } else { self.take_ration() }
+        if self.unused.len() >= count { Ok(()) } else { self.take_block() }
     }
 
     #[cold]
-    fn take_ration(&mut self) -> Result<(), Full> {
-        let ration = self.rations.map(|Rations { next, size }| {
+    fn take_block(&mut self) -> Result<(), Full> {
+        let block = self.allocator.map(|IndexAllocator { next, size }| {
             let first = next.fetch_add(*size, Relaxed);
             first..first + size
         });
-        let ration = ration.filter(|ration| ration.end <= self.items.len());
-        self.is_full |= ration.is_none();
-        self.unused = ration.ok_or(Full)?;
+        let block = block.filter(|block| block.end <= self.items.len());
+        self.is_full |= block.is_none();
+        self.unused = block.ok_or(Full)?;
         Ok(())
     }
 
@@ -270,7 +273,7 @@ impl<T: Item, const WORDS: usize> View<'_, T, WORDS> {
             if slot == 0 {
                 let index = self.unused.start;
                 self.set(index, &item);
-                if self.fill(at, tag | index as u32, self.rations.is_some()) {
+                if self.fill(at, tag | index as u32, self.allocator.is_some()) {
                     self.unused.start += 1;
                     return index as u32;
                 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::SharedStore;
-use super::interner::{Full, MOST_AT_ONCE, Rations, Usage, View};
+use super::interner::{Full, IndexAllocator, MOST_AT_ONCE, Usage, View};
 use super::items::{Branch, LeapCache};
 use crate::model::cells::MOST_PLANES;
 use crate::model::quadtree::{
@@ -20,16 +20,17 @@ pub(in crate::engine::hashlife) struct StoreView<'a> {
 }
 
 impl SharedStore {
-    /// Lends `work` a view for each of so many `threads`, and then grows if one was [`Full`].
-    /// Several views take the spare indices a `ration` at a time.
+    /// Lends `work` a view for each of the `threads`, and then grows if one was [`Full`].
+    /// Several views take the spare indices in blocks of `block_size`.
     pub(in crate::engine::hashlife) fn with_views<R>(
         &mut self,
         threads: usize,
-        ration: usize,
+        block_size: usize,
         work: impl FnOnce(&mut [StoreView<'_>]) -> R,
     ) -> R {
-        let mut rations = [(); 3].map(|()| (threads > 1).then(|| Rations::of_size(ration)));
-        let [of_bitmaps, of_stacks, of_branches] = rations.each_mut().map(Option::as_mut);
+        let mut allocators =
+            [(); 3].map(|()| (threads > 1).then(|| IndexAllocator::of_size(block_size)));
+        let [of_bitmaps, of_stacks, of_branches] = allocators.each_mut().map(Option::as_mut);
         let view = StoreView {
             bitmaps: self.bitmaps.view(of_bitmaps),
             stacks: self.stacks.view(of_stacks),

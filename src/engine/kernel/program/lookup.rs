@@ -42,7 +42,7 @@ struct Stage<Entry> {
 }
 
 impl<Entry> Stage<Entry> {
-    /// The stage for some `cells`, whose states have so many `digits`. The first cell has the
+    /// The stage for some `cells`, whose states have this number of binary `digits`. The first cell has the
     /// highest digits of the index.
     fn new(cells: &[Step], digits: usize, table: Vec<Entry>) -> Self {
         let place = |step| cells.iter().rev().position(|&cell| cell == step);
@@ -153,7 +153,7 @@ impl Lookup {
     }
 }
 
-/// Fills `run` with the states of 32 cells. `bits` gives each of so many `planes` of them, whether
+/// Fills `run` with the states of 32 cells. `bits` gives each of the bit `planes` of them, whether
 /// they are a kernel's planes or a stored pattern's.
 #[inline(always)]
 pub(in crate::engine) fn unpack<S: Simd>(
@@ -174,7 +174,7 @@ pub(in crate::engine) fn unpack<S: Simd>(
         .store_slice(run);
 }
 
-/// Calls `write` with the number and the bits of each of so many `planes` of a `run`. Plane 0 gets
+/// Calls `write` with the index and the bits of each of the `planes` of a `run`. Plane 0 gets
 /// the cells that are `alive`.
 #[inline(always)]
 pub(in crate::engine) fn pack<S: Simd>(

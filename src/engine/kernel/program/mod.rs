@@ -30,7 +30,7 @@ impl Programs {
         Self { diagram, alive, by_planes: Default::default() }
     }
 
-    /// The smallest program that can run cells with so many `planes`, and all that they become.
+    /// The smallest program that can run cells with this number of bit `planes`, and all that they become.
     pub fn for_planes(&self, planes: usize) -> &Arc<Program> {
         self.by_planes[planes - 1].get_or_init(|| {
             let highest = (1u16 << (planes - 1)).min(self.diagram.states - 1) as u8;

@@ -52,8 +52,8 @@ pub(super) struct Ledger {
     work: f64,
     loss: f64,
     /// What HashLife may lose beyond its share, because tiles cannot take over.
-    overdraft: f64,
-    /// No turn is due before so much work has been done.
+    extra_allowance: f64,
+    /// No turn is due until the work has reached this amount.
     next_turn: f64,
     /// The latest work on tiles, and the generations that it took them through.
     recent_work: f64,
@@ -70,7 +70,7 @@ pub(super) struct Standing {
 }
 
 impl Ledger {
-    /// The accounts of a job that starts with so many cells, on tiles or else on HashLife.
+    /// The accounts of a job that starts with this `population`, on tiles or else on HashLife.
     pub fn new(population: u128, is_grid_finite: bool, hashlife_leads: bool) -> Self {
         let first_population = population as f64;
         let guessed = if hashlife_leads { first_population } else { 0.0 };
@@ -79,7 +79,7 @@ impl Ledger {
             first_population,
             work: guessed * MOVING_A_CELL,
             loss: 0.0,
-            overdraft: 0.0,
+            extra_allowance: 0.0,
             next_turn: 0.0,
             recent_work: guessed * STEPPING_A_CELL,
             recent_generations: if hashlife_leads { 1.0 } else { 0.0 },
@@ -100,7 +100,7 @@ impl Ledger {
         }
     }
 
-    /// What so many generations would cost on tiles. On an infinite grid tiles lie scattered, and
+    /// What advancing by `generations` would cost on tiles. On an infinite grid tiles lie scattered, and
     /// come and go, and a step was measured at twice the time.
     fn cost_on_tiles(&self, generations: u64) -> f64 {
         self.weight() * self.recent_work / self.recent_generations.max(1.0) * generations as f64
@@ -120,11 +120,11 @@ impl Ledger {
             if hashlife_leads { (useful, population * MOVING_A_CELL) } else { (0.0, 0.0) };
         let on_tiles = past + self.cost_on_tiles(remaining);
         let allowed = (self.share(population) * on_tiles).min(LEVERAGE * useful);
-        allowed + moving + self.overdraft - self.loss
+        allowed + moving + self.extra_allowance - self.loss
     }
 
     /// Whether HashLife should have a turn. Each must be worth the two moves that it may take, and
-    /// half as long as all before it, so that there are few. The cells take so many `bytes`.
+    /// half as long as all before it, so that there are few. `bytes` is the cells' size.
     pub fn is_turn_due(&self, standing: Standing, bytes: u128) -> bool {
         let least = (4.0 * Self::cost_of_move(standing.population, bytes)).max(self.loss / 2.0);
         self.work >= self.next_turn && self.margin(standing) >= least
@@ -136,14 +136,14 @@ impl Ledger {
         self.next_turn = 1.5 * self.work;
     }
 
-    /// The work that HashLife may spend on a leap that would take the job so many `generations`
-    /// further. `None` if its turn is over.
+    /// The work that HashLife may spend on a leap that would advance the job by
+    /// `generations`. `None` if its turn is over.
     pub fn allowance(&self, standing: Standing, generations: u64) -> Option<u64> {
         let margin = self.margin(standing);
         (margin > 0.0).then(|| (margin + self.cost_on_tiles(generations)) as u64)
     }
 
-    /// The work of moving cells that take so many `bytes`. Crowded ones move many at a time.
+    /// The work of moving cells whose size is `bytes`. Crowded ones move many at a time.
     fn cost_of_move(population: u128, bytes: u128) -> f64 {
         MOVING + population.min(bytes) as f64 * MOVING_A_CELL
     }
@@ -157,21 +157,21 @@ impl Ledger {
 
     /// Notes that tiles have just taken over, so that their earlier speed no longer counts.
     pub fn restart_tiles(&mut self) {
-        (self.recent_work, self.recent_generations, self.overdraft) = (0.0, 0.0, 0.0);
+        (self.recent_work, self.recent_generations, self.extra_allowance) = (0.0, 0.0, 0.0);
     }
 
     /// Lets HashLife go on for as long again, and at least a second, when tiles cannot take over.
     pub fn grant_overdraft(&mut self) {
-        self.overdraft = self.loss + self.work.max(f64::from(1 << 24));
+        self.extra_allowance = self.loss + self.work.max(f64::from(1 << 24));
     }
 
-    /// Notes that HashLife did some `work`, and took the job so many `generations` further.
+    /// Notes that HashLife did some `work`, and advanced the job by `generations`.
     pub fn record_hashlife(&mut self, work: u64, generations: u64) {
         self.work += work as f64;
         self.loss = (self.loss + work as f64 - self.cost_on_tiles(generations)).max(0.0);
     }
 
-    /// Notes that tiles did some `work`, and took the job so many `generations` further.
+    /// Notes that tiles did some `work`, and advanced the job by `generations`.
     pub fn record_tiles(&mut self, work: u64, generations: u64) {
         let work = work as f64;
         self.work += self.weight() * work;

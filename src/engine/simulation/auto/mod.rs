@@ -238,7 +238,7 @@ impl Auto {
         if with_curve && !self.plan.is_budgeted { 2 } else { 1 }
     }
 
-    /// HashLife's plan for a leap that would take the job so many `generations` further, or `None`
+    /// HashLife's plan for a leap that would advance the job by `generations`, or `None`
     /// if its turn is over. Its work counts `weight` times.
     fn plan_for_leap(&self, generations: u64, weight: u64) -> Option<WorkPlan> {
         let allowance = self.ledger.allowance(self.standing(), generations)? / weight;

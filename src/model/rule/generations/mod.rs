@@ -24,7 +24,7 @@ pub(super) struct Generations {
     pub states: u16,
 }
 
-/// The next state of a cell in `state`, under a rule with so many `states`. `would_live` tells
+/// The next state of a cell in `state`, under a rule with this number of `states`. `would_live` tells
 /// whether its live neighbours call for a birth or a survival.
 pub(super) fn aged(state: u8, would_live: bool, states: u16) -> u8 {
     match (state, would_live) {

@@ -27,7 +27,7 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// Reads the `text` after `N`, in upper case, for a rule with this `radius` and so many
+    /// Reads the `text` after `N`, in upper case, for a rule with this `radius` and number of
     /// `states`. The error is the reason that it is no neighbourhood.
     pub(super) fn parse(text: &str, radius: i64, states: u16) -> Result<Self, String> {
         let mut symbols = text.chars();

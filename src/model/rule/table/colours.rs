@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 
 use super::sections::{Section, Sections};
 
-/// The red, green and blue that Golly gives to each of so many `states` if it is told no others:
+/// The red, green and blue that Golly gives to each state below `states` if it is told no others:
 /// dark grey for state 0, and from red to yellow for the rest.
 pub(crate) fn default_colours(states: u16) -> Vec<[u8; 3]> {
     let mut colours = vec![[48; 3]; states.into()];
@@ -31,7 +31,7 @@ fn numbers(line: &str) -> IResult<&str, Vec<u64>> {
     many_m_n(0, 6, preceded(gap, u64)).parse(line)
 }
 
-/// The colour of each of so many `states`, or `None` for two states with no colours among the
+/// The colour of each state below `states`, or `None` for two states with no colours among the
 /// `sections`. As in Golly, a line that makes no sense is passed over.
 pub(super) fn read(sections: Sections<'_>, states: u16) -> Option<Vec<[u8; 3]>> {
     let sections = sections.filter(|section| section.name == "@COLORS");

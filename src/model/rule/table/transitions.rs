@@ -230,7 +230,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The variable that `word` names, or else its state, which must be one of so many `states`.
+    /// The variable that `word` names, or else its state, which must be below `states`.
     fn entry(&mut self, word: &'a str, states: u16) -> Result<Entry> {
         if let Some(&index) = self.names.get(word) {
             return Ok(Entry::Variable(index));
