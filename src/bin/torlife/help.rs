@@ -25,7 +25,7 @@ pub fn shortened(subcommand: &Command) -> Option<Command> {
             option.get_long().is_none_or(|long| common.split(' ').any(|own| own == long));
         let help = option.get_help().map(ToString::to_string).unwrap_or_default();
         let sentence = help.split(". ").next().unwrap_or_default().to_owned();
-        option.hide(!is_common).help_heading(None).hide_possible_values(true).help(sentence)
+        option.hide(!is_common).help_heading(None).help(sentence)
     };
     Some(subcommand.clone().mut_args(shorten).after_help("--help lists every option."))
 }
