@@ -7,7 +7,7 @@ use super::Format::{self, *};
 use super::draft::Draft;
 use super::table::{coordinates, json, matrix};
 use super::text::{Line, Text};
-use super::{apgcode, dblife, foreign, lexicon, life, macrocell, mcell, plaintext, rle};
+use super::{apgcode, dblife, foreign, header, lexicon, life, macrocell, mcell, plaintext, rle};
 use super::{sss, two_symbols, xlife};
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
 
@@ -103,6 +103,10 @@ fn first_that_passes<Test>(
 fn unrecognised(text: Text<'_>, stated: Option<Format>) -> Error {
     match (stated, text.into_iter().find(Line::is_data)) {
         (Some(stated), _) => Error::no_pattern(format!("this is not {stated}")),
+        (_, Some(line)) if is_spoilt_header(line) => {
+            let odd = line.text.trim_start_matches(|symbol: char| symbol.is_ascii());
+            text.unexpected(odd, "a space; if it is one, save the file as UTF-8")
+        }
         (_, Some(line)) if is_title(line, text) => {
             text.fault(line.text, "this is not part of the pattern below; put # before it")
         }
@@ -111,6 +115,13 @@ fn unrecognised(text: Text<'_>, stated: Option<Format>) -> Error {
         }
         (_, None) => Error::no_pattern("no pattern here, only comments"),
     }
+}
+
+/// Whether `line` is an RLE header as far as its first character beyond ASCII. One byte is too little
+/// to tell an encoding by, so an old file's only non-breaking space may be read as a letter.
+fn is_spoilt_header(line: Line<'_>) -> bool {
+    let start = line.text.split_once(|symbol: char| !symbol.is_ascii());
+    start.is_some_and(|(text, _)| header::find(Line { text, ..line }).is_some())
 }
 
 /// Reads plaintext. The `invert` option, which swaps live and dead cells, applies only if the

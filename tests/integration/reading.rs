@@ -173,6 +173,7 @@ fn comments_in_old_encodings_are_read_as_their_authors_meant() {
         read([b"#O ", bytes, b"\nx = 1,\xa0y = 1\no!"].concat()).0.author().unwrap().to_owned()
     };
     assert_eq!(author(b"Bj\xf6rn M\xfcller, Fran\xe7ois"), "Björn Müller, François");
+    assert!(refusal(b"x = 1,\xa0y = 1\no!").to_string().contains("save the file as UTF-8"));
     assert_eq!(read("#O Łukasz 中\nx = 1, y = 1\no!").0.author(), Some("Łukasz 中"));
     let unmarked: Vec<u8> = RLE.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(refusal(unmarked).to_string().contains("binary"));
