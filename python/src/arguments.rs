@@ -166,9 +166,9 @@ pub fn generations(generations: Option<Count>, until: Option<Count>, now: u64) -
 
 /// The argument `rule`: a notation, a name, the text of a rule file, or the path of one.
 #[derive(Clone)]
-pub struct RuleText(pub String);
+pub struct RuleArgument(pub String);
 
-impl std::ops::Deref for RuleText {
+impl std::ops::Deref for RuleArgument {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -176,7 +176,7 @@ impl std::ops::Deref for RuleText {
     }
 }
 
-impl FromPyObject<'_, '_> for RuleText {
+impl FromPyObject<'_, '_> for RuleArgument {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use torlife::{Boards, Limits, Topology};
 
-use crate::arguments::{self, Count, Optional, RuleText};
+use crate::arguments::{self, Count, Optional, RuleArgument};
 use crate::arrays::InputArray;
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::{self, Progress, ProgressCounter};
@@ -43,7 +43,7 @@ const QUICK_UPDATES: u128 = 1 << 24;
 pub fn step<'py>(
     grid: &Bound<'py, PyAny>,
     generations: Optional<'_, 'py>,
-    rule: Option<RuleText>,
+    rule: Option<RuleArgument>,
     wrap: bool,
     alpha: Optional<'_, '_>,
     noise: Optional<'_, '_>,

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use torlife::{Input, Limits, Reader, Warning};
 
-use crate::arguments::{self, RuleText, Torus};
+use crate::arguments::{self, RuleArgument, Torus};
 use crate::errors::{Result, warn, warn_that};
 use crate::jobs::{self, locked};
 use crate::pattern::Pattern;
@@ -25,7 +25,7 @@ pub struct Reading {
 impl Reading {
     /// Takes the keywords that `Pattern` and `read_each` share.
     pub fn new(
-        rule: Option<RuleText>,
+        rule: Option<RuleArgument>,
         torus: Option<Torus>,
         format: Option<&str>,
         invert: bool,
@@ -90,7 +90,7 @@ pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
 #[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
 pub fn read_each(
     source: &Bound<'_, PyAny>,
-    rule: Option<RuleText>,
+    rule: Option<RuleArgument>,
     torus: Option<Torus>,
     format: Option<&str>,
     invert: bool,

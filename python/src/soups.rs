@@ -11,7 +11,7 @@ use torlife::analysis::DEFAULT_CAP;
 use torlife::survey::{Ensemble, Search, SearchProgress};
 use torlife::{ErrorKind, Reader, Rule, Schedule, Soup, Topology};
 
-use crate::arguments::{self, Count, Optional, RuleText, Size, Torus};
+use crate::arguments::{self, Count, Optional, RuleArgument, Size, Torus};
 use crate::errors::{Result, invalid, warn, warn_as};
 use crate::jobs::{self, Progress};
 use crate::pattern::Pattern;
@@ -32,7 +32,7 @@ pub fn soup(
     torus: Option<Torus>,
     size: Option<Size>,
     seed: Optional<'_, '_>,
-    rule: Option<RuleText>,
+    rule: Option<RuleArgument>,
 ) -> Result<Pattern> {
     let (py, density, mut world) =
         (density.py(), arguments::density(density)?, World::new(density.py(), rule, torus)?);
@@ -61,7 +61,7 @@ pub fn hashsoup(
     py: Python<'_>,
     id: &str,
     symmetry: Option<&str>,
-    rule: Option<RuleText>,
+    rule: Option<RuleArgument>,
     torus: Option<Torus>,
 ) -> Result<Pattern> {
     let soup = torlife::Pattern::parse_hashsoup(id, symmetry.map(str::parse).transpose()?)?;
@@ -105,7 +105,7 @@ pub fn ensemble<'py>(
     let lines: Vec<String> = match rule {
         Some(rule) => one_or_many(rule)?
             .iter()
-            .map(|rule| Ok(rule.extract::<RuleText>()?.0))
+            .map(|rule| Ok(rule.extract::<RuleArgument>()?.0))
             .collect::<PyResult<_>>()?,
         None => vec![String::new()],
     };
@@ -195,7 +195,7 @@ pub fn search<'py>(
     root: Option<&str>,
     soups: Option<Count>,
     symmetry: &str,
-    rule: Option<RuleText>,
+    rule: Option<RuleArgument>,
     generations: Count,
     size: Option<Size>,
     density: Option<&Bound<'py, PyAny>>,

@@ -5,7 +5,7 @@
 use pyo3::prelude::*;
 use torlife::{CellSet, Limits, Oversize, Pattern, Reader, Rule, Topology};
 
-use crate::arguments::{RuleText, Size, Torus};
+use crate::arguments::{RuleArgument, Size, Torus};
 use crate::errors::{Result, invalid, warn};
 use crate::jobs;
 
@@ -26,7 +26,7 @@ pub struct World {
 impl World {
     /// Parses the two arguments. `rule` may end in a grid suffix such as `:T64,48`, and it is an
     /// error if that contradicts `torus`.
-    pub fn new(py: Python<'_>, rule: Option<RuleText>, torus: Option<Torus>) -> Result<Self> {
+    pub fn new(py: Python<'_>, rule: Option<RuleArgument>, torus: Option<Torus>) -> Result<Self> {
         let (name, world) = Self::with_rule_apart(rule.as_deref(), torus)?;
         Ok(Self { rule: name.map(|name| find_rule(py, name, Reader::new())).transpose()?, ..world })
     }

@@ -156,7 +156,7 @@ impl<'a> Draft<'a> {
             return Err(refusal());
         }
         if let Some(rules) = self.rules {
-            let name = text.split(':').next().unwrap_or(text).trim();
+            let name = RuleLine::split(text).0.trim();
             let warnings = rules.complete(&mut self.pattern.rule_line, name, &self.tables)?;
             warnings.into_iter().for_each(|warning| self.add_warning(warning));
         }
@@ -226,7 +226,7 @@ impl<'a> Draft<'a> {
         self.warn_of_viewer_commands();
         let rule = self.pattern.rule_line.to_string();
         for table in self.tables.clone() {
-            if rule.split(':').next() != Some(&table_name(&table.name)) {
+            if RuleLine::split(&rule).0 != table_name(&table.name) {
                 let name = excerpt(&table.name);
                 let message =
                     format!("the table '{name}' was left out, since the pattern does not use it");

@@ -2,7 +2,7 @@
 
 use super::{Format, plaintext};
 use crate::model::geometry::Rect;
-use crate::model::pattern::Pattern;
+use crate::model::pattern::{Pattern, RuleLine};
 use crate::model::rule::golly_reads_macrocell_under;
 use crate::support::text::excerpt;
 use crate::support::warning::{Warning, WarningKind};
@@ -31,7 +31,7 @@ impl Attribute {
     /// attribute is absent or has its default value, so that nothing would be lost.
     fn describe(self, pattern: &Pattern) -> Option<String> {
         let line = pattern.rule_line.to_string();
-        let (rule, grid) = line.split_once(':').unwrap_or((&line, ""));
+        let (rule, grid) = RuleLine::split(&line);
         match self {
             Self::Name => pattern.name.as_ref().map(|_| "name".into()),
             Self::Author => pattern.author.as_ref().map(|_| "author".into()),

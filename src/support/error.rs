@@ -205,6 +205,12 @@ impl Error {
         self.0.remedy.as_ref()
     }
 
+    /// Whether the same work might succeed if it were tried again, with more memory or without being
+    /// cancelled.
+    pub(crate) fn may_pass_on_retry(&self) -> bool {
+        self.kind() == ErrorKind::Cancelled || self.limit() == Some(Limit::Memory)
+    }
+
     /// Whether the input is no pattern at all, as opposed to a pattern with a fault.
     #[doc(hidden)]
     pub fn is_no_pattern(&self) -> bool {

@@ -21,7 +21,7 @@ pub enum Value<'a> {
     /// A measured or computed number.
     Real(Option<f64>),
     /// A number that the user gave, as its exact decimal digits.
-    Decimal(Cow<'a, str>),
+    Decimal(&'a str),
     /// Any text, which may be a user's.
     Text(Option<Cow<'a, str>>),
     /// Some values that belong together, such as the sides of a box.

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::{CellSet, Destination, Format, Limits, Reader, Rect, Topology, Writer};
 
-use crate::arguments::{self, RuleText, Torus};
+use crate::arguments::{self, RuleArgument, Torus};
 use crate::arrays::{self, InputArray};
 use crate::errors::{Result, warn};
 use crate::jobs;
@@ -86,7 +86,7 @@ impl Pattern {
     fn new(
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
-        rule: Option<RuleText>,
+        rule: Option<RuleArgument>,
         torus: Option<Torus>,
         format: Option<&str>,
         invert: bool,
@@ -115,7 +115,7 @@ impl Pattern {
     #[pyo3(signature = (grid, *, rule=None, torus=None))]
     fn from_numpy(
         grid: &Bound<'_, PyAny>,
-        rule: Option<RuleText>,
+        rule: Option<RuleArgument>,
         torus: Option<Torus>,
     ) -> Result<Self> {
         let (py, grid, mut world) =
@@ -138,7 +138,7 @@ impl Pattern {
     #[pyo3(signature = (cells, *, rule=None, torus=None))]
     fn from_coordinates(
         cells: &Bound<'_, PyAny>,
-        rule: Option<RuleText>,
+        rule: Option<RuleArgument>,
         torus: Option<Torus>,
     ) -> Result<Self> {
         World::new(cells.py(), rule, torus)?.pattern_of(cells.py(), arrays::cells(cells)?).map(Self)

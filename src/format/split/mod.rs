@@ -16,28 +16,28 @@
 //! Comments that follow a `!` directly, and end at an empty line, go with the pattern before them.
 //! Other comments go with the pattern after them, and so does prose above an RLE header.
 
+mod container;
 mod fence;
 mod line_kind;
 mod paragraphs;
 mod queue;
+mod rle_end;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use nom::Offset;
-
 use super::decoding::TextStream;
-use super::foreign;
 use super::rule_file::RuleText;
-use super::stream::HEAD;
 use super::text::{Line, Text, is_space};
 use super::two_symbols::is_comment_line;
-use super::{header, picture, rle, web_page};
+use super::{foreign, rle};
 use crate::support::error::{Error, Result};
 use crate::support::text::line_ends_in;
+pub(super) use container::Container;
 use fence::Fence;
 use line_kind::LineKind;
 use queue::{Queue, Waiting};
+use rle_end::{after_rle, epilogue_in};
 
 /// The length at which loose text is first looked through for patterns, before it has ended. That
 /// lets a long list of plaintext patterns stream.
@@ -61,15 +61,6 @@ pub(super) struct Part {
     /// Whether the input has text near this pattern that is in no part.
     pub has_text_round_it: bool,
     pub container: Container,
-}
-
-/// The kind of document that a text was taken out of.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Container {
-    #[default]
-    None,
-    WebPage,
-    Svg,
 }
 
 /// The kind of stretch that is being read.
@@ -140,23 +131,9 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    /// Starts on `input`. Of a web page, that is the text that a browser shows, and of an SVG, the
-    /// RLE that torlife put in it.
-    pub fn new(mut input: TextStream<'a>, splits_at_gaps: bool) -> Result<Self> {
-        input.fill_to(1)?;
-        let container = match input.from(0) {
-            text if picture::is_svg(text) => Container::Svg,
-            text if web_page::is_html(text) => Container::WebPage,
-            _ => Container::None,
-        };
-        if container != Container::None {
-            let (limits, document) = (input.limits.clone(), input.into_string()?);
-            let markup = match container {
-                Container::Svg => picture::rle_in_svg(&document)?,
-                _ => &document,
-            };
-            input = TextStream::of(web_page::visible_text(markup, &limits)?, &limits);
-        }
+    /// Starts on `input`, or on the text within it if it is a [`Container`].
+    pub fn new(input: TextStream<'a>, splits_at_gaps: bool) -> Result<Self> {
+        let (container, input) = Container::open(input)?;
         Ok(Self {
             input,
             splits_at_gaps,
@@ -384,7 +361,7 @@ impl<'a> Splitter<'a> {
         let is_alone = self.previous == Neighbour::Edge && next == Neighbour::Edge
             || self.block.is_some() && ![self.previous, next].contains(&Neighbour::Rle);
         let is_one_long_pattern =
-            || is_alone && self.is_unmarked && start == 0 && text.len() > HEAD / 16;
+            || is_alone && self.is_unmarked && start == 0 && text.len() > LONG_LOOSE_TEXT;
         let spans = match Text::new(text).all(|line| line.text.is_empty()) {
             true => Vec::new(),
             false if is_one_long_pattern() && !paragraphs::has_several(text) => Vec::new(),
@@ -452,7 +429,7 @@ impl<'a> Splitter<'a> {
             _ => None,
         };
         if let Some((earlier_lines, range)) = fallback {
-            (self.queue, self.start) = (Queue::default(), range.start);
+            self.queue = Queue::default();
             self.queue.has_passed_over = !self.is_unmarked;
             let part = Part { earlier_lines, container: self.container, ..Part::default() };
             self.queue.push(part, range, "");
@@ -483,33 +460,6 @@ impl Iterator for Splitter<'_> {
                 Ok(false) => Some(self.finish()),
                 Err(error) => Some(Err(error)),
             };
-        }
-    }
-}
-
-/// If `line` has the `!` that ends RLE, the rest of the line that is another pattern, which is
-/// usually nothing.
-fn after_rle(line: Line<'_>) -> Option<&str> {
-    memchr::memchr(b'!', line.text.as_bytes())?;
-    let cells = header::find(line).or((!line.text.starts_with('#')).then_some(line.text))?;
-    let rest = cells.split_once('!')?.1.trim_start_matches(is_space);
-    let kind = LineKind::of(Line { text: rest, indent: 0 });
-    Some(if matches!(kind, LineKind::Header | LineKind::Body) { rest } else { "" })
-}
-
-/// The lines at the start of `text` that are about the RLE before it, when another pattern follows.
-/// They end at an empty line, or else at the first comment.
-fn epilogue_in(text: &str) -> &str {
-    let is_title =
-        |line: Line<'_>| ["#N", "#CXRLE", "!Name:"].iter().any(|tag| line.text.starts_with(tag));
-    let (mut lines, mut first_comment) = (Text::new(text), None);
-    loop {
-        let start = text.offset(lines.rest);
-        match lines.next() {
-            Some(line) if line.text.is_empty() => return &text[..start],
-            Some(line) if is_title(line) => return &text[..first_comment.unwrap_or(start)],
-            Some(line) => first_comment = first_comment.or(line.is_comment().then_some(start)),
-            None => return &text[..first_comment.unwrap_or(0)],
         }
     }
 }

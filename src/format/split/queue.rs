@@ -12,6 +12,7 @@ use super::Part;
 use crate::format::rule_file::RuleText;
 use crate::format::text::{Text, after, is_space};
 use crate::format::{header, metadata};
+use crate::model::pattern::RuleLine;
 
 /// How many later parts are read in search of a part's table.
 const LOOK_AHEAD: usize = 1000;
@@ -118,5 +119,5 @@ fn rule_name(text: &str) -> Option<&str> {
         None => after("#R ", line.text).or_else(|| metadata::stated_rule(line.text)).map(Some),
     };
     let rule = whole.take(MOST_LINES).find_map(stated)??;
-    Some(rule.split(':').next()?.trim_matches(is_space)).filter(|name| !name.contains('/'))
+    Some(RuleLine::split(rule).0.trim_matches(is_space)).filter(|name| !name.contains('/'))
 }

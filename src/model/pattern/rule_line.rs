@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::model::rule::{Rule, RuleFile};
 use crate::model::topology::Topology;
-use crate::support::error::{Error, ErrorKind, Limit, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::warning::{Warning, WarningKind};
 
@@ -52,9 +52,14 @@ impl RuleLine {
         Self { rule: Ok(rule), grid: Ok(grid) }
     }
 
+    /// Cuts the `text` of a rule line into that of its rule and that of its grid, which may be empty.
+    pub fn split(text: &str) -> (&str, &str) {
+        text.split_once(':').unwrap_or((text, ""))
+    }
+
     /// Parses a rule line without looking for a rule table, so the name of one is kept as text.
     pub fn parse(text: &str) -> Self {
-        let (rule, grid) = text.split_once(':').unwrap_or((text, ""));
+        let (rule, grid) = Self::split(text);
         let rule = part(rule, Rule::from_notation).map_err(|text| Foreign { text, file: None });
         Self { rule, grid: part(grid, str::parse) }
     }
@@ -133,7 +138,7 @@ impl RuleLine {
     /// Records that the rule's file cannot be used because of `error`, and returns a warning that
     /// says so. An error that is not the file's fault is returned as it is.
     pub fn refuse_table(&mut self, error: Error) -> Result<Warning> {
-        if error.kind() == ErrorKind::Cancelled || error.limit() == Some(Limit::Memory) {
+        if error.may_pass_on_retry() {
             return Err(error);
         }
         let warning =

@@ -26,16 +26,15 @@ impl GroupColumns {
     }
 
     /// A record of a table's `own` columns, with the group's before and after them.
-    fn round<'a>(&'a self, own: impl FnOnce(Record<'a>) -> Record<'a>) -> Record<'a> {
-        let decimal = |digits: &'a String| Value::Decimal(digits.into());
+    fn record_with<'a>(&'a self, own: impl FnOnce(Record<'a>) -> Record<'a>) -> Record<'a> {
         let start = Record(Vec::with_capacity(16))
             .with("width", self.group.width)
             .with("height", self.group.height)
-            .with("density", decimal(&self.density));
+            .with("density", Value::Decimal(&self.density));
         own(start)
             .with("rule", &*self.rule)
-            .with("alpha", decimal(&self.alpha))
-            .with("noise", decimal(&self.noise))
+            .with("alpha", Value::Decimal(&self.alpha))
+            .with("noise", Value::Decimal(&self.noise))
     }
 }
 
@@ -54,7 +53,7 @@ impl TableRow for RunRow {
     }
 
     fn record<'a>(&'a self, group: &'a GroupColumns) -> Record<'a> {
-        group.round(|record| {
+        group.record_with(|record| {
             record
                 .with("seed", self.seed)
                 .with("status", if self.lifespan.is_some() { "stable" } else { "capped" })
@@ -71,7 +70,7 @@ impl TableRow for CurveRow {
     }
 
     fn record<'a>(&'a self, group: &'a GroupColumns) -> Record<'a> {
-        group.round(|record| {
+        group.record_with(|record| {
             record
                 .with("generation", self.generation)
                 .with("runs", self.runs)
@@ -87,7 +86,7 @@ impl TableRow for SummaryRow {
     }
 
     fn record<'a>(&'a self, group: &'a GroupColumns) -> Record<'a> {
-        let record = group.round(|record| {
+        let record = group.record_with(|record| {
             record
                 .with("runs", self.runs)
                 .with("capped", self.capped)
@@ -107,6 +106,6 @@ impl TableRow for CensusRow {
     }
 
     fn record<'a>(&'a self, group: &'a GroupColumns) -> Record<'a> {
-        group.round(|record| record.then(self.species.record()))
+        group.record_with(|record| record.then(self.species.record()))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::sections::Sections;
 use super::{Table, transitions, tree};
 use crate::model::rule::{Family, Rule, names};
-use crate::support::error::{ErrorKind, Limit, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::warning::Warning;
 
@@ -68,12 +68,7 @@ impl RuleFile {
     pub fn rule(&self, limits: &Limits) -> Result<Rule> {
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         // A failure is kept too, unless other limits could mend it.
-        compiled.take_if(|outcome| {
-            let error = outcome.as_ref().err();
-            error.is_some_and(|error| {
-                error.kind() == ErrorKind::Cancelled || error.limit() == Some(Limit::Memory)
-            })
-        });
+        compiled.take_if(|outcome| outcome.as_ref().is_err_and(Error::may_pass_on_retry));
         let compile = || Ok(Family::Table(Table::compile(self, limits)?.into()).into());
         compiled.get_or_insert_with(compile).as_ref().cloned().map_err(|error| error.quoted())
     }
