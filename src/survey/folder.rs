@@ -1,14 +1,15 @@
 //! The folder that an ensemble or a search writes to. It holds the files of one job only: its shard
 //! files, and once it has finished, its result files and a manifest. While a job is being extended,
-//! the shorter job's results stay until the new ones replace them.
+//! the shorter job's files stay until the new ones replace them.
 
 use std::fs;
 use std::io::{self, BufReader, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::job::Job;
+use super::job::{Job, StoredJob};
 use super::journal::{Header, ShardReader};
 use super::shard::Shard;
 use crate::format::OutputFiles;
@@ -34,10 +35,10 @@ const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 
 /// The contents of `manifest.json`, which says what job the result files come from.
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct Manifest<J> {
     /// The version of torlife that wrote the results.
     version: String,
-    arguments: Job,
+    arguments: J,
     /// The number of shards that were merged.
     shards: u64,
 }
@@ -104,8 +105,8 @@ impl Folder {
             };
             match self.header_of(&path) {
                 Ok(header) => files.push(ShardFile { path, is_partial, header }),
-                // Another process finished and renamed the file after the folder was listed.
-                Err(_) if is_partial && !path.exists() => {}
+                // Another process renamed or deleted the file after the folder was listed.
+                Err(_) if !path.exists() => {}
                 Err(error) => return Err(error.in_file(path.display())),
             }
         }
@@ -118,30 +119,52 @@ impl Folder {
 
     /// The jobs that the folder's shards and manifest name, with repeats. There are none if the
     /// folder cannot be read.
-    pub fn jobs(&self) -> impl Iterator<Item = Job> + use<> {
+    pub fn jobs(&self) -> impl Iterator<Item = StoredJob> + use<> {
         let files = self.shard_files().unwrap_or_default();
         files.into_iter().filter_map(|file| Some(file.header?.job)).chain(self.merged_job())
     }
 
-    /// Whether another process is writing or merging any of the folder's shards.
-    pub fn is_in_use(&self) -> Result<bool> {
-        Ok(self.shard_files()?.iter().any(|file| system::has_writer(&file.path)))
+    /// The shard files of `job` with fewer seeds, each with the seeds that it should have.
+    pub fn shorter_shards<J: Job>(&self, job: &J) -> Result<Vec<(PathBuf, Range<u64>)>> {
+        let shorter = |ShardFile { path, header, .. }| {
+            let Header { job: stored, shard, .. } = header?;
+            let own = stored.parse().filter(|own| job.extends(own))?;
+            Some((path, shard.seeds_of(&own.seeds())))
+        };
+        Ok(self.shard_files()?.into_iter().filter_map(shorter).collect())
+    }
+
+    /// As [`Self::shorter_shards`], but first renames each after its seeds, so that the shards of `job`
+    /// do not replace it while another process may still need it.
+    pub fn set_aside_shorter<J: Job>(&self, job: &J) -> Result<Vec<(PathBuf, Range<u64>)>> {
+        for (path, Range { start, end }) in self.shorter_shards(job)? {
+            let name = self.path.join(format!("shard-of-seeds-{start}-to-{end}"));
+            match system::rename(&path, &name.with_extension(path.extension().unwrap_or_default()))
+            {
+                // Several processes may try at once, so it is no error if the file has gone.
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::from(error).in_file(path.display()));
+                }
+                _ => {}
+            }
+        }
+        self.shorter_shards(job)
     }
 
     /// The job that the manifest names, or `None` if there is no readable manifest.
-    pub fn merged_job(&self) -> Option<Job> {
+    pub fn merged_job(&self) -> Option<StoredJob> {
         let file = fs::File::open(self.path.join(MANIFEST)).ok()?;
         let start = BufReader::new(file.take(MAX_MANIFEST_BYTES));
-        let manifest: Manifest = serde_json::from_reader(start).ok()?;
+        let manifest: Manifest<StoredJob> = serde_json::from_reader(start).ok()?;
         Some(manifest.arguments)
     }
 
     /// A shard of `job` in this folder, which shows how the job was divided, or `None` if there is
     /// none. If the job was divided more than once, the division with the most shards is chosen.
-    pub fn existing_shard(&self, job: &Job) -> Option<Shard> {
+    pub fn existing_shard(&self, job: &impl Job) -> Option<Shard> {
         let headers = self.shard_files().ok()?.into_iter().filter_map(|file| file.header);
         headers
-            .filter(|header| header.job == *job)
+            .filter(|header| header.job.is(job))
             .map(|header| header.shard)
             .max_by_key(|shard| (shard.count, shard.has_custom_task_ids()))
     }
@@ -164,25 +187,24 @@ impl Folder {
 
     /// The files of other jobs, which must be deleted before `job` can use the folder. It is an error
     /// if there are any and `replace` is false, or if another job is running or being merged here.
-    pub fn foreign_files(&self, job: &Job, replace: bool) -> Result<Vec<PathBuf>> {
-        let shards = self
-            .shard_files()?
-            .into_iter()
-            .filter_map(|file| Some((file.header?.job == *job, file.path)));
-        let (own, foreign): (Vec<_>, Vec<_>) = shards.partition(|&(is_own, _)| is_own);
-        let mut foreign: Vec<PathBuf> = foreign.into_iter().map(|(_, path)| path).collect();
+    pub fn foreign_files(&self, job: &impl Job, replace: bool) -> Result<Vec<PathBuf>> {
+        let shards = self.shard_files()?.into_iter();
+        let shards = Vec::from_iter(shards.filter_map(|file| Some((file.header?.job, file.path))));
         // The header is read again, since a shard of this job may have just replaced the file.
         let is_in_use = |path: &PathBuf| {
             system::has_writer(path)
-                && matches!(self.header_of(path), Ok(Some(header)) if header.job != *job)
+                && matches!(self.header_of(path), Ok(Some(header)) if !header.job.is(job))
         };
-        if foreign.iter().any(is_in_use) {
+        if shards.iter().any(|(stored, path)| !stored.is(job) && is_in_use(path)) {
             let message = "a different job is running in this folder; stop it, or use another";
             return Err(Error::input(message).in_file(self.path.display()));
         }
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            shards.into_iter().partition(|(stored, _)| stored.is_part_of(job));
+        let mut foreign = Vec::from_iter(foreign.into_iter().map(|(_, path)| path));
         // Result files with no manifest are taken to be this job's only if some of its shards are
         // here, as they are after an interrupted merge.
-        if self.merged_job().map_or(own.is_empty(), |merged| !job.includes(&merged)) {
+        if self.merged_job().map_or(own.is_empty(), |merged| !merged.is_part_of(job)) {
             let files = RESULTS.map(|name| self.path.join(name));
             foreign.extend(files.into_iter().filter(|file| file.exists()));
         }
@@ -207,9 +229,9 @@ impl Folder {
     }
 
     /// Writes the manifest. Call this last, because a manifest means that the results are on disk.
-    pub fn write_manifest(&self, job: &Job, shards: u64) -> Result<()> {
+    pub fn write_manifest(&self, job: &impl Job, shards: u64) -> Result<()> {
         let manifest =
-            Manifest { version: env!("CARGO_PKG_VERSION").into(), arguments: job.clone(), shards };
+            Manifest { version: env!("CARGO_PKG_VERSION").into(), arguments: job, shards };
         let mut file = self.create(MANIFEST)?;
         serde_json::to_writer_pretty(&mut file, &manifest).map_err(io::Error::from)?;
         writeln!(file)?;

@@ -16,11 +16,10 @@ use flate2::Crc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Batch, Job};
+use super::job::{Batch, Job, StoredJob};
 use super::shard::Shard;
-use super::{ensemble, search};
 use crate::support::error::{Error, Result};
-use crate::support::file::{OutputFile, sync_folder};
+use crate::support::file::sync_folder;
 use crate::support::limits::Limits;
 use crate::support::system;
 
@@ -31,18 +30,12 @@ const FORMAT: &str = "torlife-shard";
 const VERSION: u32 = 2;
 
 /// The first line of a shard file, which says what job and what part of it the file holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Header {
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header<J = StoredJob> {
     format: String,
     version: u32,
-    pub job: Job,
+    pub job: J,
     pub shard: Shard,
-}
-
-impl Header {
-    pub fn new(job: &Job, shard: Shard) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, job: job.clone(), shard }
-    }
 }
 
 /// The length of the [`checksum`] that starts each line.
@@ -73,19 +66,8 @@ impl<'a> ShardReader<'a> {
         Ok(Self { file: BufReader::new(file), limits, offset })
     }
 
-    /// The batches in the shard file at `path`, up to the first that is damaged. There are none if
-    /// its header is damaged.
-    pub fn batches<B: Batch>(
-        path: &Path,
-        limits: &'a Limits,
-    ) -> Result<impl Iterator<Item = Result<B>> + use<'a, B>> {
-        let mut lines = Self::open(path, 0, limits)?;
-        let batches = lines.header()?.map(|_| std::iter::from_fn(move || lines.next().transpose()));
-        Ok(batches.into_iter().flatten())
-    }
-
     /// Reads and parses the next line. Returns `None` if it is missing, cut short or damaged.
-    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+    fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
         let Some(json) = self.next_json()? else { return Ok(None) };
         let value = serde_json::from_slice(&json).ok();
         self.offset += if value.is_some() { CHECKSUM_BYTES + json.len() as u64 + 1 } else { 0 };
@@ -141,54 +123,22 @@ impl<'a> ShardReader<'a> {
         Ok(serde_json::from_value(value).ok().filter(is_valid))
     }
 
-    /// Reads batches for as long as they are valid and each goes on from the one before. Returns the
-    /// number of soups in them, and whether they complete the shard with nothing left over.
-    pub fn read_valid_batches(
-        &mut self,
-        Header { job, shard, .. }: &Header,
-    ) -> Result<(u64, bool)> {
-        let (seeds, mut done) = (shard.seeds_of(&job.seeds()), 0);
-        while done < job.runs(*shard) {
-            let (before, first) = (self.offset, seeds.start + done % (seeds.end - seeds.start));
-            let stored = match job {
-                Job::Ensemble(_) => self.next::<ensemble::Batch>()?.map(|batch| batch.seeds()),
-                Job::Search(_) => self.next::<search::Batch>()?.map(|batch| batch.seeds()),
-            };
-            let follows =
-                |own: &Range<u64>| own.start == first && first < own.end && own.end <= seeds.end;
-            let Some(stored) = stored.filter(follows) else {
-                self.offset = before;
-                return Ok((done, false));
-            };
-            done += stored.end - first;
+    /// Reads a batch that has the first of `seeds`, and none beyond them. Returns `None`, and leaves
+    /// the offset as it was, if the next line is not such a batch.
+    pub fn next_batch<B: Batch>(&mut self, seeds: Range<u64>) -> Result<Option<B>> {
+        let before = self.offset;
+        let fits = |Range { start, end }| start == seeds.start && start < end && end <= seeds.end;
+        let batch = self.next()?.filter(|batch: &B| fits(batch.seeds()));
+        if batch.is_none() {
+            self.offset = before;
         }
-        Ok((done, self.file.fill_buf()?.is_empty()))
+        Ok(batch)
     }
 }
 
 /// The path of the journal that becomes the shard file at `path`.
 pub(super) fn path_for(path: &Path) -> PathBuf {
     path.with_extension("partial")
-}
-
-/// A journal that is being started with earlier results. Any old one stays until this is committed.
-pub(super) struct NewJournal(OutputFile);
-
-impl NewJournal {
-    /// Starts a journal with this `header`, for the shard file at `path`.
-    pub fn create(path: &Path, header: &Header) -> Result<Self> {
-        let mut file = OutputFile::create(&path_for(path).into())?;
-        write_line(header, &mut file).map(|()| Self(file))
-    }
-
-    pub fn append(&mut self, batch: &impl Batch) -> Result<()> {
-        write_line(batch, &mut self.0)
-    }
-
-    /// Gives the journal its name, and waits until its contents are on disk.
-    pub fn commit(self) -> Result<()> {
-        self.0.commit_to_disk()
-    }
 }
 
 /// Writes `value` as one line, with its checksum.
@@ -210,17 +160,26 @@ pub(super) struct ValidPrefix {
     pub is_complete: bool,
 }
 
-/// Measures how much of the file at `path` is a valid start of the shard that `header` describes.
-pub(super) fn valid_prefix(path: &Path, header: &Header, limits: &Limits) -> Result<ValidPrefix> {
+/// Measures how much of the file at `path` is a valid start of this `shard` of `job`.
+pub(super) fn valid_prefix<J: Job>(
+    path: &Path,
+    (job, shard): (&J, Shard),
+    limits: &Limits,
+) -> Result<ValidPrefix> {
     let mut lines = ShardReader::open(path, 0, limits)?;
-    let same_work = |stored: Header| {
-        stored.job == header.job
-            && (stored.shard.index, stored.shard.count) == (header.shard.index, header.shard.count)
+    let is_same_work = |stored: Header| {
+        stored.job.is(job) && (stored.shard.index, stored.shard.count) == (shard.index, shard.count)
     };
-    if !lines.header()?.is_some_and(same_work) {
+    if !lines.header()?.is_some_and(is_same_work) {
         return Ok(ValidPrefix::default());
     }
-    let (soups, is_complete) = lines.read_valid_batches(header)?;
+    let (seeds, mut soups) = (shard.seeds_of(&job.seeds()), 0);
+    while soups < job.runs(shard) {
+        let first = seeds.start + soups % (seeds.end - seeds.start);
+        let Some(batch) = lines.next_batch::<J::Results>(first..seeds.end)? else { break };
+        soups += batch.seeds().end - first;
+    }
+    let is_complete = soups == job.runs(shard) && lines.file.fill_buf()?.is_empty();
     Ok(ValidPrefix { bytes: lines.offset, soups, is_complete })
 }
 
@@ -234,22 +193,30 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens the journal for the shard file at `path`, creating it or cutting off any invalid end.
-    /// Returns `None` if the finished file already exists and is complete.
-    pub fn resume(path: &Path, header: &Header, limits: &Limits) -> Result<Option<Self>> {
+    /// Opens the journal for this `shard` of `job`, whose finished file is to be at `path`. It is
+    /// created, or any invalid end is cut off. Returns `None` if the finished file already exists and is complete.
+    pub fn resume(
+        path: &Path,
+        job: &impl Job,
+        shard: Shard,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
         let partial = path_for(path);
         let open = || {
-            if path.exists() && valid_prefix(path, header, limits)?.is_complete {
+            if path.exists() && valid_prefix(path, (job, shard), limits)?.is_complete {
                 return Ok(None);
             }
             let Some(mut file) = system::open_as_only_writer(&partial)? else {
                 return Err(Error::input("another process is running this shard"));
             };
-            let ValidPrefix { bytes, soups, .. } = valid_prefix(&partial, header, limits)?;
+            let ValidPrefix { bytes, soups, .. } = valid_prefix(&partial, (job, shard), limits)?;
             file.set_len(bytes)?;
             file.seek(SeekFrom::Start(bytes))?;
             if bytes == 0 {
-                write_line(header, &mut file)?;
+                write_line(
+                    &Header { format: FORMAT.into(), version: VERSION, job, shard },
+                    &mut file,
+                )?;
             }
             Ok(Some(Self { file, path: path.to_owned(), soups }))
         };

@@ -25,16 +25,38 @@ mod extension;
 mod folder;
 mod job;
 mod journal;
+mod kind;
 mod merge;
 mod runner;
 mod search;
 mod shard;
+mod stored_batches;
+
+use std::path::Path;
 
 pub use ensemble::{CensusRow, CurveRow, Ensemble, Group, RunRow, SummaryRow, Tables};
 #[doc(hidden)]
 pub use ensemble::{GroupColumns, TableRow};
 #[doc(hidden)]
 pub use folder::check_spares;
-pub use merge::merge;
 pub use runner::{Portion, Receipt};
 pub use search::{Find, Haul, Notable, Reason, Search, SearchProgress};
+
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limits;
+
+/// Combines the shards in `folder` into their job's result files, in the same folder. Returns the
+/// total number of soups.
+///
+/// If a shard is missing, unfinished, damaged or from another job, nothing is written, and the
+/// error's [`Remedy`](crate::Remedy) names any shards to run again.
+pub fn merge(folder: impl AsRef<Path>, limits: &Limits) -> Result<u64> {
+    let folder = folder::Folder::new(folder.as_ref(), limits);
+    let job = merge::commonest_job(&folder)?;
+    match (job.parse(), job.parse()) {
+        (Some(job), _) => merge::merge::<ensemble::PreparedEnsemble>(job, &folder, limits),
+        (_, Some(job)) => merge::merge::<search::PreparedSearch>(job, &folder, limits),
+        _ => Err(Error::input("these shards are of neither an ensemble nor a search")
+            .in_file(folder.path().display())),
+    }
+}

@@ -19,22 +19,32 @@ fn contents(scratch: &Scratch, folder: &str) -> BTreeMap<String, Vec<u8>> {
     scratch.list(folder).into_iter().map(file).collect()
 }
 
-/// Extends the search in `folder` to `soups` soups, and returns how many it did not have to run. It
-/// is cancelled once `stop_at` are done.
-fn extend(scratch: &Scratch, folder: &str, soups: u64, stop_at: u64) -> u64 {
-    let (cancel, mut reused) = (Arc::new(AtomicBool::new(false)), None);
-    let limits = Limits::default().with_cancel_flag(cancel.clone());
-    let search = Search::stored_in(scratch.path(folder), Some(soups), &limits).unwrap().unwrap();
-    let search = search.on_progress(|so_far| {
-        reused.get_or_insert(so_far.done);
-        cancel.store(so_far.done >= stop_at, Ordering::Relaxed);
-    });
-    let failure = search.run_in(scratch.path(folder), Default::default()).err();
-    assert_eq!(
-        failure.map(|error| error.kind()),
-        (stop_at < soups).then_some(ErrorKind::Cancelled)
-    );
-    reused.unwrap()
+/// Runs `commands` on a copy of `folder`, which they name as `copy`, and returns how many of its
+/// batches they reused. Each valid batch of the copy is first given an object that no soup leaves,
+/// whose `tally` must be that of one object.
+fn reused_batches(scratch: &Scratch, folder: &str, tally: &str, commands: &[String]) -> u64 {
+    let with_checksum = |json: &str| {
+        let mut crc = flate2::Crc::new();
+        crc.update(json.as_bytes());
+        format!("{:08x} {json}", crc.sum())
+    };
+    fs::remove_dir_all(scratch.path("copy")).ok();
+    for (name, bytes) in contents(scratch, folder) {
+        let marked = |line: &str| match line.get(9..).filter(|json| with_checksum(json) == line) {
+            Some(json) => {
+                let census = format!("\"census\":{{\"xs1_1\":{tally},");
+                with_checksum(&json.replace("\"census\":{", &census)) + "\n"
+            }
+            None => format!("{line}\n"),
+        };
+        let text = String::from_utf8(bytes).unwrap();
+        scratch.write(&format!("copy/{name}"), String::from_iter(text.lines().map(marked)));
+    }
+    commands.iter().for_each(|command| drop(scratch.ok(command)));
+    let census = scratch.read("copy/census.csv");
+    let column = census.lines().next().unwrap().split(',').position(|name| name == "count");
+    let rows = census.lines().filter(|row| row.contains("xs1_1,"));
+    rows.map(|row| row.split(',').nth(column.unwrap()).unwrap().parse::<u64>().unwrap()).sum()
 }
 
 #[test]
@@ -111,12 +121,47 @@ fn an_extension_reuses_the_batches_that_it_can_verify_and_no_table() {
         scratch.ok(&format!("{job} 64 --out divided --shard {index}/3"));
     }
     for (folder, reused) in
-        [("edited", 64), ("bare", 0), ("damaged", 32), ("gapped", 16), ("divided", 64)]
+        [("edited", 4), ("bare", 0), ("damaged", 2), ("gapped", 1), ("divided", 6)]
     {
-        assert_eq!(extend(&scratch, folder, 100, u64::MAX), reused, "{folder}");
+        let extension = ["search --soups 100 --out copy".to_owned()];
+        assert_eq!(reused_batches(&scratch, folder, "[1,[0],1]", &extension), reused, "{folder}");
+        scratch.ok(&format!("search --soups 100 --out {folder}"));
         assert_same_files(&scratch, folder, "long");
         assert_eq!(scratch.list(folder), scratch.list("long"));
     }
+}
+
+#[test]
+fn an_ensemble_is_extended_whole_or_in_shards() {
+    let (scratch, job) =
+        (Scratch::new(), "ensemble --torus 12,16 --density .3,.4 --census --seeds");
+    scratch.ok(&format!("{job} 0..120 --out long"));
+    let in_shards = |seeds: &str, folder: &str, count: u64| match count {
+        1 => vec![format!("{job} {seeds} --out {folder}")],
+        _ => (0..count)
+            .rev()
+            .map(|index| format!("{job} {seeds} --out {folder} --shard {index}/{count}"))
+            .chain([format!("merge {folder}")])
+            .collect(),
+    };
+    // Each shard has one batch for each of the four groups. One that straddles two of the new shards
+    // is run again.
+    for (seeds, before, after, reused) in
+        [("0..60", 1, 1, 4), ("30..90", 1, 1, 4), ("0..60", 2, 2, 8), ("0..60", 3, 4, 8)]
+    {
+        let folder = format!("{seeds}-{before}-{after}");
+        in_shards(seeds, &folder, before).iter().for_each(|command| drop(scratch.ok(command)));
+        let extension = in_shards("0..120", "copy", after);
+        assert_eq!(reused_batches(&scratch, &folder, "1", &extension), reused, "{folder}");
+        in_shards("0..120", &folder, after).iter().for_each(|command| drop(scratch.ok(command)));
+        let [mut extended, mut long] = [&*folder, "long"].map(|name| contents(&scratch, name));
+        assert_eq!(extended.keys().filter(|name| name.starts_with("shard")).count() as u64, after);
+        for files in [&mut extended, &mut long] {
+            files.retain(|name, _| name.ends_with(".csv") || name.ends_with(".svg"));
+        }
+        assert!(extended == long, "{folder}");
+    }
+    scratch.says(1, &format!("{job} 0..60 --out long"), "different job");
 }
 
 #[test]
@@ -125,7 +170,12 @@ fn an_extension_that_is_stopped_leaves_the_earlier_results() {
     scratch.ok("search --size 4 --soups 2000 --out d");
     fs::remove_file(scratch.path(&format!("d/{WHOLE_SHARD}"))).unwrap();
     let before = contents(&scratch, "d");
-    extend(&scratch, "d", 4000, 0);
+    let cancel = Arc::new(AtomicBool::new(false));
+    let limits = Limits::default().with_cancel_flag(cancel.clone());
+    let search = Search::stored_in(scratch.path("d"), Some(4000), &limits).unwrap().unwrap();
+    let search = search.on_progress(|_| cancel.store(true, Ordering::Relaxed));
+    let failure = search.run_in(scratch.path("d"), Default::default()).unwrap_err();
+    assert_eq!(failure.kind(), ErrorKind::Cancelled);
     assert!(before.iter().all(|(name, bytes)| scratch.bytes(&format!("d/{name}")) == *bytes));
     scratch.ok("search --out d");
     scratch.ok("search --size 4 --soups 4000 --out long");

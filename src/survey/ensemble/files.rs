@@ -5,17 +5,19 @@ use std::fs::File;
 use std::io::Read;
 
 use super::columns::{GroupColumns, TableRow};
-use super::job::Setup;
+use super::job::EnsembleSetup;
 use super::tables::{CensusRow, CurveRow, Row, RunRow, Sink, SummaryRow};
 use crate::support::error::Result;
 use crate::support::file::OutputFile;
 use crate::support::limits::Limits;
 use crate::support::record::CsvTable;
 use crate::survey::folder::{CENSUS, CURVES, Folder, RUNS, SUMMARY};
+use crate::survey::job::Job;
+use crate::survey::shard::Shard;
 
 /// An ensemble's result files, open for writing. None of them appears until they are committed.
 pub(super) struct Files<'a> {
-    setup: &'a Setup,
+    setup: &'a EnsembleSetup,
     runs: CsvTable<OutputFile>,
     curves: CsvTable<OutputFile>,
     summary: CsvTable<OutputFile>,
@@ -33,7 +35,7 @@ fn table<R: TableRow>(folder: &Folder, name: &str) -> Result<CsvTable<OutputFile
 
 impl<'a> Files<'a> {
     /// Opens the files, and writes the header line of each table.
-    pub fn create(folder: &Folder, setup: &'a Setup) -> Result<Self> {
+    pub fn create(folder: &Folder, setup: &'a EnsembleSetup) -> Result<Self> {
         Ok(Self {
             setup,
             runs: table::<RunRow>(folder, RUNS)?,
@@ -89,7 +91,7 @@ fn has_biased_summary(folder: &Folder) -> bool {
 
 /// Whether every result file exists, and has the expected number of rows where that is known. A
 /// crash can leave a file empty or cut short.
-pub(super) fn are_complete(folder: &Folder, setup: &Setup, limits: &Limits) -> bool {
+pub(super) fn are_complete(folder: &Folder, setup: &EnsembleSetup, limits: &Limits) -> bool {
     // The number of lines after the header, or `None` if the file is unreadable or ends mid-line.
     let rows = |name: &str| {
         let mut file = File::open(folder.path().join(name)).ok()?;
@@ -102,7 +104,7 @@ pub(super) fn are_complete(folder: &Folder, setup: &Setup, limits: &Limits) -> b
         lines.checked_sub(1).filter(|_| last == b'\n')
     };
     let groups = setup.job.groups() as u64;
-    rows(RUNS) == Some(setup.job.runs())
+    rows(RUNS) == Some(setup.job.runs(Shard::WHOLE))
         && rows(CURVES) == Some(groups * setup.samples.len() as u64)
         && rows(SUMMARY) == Some(groups)
         && !has_biased_summary(folder)

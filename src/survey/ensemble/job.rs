@@ -1,9 +1,10 @@
-//! An ensemble's arguments: [`Job`] as they are stored in files, and [`Setup`] parsed for use.
+//! An ensemble's arguments: [`EnsembleJob`] as they are stored in files, and [`EnsembleSetup`] parsed for use.
 
 use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::EnsembleBatch;
 use crate::HashSet;
 use crate::engine::simulation::{Schedule, SimulationBuilder};
 use crate::model::chance::Chance;
@@ -13,6 +14,7 @@ use crate::model::soup::Density;
 use crate::model::topology::Topology;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
+use crate::survey::job::Job;
 
 /// The most seeds in an ensemble. It keeps the sums of squared populations within 128 bits.
 const MAX_SEEDS: u64 = 1 << 32;
@@ -23,7 +25,7 @@ const MAX_GROUPS: usize = 1 << 30;
 /// Every argument that affects the results. It is stored in shards and in the manifest, so rules,
 /// grids and densities are held as their canonical text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(in crate::survey) struct Job {
+pub(in crate::survey) struct EnsembleJob {
     /// The rule, or the first if there are several.
     pub rule: String,
     /// The text of the rule's file, if the rule is a table.
@@ -120,9 +122,9 @@ impl Group {
     }
 }
 
-/// A [`Job`] with its lists parsed, and its sampled generations listed.
-pub(super) struct Setup {
-    pub job: Job,
+/// A [`EnsembleJob`] with its lists parsed, and its sampled generations listed.
+pub(super) struct EnsembleSetup {
+    pub job: EnsembleJob,
     pub rules: Vec<Rule>,
     /// Each grid, with its width and height.
     pub grids: Vec<(Topology, (u64, u64))>,
@@ -133,7 +135,7 @@ pub(super) struct Setup {
     pub samples: Vec<u64>,
 }
 
-impl Job {
+impl EnsembleJob {
     /// Sets the rules to all those in `ranges`.
     pub(super) fn set_rules(&mut self, ranges: &[RangeInclusive<Rule>]) -> Result<()> {
         let rules = all_rules(ranges)?;
@@ -173,8 +175,8 @@ impl Job {
 
     /// Parses the job and checks that it can be run: that the rules allow any census and any noise,
     /// and that the soups fit their grids, the limits and the engine.
-    pub(super) fn setup(&self, simulations: &SimulationBuilder) -> Result<Setup> {
-        let setup = Setup::new(self, &simulations.limits)?;
+    pub(super) fn setup(&self, simulations: &SimulationBuilder) -> Result<EnsembleSetup> {
+        let setup = EnsembleSetup::new(self, &simulations.limits)?;
         if self.census && setup.rules.iter().any(Rule::has_b0) {
             return Err(Error::usage(
                 "a rule with B0 leaves no separate objects, so it has no census",
@@ -229,19 +231,29 @@ impl Job {
             self.noises.len().max(1),
         ]
     }
+}
 
-    /// The number of groups.
-    pub fn groups(&self) -> usize {
+impl Job for EnsembleJob {
+    type Results = EnsembleBatch;
+
+    fn seeds(&self) -> Range<u64> {
+        self.seeds.clone()
+    }
+
+    fn groups(&self) -> usize {
         self.counts().into_iter().fold(1, usize::saturating_mul)
     }
 
-    /// The number of soups in the whole job.
-    pub fn runs(&self) -> u64 {
-        (self.seeds.end - self.seeds.start).saturating_mul(self.groups() as u64)
+    fn extends(&self, other: &Self) -> bool {
+        let (own, others) = (&self.seeds, &other.seeds);
+        own != others
+            && own.start <= others.start
+            && others.end <= own.end
+            && *other == Self { seeds: others.clone(), ..self.clone() }
     }
 
-    /// The number of soups in a batch, for each group. A batch covers about 2^17 cells of grid.
-    pub fn batch_lengths(&self) -> Result<impl Iterator<Item = u64> + use<>> {
+    /// A batch covers about 2^17 cells of grid.
+    fn batch_lengths(&self) -> Result<impl Iterator<Item = u64>> {
         let (grids, counts) = (self.grids()?, self.counts());
         Ok((0..self.groups()).map(move |group| {
             let (_, (width, height)) = grids[digits(group, counts)[1]];
@@ -264,12 +276,12 @@ fn blank(rule: &Rule, grid: &Topology) -> Result<Pattern> {
     Pattern::default().with_rule(rule.clone()).with_topology(grid.clone())
 }
 
-impl Setup {
+impl EnsembleSetup {
     /// The memory needed for each sampled generation: its number, and its sums in a batch, in a
     /// group's totals and as JSON.
     const BYTES_PER_SAMPLE: u128 = 128;
 
-    pub fn new(job: &Job, limits: &Limits) -> Result<Self> {
+    pub fn new(job: &EnsembleJob, limits: &Limits) -> Result<Self> {
         if !(1..=MAX_SEEDS).contains(&job.seeds.end.saturating_sub(job.seeds.start)) {
             return Err(Error::usage(
                 "the range must hold from 1 to 2^32 seeds, and its end is not one of them",

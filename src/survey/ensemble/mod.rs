@@ -10,23 +10,19 @@ mod files;
 mod job;
 #[cfg(feature = "plot")]
 mod plot;
+mod prepared;
 mod tables;
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub(super) use batch::Batch;
 pub use columns::{GroupColumns, TableRow};
 pub use job::Group;
-pub(super) use job::Job;
+pub(super) use prepared::PreparedEnsemble;
 pub use tables::{CensusRow, CurveRow, RunRow, SummaryRow, Tables};
 
-use super::folder::Folder;
-use super::job::BatchSpec;
-use super::merge::Shards;
-use super::runner::{BATCHES_AHEAD, Portion, PreparedJob, Receipt, Runner};
-use super::shard::Shard;
+use super::runner::{Portion, Receipt, Runner};
 use crate::HashSet;
 use crate::analysis::DEFAULT_CAP;
 use crate::engine::simulation::{Engine, Schedule, SimulationBuilder};
@@ -35,15 +31,15 @@ use crate::model::soup::Density;
 use crate::model::topology::Topology;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
-use files::Files;
-use job::Setup;
+use batch::EnsembleBatch;
+use job::EnsembleJob;
 use tables::Tabulator;
 
 /// A statistical survey of random soups on finite grids. It runs one soup for each combination of
 /// rule, grid, density, alpha, noise and seed, until the soup is stable or reaches the [cap](Self::cap).
 pub struct Ensemble<'a> {
     /// The job, whose rules are set from `rules` when it is prepared.
-    job: Job,
+    job: EnsembleJob,
     rules: Vec<RangeInclusive<Rule>>,
     simulations: SimulationBuilder,
     /// Whether to delete another job's files from the folder.
@@ -60,7 +56,7 @@ impl<'a> Ensemble<'a> {
         densities: impl IntoIterator<Item = Density>,
         seeds: Range<u64>,
     ) -> Self {
-        let job = Job {
+        let job = EnsembleJob {
             rule: Rule::default().to_string(),
             table: None,
             grids: unique_strings(grids),
@@ -174,91 +170,34 @@ impl<'a> Ensemble<'a> {
 
     /// Runs the whole ensemble and returns its tables, without writing any file.
     pub fn tables(mut self) -> Result<Tables> {
-        let work = self.prepare()?;
-        let bytes = Tables::bytes_for(&work.setup);
+        let survey = self.prepare()?;
+        let bytes = Tables::bytes_for(&survey.setup);
         self.simulations.limits.check_copies("the ensemble's tables", bytes, 2)?;
-        let limits = &self.simulations.limits.less(2 * bytes + work.setup.bytes());
-        let mut tabulator = Tabulator::new(&work.setup, Tables::default());
-        let progress = &mut |done, total, _: Option<&Batch>| (self.progress)(done, total);
-        Runner { work: &work, limits, progress }
-            .run_batches(Shard::WHOLE, 0, |batch| tabulator.add(batch))?;
-        Ok(Tables { rules: work.setup.rules.clone(), ..tabulator.into_sink() })
+        let limits = &self.simulations.limits.less(2 * bytes + survey.setup.bytes());
+        let mut tabulator = Tabulator::new(&survey.setup, Tables::default());
+        let progress = &mut |done, total, _: Option<&EnsembleBatch>| (self.progress)(done, total);
+        Runner { survey: &survey, limits, progress }.run_all(|batch| tabulator.add(batch))?;
+        Ok(Tables { rules: survey.setup.rules.clone(), ..tabulator.into_sink() })
     }
 
     /// Runs `portion` of the ensemble, and writes the results to `folder`. If the folder holds
-    /// unfinished work of the same job, that work is resumed.
+    /// unfinished work of the same job, that work is resumed. If it holds the same job with only some
+    /// of the seeds, the soups in that one's shard files are not run again.
     pub fn run_in(mut self, folder: impl AsRef<Path>, portion: Portion) -> Result<Receipt> {
-        let work = self.prepare()?;
-        let limits = &self.simulations.limits.less(work.setup.bytes());
-        let progress = &mut |done, total, _: Option<&Batch>| (self.progress)(done, total);
-        Runner { work: &work, limits, progress }.run_in(folder.as_ref(), portion, self.replace)
+        let survey = self.prepare()?;
+        let limits = &self.simulations.limits.less(survey.setup.bytes());
+        let progress = &mut |done, total, _: Option<&EnsembleBatch>| (self.progress)(done, total);
+        Runner { survey: &survey, limits, progress }.run_in(folder.as_ref(), portion, self.replace)
     }
 
     /// Validates the job, so that one that cannot run is refused before any file is touched.
-    fn prepare(&mut self) -> Result<Prepared> {
+    fn prepare(&mut self) -> Result<PreparedEnsemble> {
         self.job.set_rules(&self.rules)?;
-        Ok(Prepared { setup: self.job.setup(&self.simulations)?, engine: self.simulations.engine })
+        Ok(PreparedEnsemble {
+            setup: self.job.setup(&self.simulations)?,
+            engine: self.simulations.engine,
+        })
     }
-}
-
-/// A validated ensemble, in the form that the [`Runner`] needs.
-struct Prepared {
-    setup: Setup,
-    engine: Engine,
-}
-
-impl PreparedJob for Prepared {
-    type Task = BatchSpec;
-    type Batch = Batch;
-
-    fn job(&self) -> super::job::Job {
-        super::job::Job::Ensemble(self.setup.job.clone())
-    }
-
-    fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = BatchSpec>> {
-        self.job().batch_specs(shard, done)
-    }
-
-    /// The first soup of each group.
-    fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = BatchSpec>> {
-        let seeds = shard.seeds_of(&self.setup.job.seeds).take(1);
-        let groups = 0..self.setup.job.groups();
-        Ok(seeds.flat_map(move |seed| groups.clone().map(move |group| (group, seed..seed + 1))))
-    }
-
-    fn input_files(&self) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    fn run(&self, (group, seeds): &BatchSpec, limits: &Limits) -> Result<Batch> {
-        let simulations = SimulationBuilder::default().engine(self.engine).limits(limits.share(2));
-        let batch = Batch::run(&self.setup, *group, seeds.clone(), &simulations)?;
-        // The simulations got half of the memory. The other half is for finished batches that are
-        // waiting to be handed over, and for one batch as JSON.
-        limits.check_copies("a batch's curves", batch.curves.bytes(), 2 * (BATCHES_AHEAD + 4))?;
-        Ok(batch)
-    }
-
-    fn has_complete_results(&self, folder: &Folder, limits: &Limits) -> bool {
-        files::are_complete(folder, &self.setup, limits)
-    }
-}
-
-/// Combines all the `shards` of `job` into the ensemble's result files in `folder`.
-pub(super) fn tabulate(
-    job: &Job,
-    shards: Shards<'_>,
-    folder: &Folder,
-    limits: &Limits,
-) -> Result<()> {
-    let setup = Setup::new(job, limits)?;
-    let mut tabulator = Tabulator::new(&setup, Files::create(folder, &setup)?);
-    shards.try_for_each(|batch: Batch| {
-        // Adding a batch takes more than reading it, since the totals grow to the same size.
-        limits.check_copies("a batch's curves", batch.curves.bytes(), 6)?;
-        tabulator.add(batch)
-    })?;
-    tabulator.into_sink().commit()
 }
 
 impl fmt::Debug for Ensemble<'_> {

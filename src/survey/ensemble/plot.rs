@@ -2,7 +2,7 @@
 //! The legend names what varies between the groups, and the title what does not. The title also
 //! names any chance that varies.
 
-use super::job::{Group, Setup};
+use super::job::{EnsembleSetup, Group};
 use super::tables::Row;
 use crate::engine::simulation::Schedule;
 use crate::model::soup::Density;
@@ -11,10 +11,11 @@ use crate::support::error::Result;
 use crate::support::file::OutputFile;
 use crate::support::text::excerpt;
 use crate::survey::folder::{Folder, PLOT};
+use crate::survey::job::Job;
 
 /// Builds the plot from the ensemble's table rows as they are produced.
 pub(super) struct MeanCurves<'a> {
-    setup: &'a Setup,
+    setup: &'a EnsembleSetup,
     file: OutputFile,
     plot: Plot,
     /// The points so far of the current group's curve.
@@ -25,8 +26,8 @@ pub(super) struct MeanCurves<'a> {
 
 /// Describes `group`: by the settings that vary between the groups if `varying` is true, and
 /// otherwise by the rest.
-fn describe(group: Group, varying: bool, setup: &Setup) -> Vec<String> {
-    let Setup { rules, grids, densities, alphas, noises, .. } = setup;
+fn describe(group: Group, varying: bool, setup: &EnsembleSetup) -> Vec<String> {
+    let EnsembleSetup { rules, grids, densities, alphas, noises, .. } = setup;
     let Group { width, height, density, rule, alpha, noise } = group;
     let settings = [
         (rules.len(), Some(excerpt(&rules[rule].to_string()))),
@@ -43,7 +44,7 @@ fn describe(group: Group, varying: bool, setup: &Setup) -> Vec<String> {
 }
 
 impl<'a> MeanCurves<'a> {
-    pub fn create(folder: &Folder, setup: &'a Setup) -> Result<Self> {
+    pub fn create(folder: &Folder, setup: &'a EnsembleSetup) -> Result<Self> {
         let job = &setup.job;
         let mut title = describe(setup.group(0), false, setup);
         title.push(format!("mean of {} soups", job.seeds.end - job.seeds.start));

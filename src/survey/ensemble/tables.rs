@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::batch::{Batch, SoupResult};
+use super::batch::{EnsembleBatch, SoupResult};
 use super::curves::{CurveSums, Moments};
-use super::job::{Group, Setup};
+use super::job::{EnsembleSetup, Group};
 use crate::analysis::{Census, Species};
 use crate::model::rule::Rule;
 use crate::support::error::Result;
+use crate::survey::job::Job;
+use crate::survey::shard::Shard;
 
 /// The results of an ensemble. Each table is in the order of its rules, then of its grids, its
 /// densities, its alphas and its noises.
@@ -130,9 +132,9 @@ pub(super) trait Sink {
 impl Tables {
     /// The memory that the job's `runs` and `curves` tables will take. The other two are not
     /// counted.
-    pub(super) fn bytes_for(setup: &Setup) -> u128 {
+    pub(super) fn bytes_for(setup: &EnsembleSetup) -> u128 {
         let points = setup.job.groups() as u128 * setup.samples.len() as u128;
-        u128::from(setup.job.runs()) * size_of::<RunRow>() as u128
+        u128::from(setup.job.runs(Shard::WHOLE)) * size_of::<RunRow>() as u128
             + points * size_of::<CurveRow>() as u128
     }
 }
@@ -151,7 +153,7 @@ impl Sink for Tables {
 
 /// Turns a job's batches into table rows, and passes them to a [`Sink`].
 pub(super) struct Tabulator<'a, S> {
-    setup: &'a Setup,
+    setup: &'a EnsembleSetup,
     sink: S,
     /// The index of the group whose batches are being added.
     group: usize,
@@ -173,7 +175,7 @@ struct Totals {
 }
 
 impl<'a, S: Sink> Tabulator<'a, S> {
-    pub fn new(setup: &'a Setup, sink: S) -> Self {
+    pub fn new(setup: &'a EnsembleSetup, sink: S) -> Self {
         Self { setup, sink, group: 0, totals: Totals::default() }
     }
 
@@ -182,7 +184,7 @@ impl<'a, S: Sink> Tabulator<'a, S> {
     }
 
     /// Adds the next batch. Batches must come in order of group, and then of seed.
-    pub fn add(&mut self, batch: Batch) -> Result<()> {
+    pub fn add(&mut self, batch: EnsembleBatch) -> Result<()> {
         let group = self.setup.group(self.group);
         let totals = &mut self.totals;
         for (SoupResult(population, cycle), seed) in batch.runs.into_iter().zip(batch.first_seed..)

@@ -10,7 +10,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{GivenSoup, Inputs};
-use super::job::Setup;
+use super::job::{SearchJob, SearchSetup};
 use crate::HashSet;
 use crate::analysis::{Ending, SoupAnalyzer};
 use crate::format::Input;
@@ -20,6 +20,7 @@ use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::support::warning::Warning;
 use crate::support::workers;
+use crate::survey::job::{Batch, Job};
 
 /// The number of example soups that are kept for each kind of object.
 pub(super) const SAMPLE_SOUPS: usize = 10;
@@ -32,7 +33,7 @@ const MOST_CONTENDERS: usize = 1024;
 /// The results of some consecutive soups, or the total of several batches. It is stored as a line
 /// of a shard file, so its field names are fixed.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(in crate::survey) struct Batch {
+pub(in crate::survey) struct SearchBatch {
     /// The numbers of the soups.
     pub(super) seeds: Range<u64>,
     /// The objects found, by apgcode. The empty string counts the objects that have no code.
@@ -61,7 +62,29 @@ pub(super) struct Tally(pub u64, pub Vec<u64>, #[serde(default)] pub Option<u64>
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Contender(pub u64, pub (u64, u64), pub u128);
 
-impl crate::survey::job::Batch for Batch {
+impl Job for SearchJob {
+    type Results = SearchBatch;
+
+    fn seeds(&self) -> Range<u64> {
+        0..self.soups
+    }
+
+    fn groups(&self) -> usize {
+        1
+    }
+
+    fn batch_lengths(&self) -> Result<impl Iterator<Item = u64>> {
+        Ok([self.batch_length()].into_iter())
+    }
+
+    fn extends(&self, other: &Self) -> bool {
+        self.inputs.is_none()
+            && self.soups > other.soups
+            && *other == Self { soups: other.soups, ..self.clone() }
+    }
+}
+
+impl Batch for SearchBatch {
     fn seeds(&self) -> Range<u64> {
         self.seeds.clone()
     }
@@ -76,11 +99,11 @@ impl Tally {
     }
 }
 
-impl Batch {
+impl SearchBatch {
     /// Generates and runs the soups whose numbers are `seeds`.
     pub(super) fn of_generated(
         seeds: Range<u64>,
-        setup: &Setup,
+        setup: &SearchSetup,
         analyzer: &mut SoupAnalyzer,
         limits: &Limits,
     ) -> Result<Self> {
@@ -144,12 +167,17 @@ impl Batch {
     }
 
     /// What the results call the soup with this `number`.
-    pub(super) fn name_of(&self, number: u64, setup: &Setup) -> String {
+    pub(super) fn name_of(&self, number: u64, setup: &SearchSetup) -> String {
         self.given.get(&number).map_or_else(|| setup.id(number), |soup| soup.name.clone())
     }
 
     /// The soup with this `number`, under the search's rule.
-    pub(super) fn soup(&self, number: u64, setup: &Setup, limits: &Limits) -> Result<Pattern> {
+    pub(super) fn soup(
+        &self,
+        number: u64,
+        setup: &SearchSetup,
+        limits: &Limits,
+    ) -> Result<Pattern> {
         let soup = match self.given.get(&number) {
             Some(given) => given.pattern(limits)?,
             None => Pattern::new(setup.generate(number, limits)?),
@@ -159,7 +187,12 @@ impl Batch {
 
     /// Adds the census and the contenders of `next`, the batch after those added so far. Its
     /// unsettled soups are left to the caller, because there may be any number of them.
-    pub(super) fn absorb(&mut self, next: Self, setup: &Setup, limits: &Limits) -> Result<()> {
+    pub(super) fn absorb(
+        &mut self,
+        next: Self,
+        setup: &SearchSetup,
+        limits: &Limits,
+    ) -> Result<()> {
         for (code, Tally(count, samples, soups)) in next.census {
             let tally = self.census.entry(code).or_insert(Tally(0, Vec::new(), Some(0)));
             tally.add(count, &samples, soups);
@@ -187,7 +220,11 @@ impl Batch {
     }
 
     /// Runs again each contender whose lifespan is not known exactly.
-    pub(super) fn find_exact_lifespans(&mut self, setup: &Setup, limits: &Limits) -> Result<()> {
+    pub(super) fn find_exact_lifespans(
+        &mut self,
+        setup: &SearchSetup,
+        limits: &Limits,
+    ) -> Result<()> {
         let exact = |&Contender(number, (least, most), _): &Contender, limits: &Limits| {
             if least == most {
                 return Ok(least);

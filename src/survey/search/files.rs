@@ -3,40 +3,34 @@
 use std::fs::File;
 use std::io::{self, Seek};
 
-use super::batch::Batch;
+use super::batch::SearchBatch;
 use super::haul::{self, Extent, Find, Haul, Notable};
-use super::job::{Job, Setup};
+use super::job::{SearchJob, SearchSetup};
 use super::replay::Replay;
 use super::report::Report;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::support::record::CsvTable;
 use crate::survey::folder::{CENSUS, Folder, NOTABLE, REPORT};
-use crate::survey::journal::{self, ShardReader};
-use crate::survey::merge::Shards;
+use crate::survey::journal;
 use crate::survey::shard::Shard;
-
-/// Combines all the `shards` of `job` into the search's result files in `folder`.
-pub(in crate::survey) fn tabulate(
-    job: &Job,
-    shards: Shards<'_>,
-    folder: &Folder,
-    limits: &Limits,
-) -> Result<()> {
-    let setup = Setup::new(job)?;
-    let mut tabulator = Tabulator::new(&setup, folder)?;
-    shards.try_for_each(|batch| tabulator.add(batch, limits))?;
-    tabulator.write(Extent::Whole, folder, limits)
-}
+use crate::survey::stored_batches::StoredBatches;
 
 /// Writes a report of the soups so far in the journal of an interrupted search, unless the folder has
 /// the results of as many already. The tables are not written, because a script may take them for a sign that the search has finished.
-pub(super) fn report_on_journal(setup: &Setup, folder: &Folder, limits: &Limits) -> Result<()> {
+pub(super) fn report_on_journal(
+    setup: &SearchSetup,
+    folder: &Folder,
+    limits: &Limits,
+) -> Result<()> {
     let mut tabulator = Tabulator::new(setup, folder)?;
-    for batch in ShardReader::batches(&journal::path_for(&folder.shard(Shard::WHOLE)), limits)? {
-        tabulator.add(batch?, limits)?;
+    let path = journal::path_for(&folder.shard(Shard::WHOLE));
+    let mut batches = StoredBatches::new([(path, 0..setup.job.soups)], 1, limits);
+    while let Some((_, batch)) = batches.next()? {
+        tabulator.add(batch, limits)?;
     }
-    if tabulator.soups() <= folder.merged_job().map_or(0, |job| job.runs(Shard::WHOLE)) {
+    let merged: Option<SearchJob> = folder.merged_job().and_then(|job| job.parse());
+    if tabulator.soups() <= merged.map_or(0, |job| job.soups) {
         return Ok(());
     }
     tabulator.write(Extent::PartialReport, folder, limits)
@@ -44,8 +38,8 @@ pub(super) fn report_on_journal(setup: &Setup, folder: &Folder, limits: &Limits)
 
 /// Adds up a search's batches, which must come in order, and writes its files.
 pub(super) struct Tabulator<'a> {
-    setup: &'a Setup,
-    total: Batch,
+    setup: &'a SearchSetup,
+    total: SearchBatch,
     /// The rows for the unsettled soups, which come last in `notable.csv`. There may be too many to
     /// hold in memory, so they wait in a temporary file.
     unsettled: CsvTable<File>,
@@ -53,9 +47,9 @@ pub(super) struct Tabulator<'a> {
 }
 
 impl<'a> Tabulator<'a> {
-    pub fn new(setup: &'a Setup, folder: &Folder) -> Result<Self> {
+    pub fn new(setup: &'a SearchSetup, folder: &Folder) -> Result<Self> {
         let unsettled = CsvTable::new(tempfile::tempfile_in(folder.path())?);
-        Ok(Self { setup, total: Batch::default(), unsettled, undecided: 0 })
+        Ok(Self { setup, total: SearchBatch::default(), unsettled, undecided: 0 })
     }
 
     /// The number of soups that have been added.
@@ -63,7 +57,7 @@ impl<'a> Tabulator<'a> {
         self.total.seeds.end
     }
 
-    pub fn add(&mut self, batch: Batch, limits: &Limits) -> Result<()> {
+    pub fn add(&mut self, batch: SearchBatch, limits: &Limits) -> Result<()> {
         self.undecided += batch.unsettled.iter().filter(|(_, grows)| !grows).count() as u64;
         haul::unsettled(&batch, self.setup)
             .try_for_each(|soup| self.unsettled.add(&soup.record()))?;

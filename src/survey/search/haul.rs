@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::batch::{Batch, Contender, RECORD_SOUPS, Tally};
-use super::job::Setup;
+use super::batch::{Contender, RECORD_SOUPS, SearchBatch, Tally};
+use super::job::SearchSetup;
 use crate::analysis::Species;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
@@ -112,7 +112,7 @@ pub(super) enum Extent {
 
 /// The soups of `total` that hold a record for `reason`, best first. That is the lifespan, which must
 /// be known exactly, or else the population.
-pub(super) fn record_holders(total: &Batch, reason: Reason) -> Vec<Contender> {
+pub(super) fn record_holders(total: &SearchBatch, reason: Reason) -> Vec<Contender> {
     let mut soups = total.contenders.clone();
     soups.sort_by_key(|&Contender(number, (lifespan, _), population)| {
         let record = if reason == Reason::Lifespan { lifespan.into() } else { population };
@@ -123,7 +123,7 @@ pub(super) fn record_holders(total: &Batch, reason: Reason) -> Vec<Contender> {
 }
 
 /// An entry for each soup of `batch` that grows for ever or is undecided.
-pub(super) fn unsettled(batch: &Batch, setup: &Setup) -> impl Iterator<Item = Notable> {
+pub(super) fn unsettled(batch: &SearchBatch, setup: &SearchSetup) -> impl Iterator<Item = Notable> {
     batch.unsettled.iter().map(|&(number, grows)| Notable {
         id: batch.name_of(number, setup),
         reason: if grows { Reason::Grows } else { Reason::Undecided },
@@ -135,7 +135,11 @@ pub(super) fn unsettled(batch: &Batch, setup: &Setup) -> impl Iterator<Item = No
 impl Haul {
     /// Builds the haul from `total`, the sum of all the batches. The caller adds the unsettled
     /// soups.
-    pub(super) fn new(total: &mut Batch, setup: &Setup, limits: &Limits) -> Result<Self> {
+    pub(super) fn new(
+        total: &mut SearchBatch,
+        setup: &SearchSetup,
+        limits: &Limits,
+    ) -> Result<Self> {
         total.find_exact_lifespans(setup, limits)?;
         let find = |(code, Tally(count, samples, soups)): (&String, &Tally)| Find {
             species: Species::new(code, *count, &setup.rule),

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::job::{Job, StoredInputs};
+use super::job::{SearchJob, StoredInputs};
 use crate::format::{self, Input, Reader};
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
@@ -47,7 +47,7 @@ impl Inputs {
         Request { sources, reader }: &Request,
         given_rule: Option<&Rule>,
         except: Option<&Path>,
-        job: &mut Job,
+        job: &mut SearchJob,
         limits: &Limits,
     ) -> Result<Self> {
         let (files, reader) =

@@ -1,4 +1,4 @@
-//! A search's arguments: [`Job`] as they are stored in files, and [`Setup`] parsed for use.
+//! A search's arguments: [`SearchJob`] as they are stored in files, and [`SearchSetup`] parsed for use.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ const TRIAL_WORK_DIVISOR: u64 = 32;
 
 /// Every argument that affects the results, as it is stored in shards and in the manifest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(in crate::survey) struct Job {
+pub(in crate::survey) struct SearchJob {
     pub rule: String,
     /// The text of the rule's file, if the rule is a table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -56,16 +56,9 @@ pub(in crate::survey) struct StoredInputs {
     pub digest: Option<String>,
 }
 
-impl Job {
+impl SearchJob {
     pub fn set_rule(&mut self, rule: &Rule) {
         (self.rule, self.table) = (rule.to_string(), rule.table().map(str::to_owned));
-    }
-
-    /// Whether this job is `other` with more soups.
-    pub fn extends(&self, other: &Self) -> bool {
-        self.inputs.is_none()
-            && self.soups > other.soups
-            && *other == Self { soups: other.soups, ..self.clone() }
     }
 
     /// The number of soups in a batch. It is small enough that a small job is still shared among
@@ -87,15 +80,15 @@ pub(super) enum Soups {
     Given,
 }
 
-/// A validated [`Job`], with its rule and its kind of soups parsed.
-pub(super) struct Setup {
-    pub job: Job,
+/// A validated [`SearchJob`], with its rule and its kind of soups parsed.
+pub(super) struct SearchSetup {
+    pub job: SearchJob,
     pub rule: Rule,
     pub soups: Soups,
 }
 
-impl Setup {
-    pub fn new(job: &Job) -> Result<Self> {
+impl SearchSetup {
+    pub fn new(job: &SearchJob) -> Result<Self> {
         let symmetry: SoupSymmetry = job.symmetry.parse()?;
         let soups = match (&job.random, &job.inputs) {
             (None, None) => Soups::Hashed(symmetry),
@@ -178,7 +171,7 @@ impl Setup {
         if decided > undecided {
             return Ok(());
         }
-        let Job { rule, generations, .. } = &self.job;
+        let SearchJob { rule, generations, .. } = &self.job;
         let tried = decided + undecided;
         let share = format!("{undecided} of the first {tried} were undecided");
         // The last soup tried was an undecided one, so it shows which limit is in the way.

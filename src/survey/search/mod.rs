@@ -17,14 +17,12 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
 
-pub(super) use batch::Batch;
-pub(super) use files::tabulate;
 pub use haul::{Find, Haul, Notable, Reason};
-pub(super) use job::Job;
+pub(super) use prepared::PreparedSearch;
 
 use super::folder::Folder;
+use super::job::Job;
 use super::runner::{Portion, Receipt, Runner};
-use super::shard::Shard;
 use crate::analysis::{DEFAULT_CAP, Species};
 use crate::format::Reader;
 use crate::model::rule::Rule;
@@ -32,9 +30,9 @@ use crate::model::soup::{Density, SoupSymmetry};
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::warning::Warning;
+use batch::SearchBatch;
 use inputs::{Inputs, Request};
-use job::{Setup, StoredRandom};
-use prepared::Prepared;
+use job::{SearchJob, SearchSetup, StoredRandom};
 
 /// A soup search, which runs soups on the plane and counts the objects that they leave.
 ///
@@ -43,7 +41,7 @@ use prepared::Prepared;
 /// [`Analyzer`](crate::analysis::Analyzer) gives. A search that generates its soups fails at the
 /// start if most of the first few neither settle nor grow steadily under the rule.
 pub struct Search<'a> {
-    job: Job,
+    job: SearchJob,
     /// The rule, if the caller set one.
     rule: Option<Rule>,
     inputs: Option<Request>,
@@ -76,7 +74,7 @@ impl<'a> Search<'a> {
     /// start with `-`.
     pub fn new(root: &str, soups: u64) -> Self {
         let limits = Limits::default();
-        let job = Job {
+        let job = SearchJob {
             rule: Rule::default().to_string(),
             table: None,
             symmetry: SoupSymmetry::default().to_string(),
@@ -134,9 +132,9 @@ impl<'a> Search<'a> {
             }
         };
         Ok(Some(Self {
-            rule: Some(Setup::new(&job)?.rule),
+            rule: Some(SearchSetup::new(&job)?.rule),
             limits: limits.clone().with_max_work(job.max_work),
-            job: Job { soups: soups.unwrap_or(job.soups), ..job },
+            job: SearchJob { soups: soups.unwrap_or(job.soups), ..job },
             ..search
         }))
     }
@@ -189,17 +187,17 @@ impl<'a> Search<'a> {
     #[doc(hidden)]
     pub fn root_in(&self, folder: impl AsRef<Path>) -> Option<String> {
         stored_jobs(folder.as_ref(), &self.limits).find_map(|stored| {
-            let own = Job { root: stored.root.clone(), ..self.job.clone() };
-            (own == stored || own.extends(&stored)).then_some(stored.root)
+            let own = SearchJob { root: stored.root.clone(), ..self.job.clone() };
+            own.includes(&stored).then_some(stored.root)
         })
     }
 
     /// Runs the whole search and returns what it found, without writing any file.
     pub fn haul(self) -> Result<Haul> {
         self.with_runner(None, |mut runner| {
-            let (setup, limits) = (&runner.work.setup, runner.limits);
-            let (mut total, mut unsettled) = (Batch::default(), Vec::new());
-            runner.run_batches(Shard::WHOLE, 0, |batch| {
+            let (setup, limits) = (&runner.survey.setup, runner.limits);
+            let (mut total, mut unsettled) = (SearchBatch::default(), Vec::new());
+            runner.run_all(|batch| {
                 unsettled.extend(haul::unsettled(&batch, setup));
                 limits.check_copies("the list of soups", size_of_val(&unsettled[..]) as u128, 4)?;
                 total.absorb(batch, setup, limits)
@@ -213,8 +211,8 @@ impl<'a> Search<'a> {
     /// Runs `portion` of the search, and writes the results to `folder`.
     ///
     /// If the folder holds unfinished work of the same job, that work is resumed. If it holds the
-    /// same job with fewer soups, a whole search goes on from that one's shard files, and runs again
-    /// any soups that they lack. A whole search that is cancelled still writes its report so far,
+    /// same job with fewer soups, the soups in that one's shard files are not run again.
+    /// A whole search that is cancelled still writes its report so far,
     /// marked as partial.
     pub fn run_in(self, folder: impl AsRef<Path>, portion: Portion) -> Result<Receipt> {
         let (folder, replace) = (folder.as_ref(), self.replace);
@@ -226,15 +224,15 @@ impl<'a> Search<'a> {
     fn with_runner<T>(
         mut self,
         folder: Option<&Path>,
-        run: impl FnOnce(Runner<'_, Prepared>) -> Result<T>,
+        run: impl FnOnce(Runner<'_, PreparedSearch>) -> Result<T>,
     ) -> Result<T> {
         let open = |request| {
             Inputs::open(request, self.rule.as_ref(), folder, &mut self.job, &self.limits)
         };
         let inputs = self.inputs.as_ref().map(open).transpose()?;
-        let work = Prepared::new(Setup::new(&self.job)?, inputs, &self.limits)?;
+        let survey = PreparedSearch::new(SearchSetup::new(&self.job)?, inputs, &self.limits)?;
         let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-        let progress = &mut |done, total, batch: Option<&Batch>| {
+        let progress = &mut |done, total, batch: Option<&SearchBatch>| {
             for (code, tally) in batch.iter().flat_map(|batch| &batch.census) {
                 *counts.entry(code.clone()).or_default() += tally.0;
             }
@@ -242,20 +240,17 @@ impl<'a> Search<'a> {
             let rarest = counts
                 .iter()
                 .min_by_key(|&(code, count)| (count, code.starts_with("xs"), !code.len()));
-            let rarest = rarest.map(|(code, &count)| Species::new(code, count, &work.setup.rule));
+            let rarest = rarest.map(|(code, &count)| Species::new(code, count, &survey.setup.rule));
             let warnings = batch.map(|batch| batch.warnings.clone()).unwrap_or_default();
             (self.progress)(SearchProgress { done, total, rarest, warnings });
         };
-        run(Runner { work: &work, limits: &self.limits, progress })
+        run(Runner { survey: &survey, limits: &self.limits, progress })
     }
 }
 
 /// The searches that the shards and the manifest in `folder` name.
-fn stored_jobs(folder: &Path, limits: &Limits) -> impl Iterator<Item = Job> + use<> {
-    Folder::new(folder, limits).jobs().filter_map(|job| match job {
-        super::job::Job::Search(job) => Some(job),
-        super::job::Job::Ensemble(_) => None,
-    })
+fn stored_jobs(folder: &Path, limits: &Limits) -> impl Iterator<Item = SearchJob> + use<> {
+    Folder::new(folder, limits).jobs().filter_map(|job| job.parse())
 }
 
 impl fmt::Debug for Search<'_> {

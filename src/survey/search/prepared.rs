@@ -4,22 +4,24 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::batch::Batch;
+use super::batch::SearchBatch;
 use super::files::{self, Tabulator};
 use super::haul::Extent;
 use super::inputs::Inputs;
-use super::job::{Job, Setup};
+use super::job::{SearchJob, SearchSetup};
 use crate::analysis::SoupAnalyzer;
 use crate::format::Input;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::Limits;
 use crate::survey::folder::Folder;
-use crate::survey::job::Job as AnyJob;
-use crate::survey::runner::{Portion, PreparedJob, Receipt, Runner};
+use crate::survey::job::BatchSpec;
+use crate::survey::kind::Survey;
+use crate::survey::runner::{Portion, Receipt, Runner};
 use crate::survey::shard::Shard;
 
-pub(super) struct Prepared {
-    pub setup: Setup,
+/// A search that is ready to run.
+pub(in crate::survey) struct PreparedSearch {
+    pub(super) setup: SearchSetup,
     /// Where the soups come from, unless they are generated.
     inputs: Option<Inputs>,
     /// The analyzers that no thread is using, kept so that later batches benefit from their caches.
@@ -27,8 +29,9 @@ pub(super) struct Prepared {
     idle: Mutex<Vec<(u64, SoupAnalyzer)>>,
 }
 
-impl Prepared {
-    pub fn new(setup: Setup, inputs: Option<Inputs>, limits: &Limits) -> Result<Self> {
+impl PreparedSearch {
+    /// Fails if the search generates its soups, and most of the first few stay undecided.
+    pub(super) fn new(setup: SearchSetup, inputs: Option<Inputs>, limits: &Limits) -> Result<Self> {
         if inputs.is_none() {
             setup.check_rule_on_trial_soups(limits)?;
         }
@@ -36,46 +39,61 @@ impl Prepared {
     }
 }
 
-impl PreparedJob for Prepared {
+impl Survey for PreparedSearch {
+    type Arguments = SearchJob;
     /// The numbers of some soups, and the soups themselves unless they are generated.
-    type Task = (Range<u64>, Vec<Input>);
-    type Batch = Batch;
+    type Soups = (Range<u64>, Vec<Input>);
 
-    fn job(&self) -> AnyJob {
-        AnyJob::Search(self.setup.job.clone())
+    fn job(&self) -> &SearchJob {
+        &self.setup.job
     }
 
-    fn tasks(&self, shard: Shard, done: u64) -> Result<impl Iterator<Item = Self::Task>> {
-        let first = shard.seeds_of(&self.job().seeds()).start + done;
-        let mut patterns =
-            self.inputs.as_ref().map(|inputs| inputs.patterns().skip(first as usize));
-        Ok(self.job().batch_specs(shard, done)?.map_while(move |(_, seeds)| {
+    fn soup_source(&self) -> impl FnMut(BatchSpec) -> Option<Self::Soups> {
+        let (mut patterns, mut taken) = (self.inputs.as_ref().map(Inputs::patterns), 0);
+        move |(_, seeds)| {
             let Some(patterns) = &mut patterns else { return Some((seeds, Vec::new())) };
-            let soups = Vec::from_iter(patterns.take((seeds.end - seeds.start) as usize));
-            (!soups.is_empty()).then(|| (seeds.start..seeds.start + soups.len() as u64, soups))
-        }))
+            let soups = patterns.skip((seeds.start - taken) as usize);
+            let soups = Vec::from_iter(soups.take((seeds.end - seeds.start) as usize));
+            taken = seeds.start + soups.len() as u64;
+            (!soups.is_empty()).then_some((seeds.start..taken, soups))
+        }
     }
 
     /// The first batch.
-    fn trial_tasks(&self, shard: Shard) -> Result<impl Iterator<Item = Self::Task>> {
-        Ok(self.tasks(shard, 0)?.take(1))
+    fn trial_batches(&self, shard: Shard) -> impl Iterator<Item = BatchSpec> {
+        let Range { start, end } = shard.seeds_of(&(0..self.job().soups));
+        [(0, start..end.min(start.saturating_add(self.job().batch_length())))].into_iter()
     }
 
     fn input_files(&self) -> Vec<PathBuf> {
         self.inputs.iter().flat_map(Inputs::files).collect()
     }
 
-    fn run(&self, (seeds, soups): &Self::Task, limits: &Limits) -> Result<Batch> {
+    fn run(&self, (seeds, soups): &Self::Soups, limits: &Limits) -> Result<SearchBatch> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop().filter(|&(memory, _)| memory == limits.spare_memory());
         let fresh = || self.setup.soup_analyzer(self.setup.analyzer(limits));
         let mut analyzer = kept.map_or_else(fresh, |(_, analyzer)| Ok(analyzer))?;
         let batch = match &self.inputs {
-            Some(inputs) => Batch::of_given(seeds.clone(), soups, inputs, &mut analyzer, limits),
-            None => Batch::of_generated(seeds.clone(), &self.setup, &mut analyzer, limits),
+            Some(inputs) => {
+                SearchBatch::of_given(seeds.clone(), soups, inputs, &mut analyzer, limits)
+            }
+            None => SearchBatch::of_generated(seeds.clone(), &self.setup, &mut analyzer, limits),
         }?;
         idle().push((limits.spare_memory(), analyzer));
         Ok(batch)
+    }
+
+    fn tabulate(
+        job: &SearchJob,
+        mut batches: impl Iterator<Item = Result<SearchBatch>>,
+        folder: &Folder,
+        limits: &Limits,
+    ) -> Result<()> {
+        let setup = SearchSetup::new(job)?;
+        let mut tabulator = Tabulator::new(&setup, folder)?;
+        batches.try_for_each(|batch| tabulator.add(batch?, limits))?;
+        tabulator.write(Extent::Whole, folder, limits)
     }
 
     fn has_complete_results(&self, folder: &Folder, _: &Limits) -> bool {
@@ -86,12 +104,12 @@ impl PreparedJob for Prepared {
 /// Does what [`Runner::run_in`] does, and what is particular to a search: it reports on one that is
 /// interrupted, and reads a pipe.
 pub(super) fn run_in(
-    runner: Runner<'_, Prepared>,
+    runner: Runner<'_, PreparedSearch>,
     path: &Path,
     portion: Portion,
     replace: bool,
 ) -> Result<Receipt> {
-    let (Prepared { setup, inputs, .. }, limits) = (runner.work, runner.limits);
+    let (PreparedSearch { setup, inputs, .. }, limits) = (runner.survey, runner.limits);
     match (inputs.as_ref().is_some_and(|inputs| inputs.is_pipe), portion) {
         (true, Portion::Whole) => return run_pipe_in(runner, path, replace),
         (true, _) => return Err(Error::usage("soups from a pipe cannot be divided into shards")),
@@ -101,8 +119,7 @@ pub(super) fn run_in(
     runner.run_in(path, portion, replace).inspect_err(|error| {
         let limits = limits.without_cancel();
         let folder = Folder::new(path, &limits);
-        let job = AnyJob::Search(setup.job.clone());
-        let is_own = || folder.jobs().all(|stored| job.includes(&stored));
+        let is_own = || folder.jobs().all(|stored| stored.is_part_of(&setup.job));
         if error.kind() == ErrorKind::Cancelled && is_own() {
             // The interruption is what the caller must hear of, and the journal has lost nothing.
             files::report_on_journal(setup, &folder, &limits).ok();
@@ -113,23 +130,27 @@ pub(super) fn run_in(
 /// Runs a search of a pipe. It could never be resumed, so it keeps no journal, and whatever stops it
 /// early, it writes the results so far. Nor can it have a trial, so another job's files are deleted only
 /// at the end, and not at all if it fails.
-fn run_pipe_in(mut runner: Runner<'_, Prepared>, path: &Path, replace: bool) -> Result<Receipt> {
-    let (setup, limits) = (&runner.work.setup, runner.limits.without_cancel());
+fn run_pipe_in(
+    mut runner: Runner<'_, PreparedSearch>,
+    path: &Path,
+    replace: bool,
+) -> Result<Receipt> {
+    let (setup, limits) = (&runner.survey.setup, runner.limits.without_cancel());
     let folder = Folder::new(path, &limits);
-    let job = runner.work.job();
-    folder.prepare(&runner.work.input_files())?;
-    folder.foreign_files(&job, replace)?;
+    let job = runner.survey.job();
+    folder.prepare(&runner.survey.input_files())?;
+    folder.foreign_files(job, replace)?;
     let mut tabulator = Tabulator::new(setup, &folder)?;
-    let outcome = runner.run_batches(Shard::WHOLE, 0, |batch| tabulator.add(batch, &limits));
+    let outcome = runner.run_all(|batch| tabulator.add(batch, &limits));
     let (soups, extent) =
         (tabulator.soups(), if outcome.is_ok() { Extent::Whole } else { Extent::Partial });
-    let foreign = folder.foreign_files(&job, replace)?;
+    let foreign = folder.foreign_files(job, replace)?;
     let has_failed = outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled);
     if soups > 0 && (foreign.is_empty() || !has_failed) {
         folder.remove(&foreign)?;
         tabulator.write(extent, &folder, &limits)?;
     }
     outcome?;
-    folder.write_manifest(&AnyJob::Search(Job { soups, ..setup.job.clone() }), 1)?;
+    folder.write_manifest(&SearchJob { soups, ..job.clone() }, 1)?;
     Ok(Receipt { shard: 0, shards: 1, runs: soups, was_complete: false })
 }

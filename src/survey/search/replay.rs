@@ -6,8 +6,8 @@ use std::io::Write;
 
 use flate2::Crc;
 
-use super::batch::Batch;
-use super::job::{Setup, Soups};
+use super::batch::SearchBatch;
+use super::job::{SearchSetup, Soups};
 use crate::analysis::DEFAULT_CAP;
 use crate::model::rule::Rule;
 use crate::support::error::Result;
@@ -16,9 +16,9 @@ use crate::survey::folder::Folder;
 
 /// Makes the commands for the soups of one search.
 pub(super) struct Replay<'a> {
-    setup: &'a Setup,
+    setup: &'a SearchSetup,
     /// The sum of the search's batches, which holds any soups that were given as inputs.
-    total: &'a Batch,
+    total: &'a SearchBatch,
     /// The option that names the rule, with a space before it, or nothing if none is needed.
     rule_option: String,
 }
@@ -26,7 +26,7 @@ pub(super) struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// Prepares the commands. If the rule is a table that is not built in, this saves a copy of it in
     /// `folder` for them to name, since it may have come from a pipe or from another machine.
-    pub fn new(setup: &'a Setup, total: &'a Batch, folder: &Folder) -> Result<Self> {
+    pub fn new(setup: &'a SearchSetup, total: &'a SearchBatch, folder: &Folder) -> Result<Self> {
         let name = setup.rule.to_string();
         let is_built_in = || name.parse().is_ok_and(|rule: Rule| rule == setup.rule);
         let rule_option = match setup.rule.table().filter(|_| !is_built_in()) {

@@ -5,9 +5,9 @@ use std::io::Write;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::batch::{Batch, Contender};
+use super::batch::{Contender, SearchBatch};
 use super::haul::{Extent, Find, Haul, Reason, record_holders};
-use super::job::{Setup, Soups};
+use super::job::{SearchSetup, Soups};
 use super::portrait;
 use super::replay::Replay;
 use crate::analysis::report::field;
@@ -66,12 +66,12 @@ impl Family {
 pub(super) struct Report<'a> {
     pub haul: &'a Haul,
     /// The sum of the batches that the haul was built from.
-    pub total: &'a Batch,
+    pub total: &'a SearchBatch,
     /// The number of soups that neither settled nor grew steadily.
     pub undecided: u64,
     pub extent: Extent,
     pub replay: Replay<'a>,
-    pub setup: &'a Setup,
+    pub setup: &'a SearchSetup,
     pub limits: &'a Limits,
 }
 
