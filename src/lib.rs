@@ -73,9 +73,9 @@ mod support;
 pub use analysis::report::{Report, Table};
 pub use compare::description::Description;
 pub use engine::simulation::{Boards, Engine, Schedule, Simulation, SimulationBuilder, Trajectory};
-#[doc(hidden)]
-pub use format::read_lines;
 pub use format::{Format, Input, OutputFiles, Reader};
+#[doc(hidden)]
+pub use format::{GridChoice, Overrides, read_lines};
 pub use model::cells::CellSet;
 pub use model::chance::Chance;
 pub use model::geometry::{Cell, Rect, Transform};

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyString};
 use strum::VariantArray;
-use torlife::{Chance, Density, Format, Pattern, Rect};
+use torlife::{Chance, Density, Format, GridChoice, Pattern, Rect, Topology};
 
 use crate::errors::{Failure, Result, invalid, warn, warn_that};
 
@@ -53,6 +53,13 @@ impl FromPyObject<'_, '_> for Coordinate {
 #[derive(Clone, Copy)]
 pub struct Size(pub u64, pub u64);
 
+impl Size {
+    /// The torus of this size.
+    pub fn torus(self) -> Result<Topology> {
+        Ok(Topology::torus(self.0, self.1)?)
+    }
+}
+
 impl FromPyObject<'_, '_> for Size {
     type Error = PyErr;
 
@@ -81,29 +88,24 @@ impl FromPyObject<'_, '_> for Window {
     }
 }
 
-/// The argument `torus`.
-#[derive(Clone, Copy)]
-pub enum Torus {
-    /// `False`: the infinite plane.
-    Plane,
-    /// `True` or `"fit"`: a torus of the size of the array, the file or the soup.
-    Fit,
-    /// A side or `(width, height)`: a torus of that size.
-    Sized(Size),
-}
+/// The argument `torus`: a side or `(width, height)`, `True` or `"fit"` for a torus of the source's
+/// own size, or `False` for the infinite plane.
+#[derive(Clone)]
+pub struct Torus(pub GridChoice);
 
 impl FromPyObject<'_, '_> for Torus {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if value.is_instance_of::<PyBool>() {
-            Ok(if value.is_truthy()? { Self::Fit } else { Self::Plane })
+            let plane = GridChoice::Given(Topology::plane());
+            Ok(Self(if value.is_truthy()? { GridChoice::Fit } else { plane }))
         } else if value.is_instance_of::<PyString>() {
             let refusal =
                 || invalid("torus is a side, (width, height), True to fit, or False").into();
-            value.eq("fit")?.then_some(Self::Fit).ok_or_else(refusal)
+            value.eq("fit")?.then_some(Self(GridChoice::Fit)).ok_or_else(refusal)
         } else {
-            value.extract().map(Self::Sized)
+            Ok(Self(GridChoice::Given(value.extract::<Size>()?.torus()?)))
         }
     }
 }

@@ -38,10 +38,9 @@ pub fn cells(value: &Bound<'_, PyAny>) -> Result<CellSet> {
     let py = value.py();
     // numpy takes a set or a generator for a single object, so those are listed first. A mapping
     // is left for numpy to refuse, because listing it would drop its values, which may be states.
-    // A pattern is an iterable of pairs, though its array is a board.
     let is_for_numpy = value.cast::<PySequence>().is_ok()
         || value.cast::<PyMapping>().is_ok()
-        || value.hasattr("__array__")? && !value.is_instance_of::<crate::pattern::Pattern>();
+        || value.hasattr("__array__")?;
     let mut rows = value.clone();
     if !is_for_numpy && let Ok(pairs) = value.try_iter() {
         let list = PyList::empty(py);

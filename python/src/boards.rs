@@ -12,8 +12,8 @@ use crate::arguments::{self, Count, Optional, RuleArgument};
 use crate::arrays::InputArray;
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::{self, Progress, ProgressCounter};
+use crate::overrides::{self, find_rule};
 use crate::pattern::Pattern;
-use crate::world::World;
 
 /// The most cells times generations that are sure to take well under a second, under a rule with a
 /// range of 1. The time may grow with the square of the range.
@@ -57,19 +57,19 @@ pub fn step<'py>(
         ))?;
     }
     let (py, grid) = (grid.py(), InputArray::of_boards(grid)?);
-    let (world, (width, height)) = (World::new(py, rule, None)?, grid.size());
+    let (overrides, (width, height)) = (overrides::parse(rule, None)?, grid.size());
     if width == 0 || height == 0 {
         return Err(invalid("the array has no cells"));
     }
     let array_topology: Topology =
         format!("{}{width},{height}", if wrap { 'T' } else { 'P' }).parse()?;
-    let topology = world.grid.unwrap_or(array_topology);
+    let topology = overrides.given_grid().unwrap_or(array_topology);
     if topology.width().zip(topology.height()) != Some((width, height)) {
         return Err(invalid(format!(
             "the rule's grid :{topology} is not the array's, {width}x{height}"
         )));
     }
-    let rule = world.rule.unwrap_or_default();
+    let rule = overrides.rule.map(|rule| find_rule(py, &rule)).transpose()?.unwrap_or_default();
     let chance = arguments::chance(py, &Default::default(), (alpha, noise, seed))?;
     if generation.0 > 0 && alpha.or(noise).is_none() {
         warn_that(py, "generation= has no effect without alpha= or noise=".into())?;

@@ -7,8 +7,10 @@
 mod arguments;
 mod arrays;
 mod boards;
+mod collections;
 mod errors;
 mod jobs;
+mod overrides;
 mod pattern;
 mod reading;
 mod results;
@@ -16,20 +18,19 @@ mod simulation;
 mod soups;
 mod stepping;
 mod style;
-mod world;
 
 #[pyo3::pymodule]
 mod _torlife {
     #[pymodule_export]
     use crate::boards::step;
     #[pymodule_export]
+    use crate::collections::read_each;
+    #[pymodule_export]
     use crate::errors::LimitError;
     #[pymodule_export]
     use crate::jobs::set_limits;
     #[pymodule_export]
     use crate::pattern::Pattern;
-    #[pymodule_export]
-    use crate::reading::read_each;
     #[pymodule_export]
     use crate::simulation::Simulation;
     #[pymodule_export]

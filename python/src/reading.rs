@@ -1,25 +1,19 @@
-//! Reads patterns for Python: one for the constructor of `Pattern`, or many for `read_each`.
+//! Reading a source, for the constructor of `Pattern` and for `read_each`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use torlife::{Input, Limits, Reader, Warning};
+use torlife::{Input, Limits, Overrides, Pattern, Reader, Warning};
 
 use crate::arguments::{self, RuleArgument, Torus};
-use crate::errors::{Result, warn, warn_that};
-use crate::jobs::{self, locked};
-use crate::pattern::Pattern;
-use crate::world::World;
+use crate::errors::{Result, warn};
+use crate::{jobs, overrides};
 
 /// How to read a source, and the rule and the grid to give its patterns.
 pub struct Reading {
     pub reader: Reader,
-    /// The rule is kept as text, since a table can be looked for only once the input is known.
-    pub rule: Option<String>,
-    pub world: World,
+    pub overrides: Overrides,
 }
 
 impl Reading {
@@ -33,12 +27,12 @@ impl Reading {
         keep_states: bool,
         rule_dir: Option<PathBuf>,
     ) -> Result<Self> {
-        let (rule, world) = World::with_rule_apart(rule.as_deref(), torus)?;
+        let overrides = overrides::parse(rule, torus)?;
         let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
         let reader = reader.invert(invert).cell_size(cell_size.unwrap_or(0));
         let reader =
             format.map(arguments::format).transpose()?.into_iter().fold(reader, Reader::format);
-        Ok(Self { reader: reader.keep_states(keep_states), rule: rule.map(str::to_owned), world })
+        Ok(Self { reader: reader.keep_states(keep_states), overrides })
     }
 
     /// Reads the one pattern that the argument `source` names.
@@ -52,13 +46,11 @@ impl Reading {
         warn(py, warnings).map(|()| pattern)
     }
 
-    fn read(&self, input: &Input, limits: &Limits) -> torlife::Result<(Pattern, Vec<Warning>)> {
+    /// Reads `input`, and gives it the rule and the grid.
+    pub fn read(&self, input: &Input, limits: &Limits) -> torlife::Result<(Pattern, Vec<Warning>)> {
         let reader = self.reader.clone().limits(limits.clone());
-        let (_, pattern, warnings) = match &self.rule {
-            Some(rule) => input.identify_under(rule, &reader),
-            None => input.identify(&reader),
-        }?;
-        Ok((Pattern(self.world.clone().apply(pattern, limits)?), warnings))
+        let (_, pattern, warnings) = self.overrides.read(input, &reader)?;
+        Ok((overrides::place(&self.overrides, pattern, limits)?, warnings))
     }
 }
 
@@ -75,73 +67,4 @@ pub fn input(source: &Bound<'_, PyAny>) -> Result<Input> {
         path.metadata().map_err(|error| torlife::Error::from(error).in_file(path.display()))?;
     }
     Ok(Input::new(if path == Path::new("-") { Path::new(".").join(path) } else { path }))
-}
-
-/// Returns an iterator over every pattern in `source`, which may hold many: RLEs or plaintexts one
-/// after another, as in a forum post; apgcodes or the ships of an .sss list, one on each line; or
-/// an N x H x W array in an .npy file.
-///
-/// `source` is the path of a file, a folder or a zip archive, or the text itself. The patterns are
-/// read as they are asked for, so any number of them takes little memory. A damaged one raises
-/// ValueError, after which the iterator can go on. In a folder or an archive, a file that is no
-/// pattern at all is passed over with a warning. The keywords are as for `Pattern`.
-#[pyfunction]
-#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-#[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
-pub fn read_each(
-    source: &Bound<'_, PyAny>,
-    rule: Option<RuleArgument>,
-    torus: Option<Torus>,
-    format: Option<&str>,
-    invert: bool,
-    cell_size: Option<u32>,
-    keep_states: bool,
-    rule_dir: Option<PathBuf>,
-) -> Result<PatternIterator> {
-    let (py, input) = (source.py(), input(source)?);
-    let reading = Reading::new(rule, torus, format, invert, cell_size, keep_states, rule_dir)?;
-    let files = jobs::run(py, None, |limits, _| Ok(Input::list(&[input.source()], None, &limits)))?;
-    let cancel = Arc::<AtomicBool>::default();
-    let limits = jobs::limits().with_cancel_flag(cancel.clone());
-    let reader = reading.reader.clone().limits(limits.clone());
-    let is_folder = files.first().is_some_and(|first| first.source() != input.source());
-    let inputs = Box::new(files.into_iter().flat_map(move |file| file.each(&reader)));
-    Ok(PatternIterator { inputs: Mutex::new(inputs), is_folder, reading, limits, cancel })
-}
-
-/// An iterator over the patterns of a collection. Once Ctrl-C has interrupted it, it cannot go on.
-#[pyclass(module = "torlife", frozen)]
-pub struct PatternIterator {
-    inputs: Mutex<Box<dyn Iterator<Item = Input> + Send>>,
-    /// Whether the source is a folder or an archive, which may have files that are no patterns.
-    is_folder: bool,
-    reading: Reading,
-    limits: Limits,
-    cancel: Arc<AtomicBool>,
-}
-
-#[pymethods]
-impl PatternIterator {
-    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        this
-    }
-
-    fn __next__(&self, py: Python<'_>) -> Result<Option<Pattern>> {
-        let next = || {
-            let input = locked(&self.inputs).next();
-            Ok(input.map(|input| self.reading.read(&input, &self.limits)))
-        };
-        while let Some(read) = jobs::watch(py, &self.cancel, next, |_| Ok(()))? {
-            match read {
-                Err(error) if self.is_folder && error.is_no_pattern() => {
-                    warn_that(py, format!("passed over {error}"))?;
-                }
-                read => {
-                    let (pattern, warnings) = read?;
-                    return warn(py, warnings).map(|()| Some(pattern));
-                }
-            }
-        }
-        Ok(None)
-    }
 }

@@ -9,13 +9,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyRange, PyString, PyTuple};
 use torlife::analysis::DEFAULT_CAP;
 use torlife::survey::{Ensemble, Search, SearchProgress};
-use torlife::{ErrorKind, Reader, Rule, Schedule, Soup, Topology};
+use torlife::{ErrorKind, Overrides, Reader, Rule, Schedule, Soup, Topology};
 
 use crate::arguments::{self, Count, Optional, RuleArgument, Size, Torus};
 use crate::errors::{Result, invalid, warn, warn_as};
 use crate::jobs::{self, Progress};
+use crate::overrides::{self, find_rule};
 use crate::pattern::Pattern;
-use crate::world::{World, find_rule};
 use crate::{reading, results};
 
 /// Returns a random pattern in which each cell is alive with probability `density`, such as 0.15 or
@@ -34,20 +34,16 @@ pub fn soup(
     seed: Optional<'_, '_>,
     rule: Option<RuleArgument>,
 ) -> Result<Pattern> {
-    let (py, density, mut world) =
-        (density.py(), arguments::density(density)?, World::new(density.py(), rule, torus)?);
-    let seed = arguments::seed(py, seed)?;
-    let (width, height) = size
-        .map_or(Soup::size_on(&world.grid.clone().unwrap_or_default()), |size| (size.0, size.1));
-    if world.fit_torus {
-        world.grid = Some(Topology::torus(width, height)?);
-    }
-    jobs::run(py, None, |limits, _| {
-        let pattern =
-            torlife::Pattern::new(Soup::new(density, seed).cells(width, height, &limits)?);
-        let comment = format!("Random soup: density {density}, size {width}x{height}, seed {seed}");
-        world.apply(pattern.with_comment(&comment), &limits).map(Pattern)
-    })
+    let (py, density) = (density.py(), arguments::density(density)?);
+    let (overrides, seed) = (overrides::parse(rule, torus)?, arguments::seed(py, seed)?);
+    let whole_grid = Soup::size_on(&overrides.given_grid().unwrap_or_default());
+    let (width, height) = size.map_or(whole_grid, |size| (size.0, size.1));
+    let overrides = overrides.for_size((width, height))?;
+    let cells =
+        jobs::run(py, None, |limits, _| Soup::new(density, seed).cells(width, height, &limits))?;
+    let comment = format!("Random soup: density {density}, size {width}x{height}, seed {seed}");
+    let pattern = torlife::Pattern::new(cells).with_comment(&comment);
+    overrides::apply(py, overrides, pattern, Reader::new()).map(Pattern)
 }
 
 /// Returns the soup that has this `id` in the results of `search`, or on Catagolue.
@@ -65,7 +61,7 @@ pub fn hashsoup(
     torus: Option<Torus>,
 ) -> Result<Pattern> {
     let soup = torlife::Pattern::parse_hashsoup(id, symmetry.map(str::parse).transpose()?)?;
-    Ok(Pattern(World::new(py, rule, torus)?.applied_to(py, soup)?))
+    overrides::apply(py, overrides::parse(rule, torus)?, soup, Reader::new()).map(Pattern)
 }
 
 /// Runs a random soup for each combination of the settings and each seed, and returns `Tables`.
@@ -102,20 +98,18 @@ pub fn ensemble<'py>(
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
     let (py, seeds) = (density.py(), seed_range(seeds)?);
-    let lines: Vec<String> = match rule {
-        Some(rule) => one_or_many(rule)?
-            .iter()
-            .map(|rule| Ok(rule.extract::<RuleArgument>()?.0))
-            .collect::<PyResult<_>>()?,
-        None => vec![String::new()],
+    let parse = |rule: &Bound<'_, PyAny>| overrides::parse(Some(rule.extract()?), None);
+    let lines: Vec<Overrides> = match rule {
+        Some(rule) => one_or_many(rule)?.iter().map(parse).collect::<Result<_>>()?,
+        None => vec![Overrides::default()],
     };
-    let range = |line: &String| {
-        let name = World::with_rule_apart(Some(line), None)?.0.unwrap_or("Life");
-        let one = || find_rule(py, name, Reader::new()).map(|rule| rule.clone()..=rule);
-        Rule::parse_range(name).map_or_else(one, Ok)
+    let range = |line: &Overrides| {
+        let name = line.rule.as_deref().unwrap_or("Life");
+        Rule::parse_range(name)
+            .map_or_else(|| find_rule(py, name).map(|rule| rule.clone()..=rule), Ok)
     };
-    let (rules, grids) =
-        (lines.iter().map(range).collect::<Result<Vec<_>>>()?, grids(torus, &lines)?);
+    let rules = lines.iter().map(range).collect::<Result<Vec<_>>>()?;
+    let grids = Overrides::common_grids(&lines, &tori(torus)?, "torus=")?;
     let densities =
         one_or_many(density)?.iter().map(arguments::density).collect::<Result<Vec<_>>>()?;
     let probabilities = |name, values: Optional<'_, 'py>| -> Result<Vec<_>> {
@@ -151,28 +145,16 @@ pub fn ensemble<'py>(
     results::tables(py, &tables)
 }
 
-/// The grids of an ensemble, from its argument `torus` and from the suffixes of its rules' `lines`,
-/// which must all agree.
-fn grids(torus: Optional<'_, '_>, lines: &[String]) -> Result<Vec<Topology>> {
-    let tori = match torus {
+/// Converts an ensemble's argument `torus`, which is one size or a list. A tuple of two is one size.
+fn tori(torus: Optional<'_, '_>) -> Result<Vec<Topology>> {
+    let sizes = match torus {
         Some(torus) if torus.is_instance_of::<PyTuple>() && torus.len()? == 2 => {
-            vec![Some(torus.clone())]
+            vec![torus.clone()]
         }
-        Some(torus) => one_or_many(torus)?.into_iter().map(Some).collect(),
-        None => vec![None],
+        Some(torus) => one_or_many(torus)?,
+        None => Vec::new(),
     };
-    let grid = |torus: &Option<Bound<'_, PyAny>>| {
-        let torus = torus.as_ref().map(|size| size.extract().map(Torus::Sized)).transpose()?;
-        let named = lines.iter().map(|line| Ok(World::with_rule_apart(Some(line), torus)?.1.grid));
-        let mut named = Vec::from_iter(named.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-        named.dedup();
-        match <[Topology; 1]>::try_from(named) {
-            Ok([grid]) => Ok(grid),
-            Err(named) if named.is_empty() => Err(invalid("give a torus, or a rule with a grid")),
-            Err(_) => Err(invalid("the rules have different grid suffixes")),
-        }
-    };
-    tori.iter().map(grid).collect()
+    sizes.iter().map(|size| size.extract::<Size>()?.torus()).collect()
 }
 
 /// Runs soups on the plane, counts the objects that they leave, and returns a `Haul`.
@@ -202,7 +184,7 @@ pub fn search<'py>(
     inputs: Option<&Bound<'py, PyAny>>,
     progress: Progress<'_, '_>,
 ) -> Result<Bound<'py, PyAny>> {
-    let rule = rule.map(|rule| find_rule(py, &rule, Reader::new())).transpose()?;
+    let rule = rule.map(|rule| find_rule(py, &rule)).transpose()?;
     let density = density.map(arguments::density).transpose()?;
     let inputs = inputs.map(sources).transpose()?;
     let mut warnings = Vec::new();

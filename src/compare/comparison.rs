@@ -251,7 +251,7 @@ impl Difference {
     /// `same_rule`, `same_grid` and `same_parity`.
     pub fn to_json(&self) -> String {
         #[derive(Serialize)]
-        struct Json {
+        struct ComparisonJson {
             same: bool,
             only_a: u128,
             only_b: u128,
@@ -260,7 +260,7 @@ impl Difference {
             same_grid: bool,
             same_parity: bool,
         }
-        let json = Json {
+        let json = ComparisonJson {
             same: self.is_none(),
             only_a: self.only_a(),
             only_b: self.only_b(),

@@ -14,11 +14,11 @@ use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
 use super::draft::Draft;
+use super::layering::Layering;
 use super::metadata;
 use super::text::{Line, Text};
 use crate::HashMap;
 use crate::model::cells::set_bits;
-use crate::model::rule::Rule;
 use crate::support::error::{Error, Remedy, Result};
 
 /// The height of a strip, in rows.
@@ -27,40 +27,6 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// The most layers in a code, which is what Generations with 256 states needs.
 const MOST_LAYERS: usize = 10;
-
-/// How lifelib and Catagolue spread the states of cells over the layers of a code.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Layering {
-    /// The layers are the binary digits of the state, lowest first.
-    #[default]
-    Binary,
-    /// For Generations with this many states. The first layer has the live cells and the second the
-    /// dying ones. The rest are the binary digits of the further states that each has to go through.
-    Ageing(u16),
-}
-
-impl Layering {
-    pub fn of(rule: &Rule) -> Self {
-        if rule.ages() { Self::Ageing(rule.states()) } else { Self::Binary }
-    }
-
-    /// A bit for each layer that a cell in `state` is in.
-    pub fn layers(self, state: u8) -> u16 {
-        match self {
-            Self::Ageing(states) if state > 1 => (states - 1 - u16::from(state)) << 2 | 2,
-            _ => state.into(),
-        }
-    }
-
-    /// The state of a cell that is in these `layers`, or `None` if there is no such state.
-    fn state(self, layers: u16) -> Option<u8> {
-        let state = match self {
-            Self::Ageing(states) if layers > 1 => (states - 1).checked_sub(layers >> 2)?,
-            _ => layers,
-        };
-        u8::try_from(state).ok().filter(|&state| self.layers(state) == layers)
-    }
-}
 
 /// Parses a prefix such as `xq4_`, and returns its kind (`s`, `p` or `q`) and its number.
 fn prefix(input: &str) -> IResult<&str, (char, u128)> {

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::draft::Found;
-use super::rule_search::{Place, is_rule_file};
+use super::rule_file::{Place, is_rule_file};
 use super::stream::{Decompressor, Stream};
 use super::{Format, foreign};
 use crate::support::error::{Error, ErrorKind, Result};

@@ -7,10 +7,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::Format;
-use super::apgcode::Layering;
 use super::header::can_hold_rule;
-use super::rule_file::RuleText;
-use super::rule_search::RuleSearch;
+use super::layering::Layering;
+use super::rule_file::{RuleText, TableFinder};
 use super::states::States;
 use crate::model::cells::{Canvas, CellSet};
 use crate::model::geometry::Cell;
@@ -81,7 +80,7 @@ pub(super) struct Draft<'a> {
     /// The rule files that are embedded in the input.
     pub tables: Vec<Arc<RuleText>>,
     /// Where else to look for a rule's table, if one is to be looked for.
-    pub rules: Option<&'a RuleSearch<'a>>,
+    pub rules: Option<&'a dyn TableFinder>,
     /// A part of the file that is no part of the pattern, such as `its header`. It needs no warning,
     /// but would be lost if the pattern replaced the file.
     pub left_out: Option<&'static str>,

@@ -3,12 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::draft::Found;
-use super::rule_search::is_rule_file;
-use super::{Format, Input};
+use super::Format;
+use super::rule_file::is_rule_file;
 use crate::support::error::{Error, Result};
 use crate::support::file::{Destination, identity};
-use crate::support::warning::WarningKind;
 
 /// The files that a job is going to write, listed before any work so that none destroys an input.
 ///
@@ -39,18 +37,18 @@ pub struct OutputFiles {
 }
 
 #[derive(Clone, Debug)]
-struct Output {
-    destination: Destination,
+pub(super) struct Output {
+    pub destination: Destination,
     /// The file's [`identity`].
     path: PathBuf,
     /// Whether the file is there already. If not, it cannot be an input.
     exists: bool,
-    contents: Contents,
+    pub contents: Contents,
 }
 
 /// What an output is going to hold.
 #[derive(Clone, Copy, Debug)]
-enum Contents {
+pub(super) enum Contents {
     /// One pattern that is made from the input.
     Pattern(Format),
     /// Every pattern of every input.
@@ -76,7 +74,7 @@ impl OutputFiles {
         self.push(destination, Contents::Pattern(format))
     }
 
-    /// As [`add`](Self::add), for a file in `format` with [each](Input::each) pattern of the inputs.
+    /// As [`add`](Self::add), for a file in `format` with [each](super::Input::each) pattern of the inputs.
     pub fn add_collection(&mut self, destination: &Destination, format: Format) -> Result<()> {
         self.push(destination, Contents::Collection(format))
     }
@@ -110,19 +108,6 @@ impl OutputFiles {
         self.files.iter().map(|output| &*output.path)
     }
 
-    /// Whether a pattern is going to replace the file of `input`. Fails if any other output is.
-    pub fn replaces(&self, input: &Input) -> Result<bool> {
-        match self.replacing(|| input.file()) {
-            Some(output @ Output { contents: Contents::Other, .. }) => Err(output.refusal()),
-            output => Ok(output.is_some()),
-        }
-    }
-
-    /// Fails if any output would replace the file of `input`.
-    pub fn spare(&self, input: &Input) -> Result<()> {
-        self.replacing(|| input.file()).map_or(Ok(()), |output| Err(output.refusal()))
-    }
-
     /// Fails if any output would replace the file at `path`, which the job reads.
     pub fn spare_file(&self, path: &Path) -> Result<()> {
         self.replacing(|| Some(identity(path))).map_or(Ok(()), |output| Err(output.refusal()))
@@ -130,43 +115,15 @@ impl OutputFiles {
 
     /// The output that would replace the file whose [`identity`] `file` gives. Finding that takes
     /// several system calls, so it is asked for only if some output exists.
-    fn replacing(&self, file: impl FnOnce() -> Option<PathBuf>) -> Option<&Output> {
+    pub(super) fn replacing(&self, file: impl FnOnce() -> Option<PathBuf>) -> Option<&Output> {
         let file = self.files.iter().any(|output| output.exists).then(file)??;
         self.files.iter().find(|output| output.path == file)
-    }
-
-    /// Fails if an output would replace `input`, from which a pattern was `found`, and would lose
-    /// any of that file's contents.
-    pub(super) fn check_replacement(&self, input: &Input, found: &Found) -> Result<()> {
-        let Some(output) = self.replacing(|| input.file()) else { return Ok(()) };
-        let (format, takes_each) = match output.contents {
-            Contents::Pattern(format) => (format, false),
-            Contents::Collection(format) => (format, true),
-            Contents::Other => return Err(output.refusal()),
-        };
-        let unread = found.warnings.iter().find(|warning| warning.kind() == WarningKind::Unread);
-        let is_one_of_several = match &input.part {
-            Some(part) => !takes_each && part.number.is_some(),
-            None => input.collection_and_number().is_some(),
-        };
-        let lost = match (unread, found.left_out) {
-            _ if input.is_in_archive() => "the archive".into(),
-            _ if is_one_of_several => "its other patterns".into(),
-            (Some(unread), _) => format!("what was not read ({unread})"),
-            (_, Some(left_out)) => left_out.into(),
-            _ => match format.losses(&found.pattern, true) {
-                Some(losses) => format!("its {losses}, which {format} cannot hold"),
-                None => return Ok(()),
-            },
-        };
-        let destination = &output.destination;
-        Err(Error::usage(format!("replacing {destination} would lose {lost}; choose another name")))
     }
 }
 
 impl Output {
     /// The error for an output that would replace an input with something else.
-    fn refusal(&self) -> Error {
+    pub fn refusal(&self) -> Error {
         Error::usage(format!(
             "{} is an input, and this output would replace it; choose another name",
             self.destination

@@ -6,11 +6,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::apgcode::Layering;
 use super::archive::{self, Listings, Member};
 use super::decoding::TextStream;
 use super::draft::{Draft, Found, Options, Several};
-use super::rule_search::{Place, RuleCache, RuleSearch, folder_of};
+use super::layering::Layering;
+use super::rule_file::{Place, folder_of};
+use super::rule_search::{RuleCache, RuleSearch};
 use super::split::{Container, Part, Splitter};
 use super::stream::Stream;
 use super::table::{matrix, npy};
@@ -184,16 +185,22 @@ impl Reader {
         if flattens_first {
             pattern = pattern.flatten(&self.limits)?;
         }
-        pattern = match rule {
-            Some(rule) if self.keeps_states => pattern.with_rule_keeping_states(rule)?,
-            Some(rule) => pattern.with_rule(rule),
-            None => pattern,
-        };
+        if let Some(rule) = rule {
+            pattern = self.put_under(rule, pattern)?;
+        }
         found.pattern = match self.flattens && !flattens_first {
             true => pattern.flatten(&self.limits)?,
             false => pattern,
         };
         Ok(found)
+    }
+
+    /// Gives `pattern` another `rule`, and keeps its marks if that is asked for.
+    pub(super) fn put_under(&self, rule: Rule, pattern: Pattern) -> Result<Pattern> {
+        match self.keeps_states {
+            true => pattern.with_rule_keeping_states(rule),
+            false => Ok(pattern.with_rule(rule)),
+        }
     }
 
     /// Reads the pattern at `path`, which is a file, a zip archive or a path into an archive.

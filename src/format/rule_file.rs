@@ -1,13 +1,16 @@
-//! The text of a rule file as people save or paste it, cleaned for the parser in `model/rule`.
+//! Rule files: their text as people save or paste it, and the places in which they may lie.
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::decoding::TextStream;
-use super::split::Splitter;
+use super::stream::Stream;
 use super::text::{Line, Text, is_space};
+use crate::model::pattern::RuleLine;
 use crate::model::rule::stated_name;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
+use crate::support::warning::Warning;
 
 /// A rule file, with plain spaces and line feeds, and with no quoting.
 #[derive(Debug)]
@@ -27,13 +30,55 @@ impl RuleText {
         }
         Self { name: stated_name(&text).unwrap_or_default().into(), text, earlier_lines }
     }
+}
 
-    /// The rule file in `bytes`, without any prose, code fences or example patterns round it.
-    pub fn read(bytes: &[u8], limits: &Limits) -> Result<Arc<Self>> {
-        let text = TextStream::new(bytes, limits).into_string()?;
-        limits.check_copies("the rule file", text.len() as u128, 4)?;
-        let found = Splitter::new(TextStream::of(text.clone(), limits), false)?.first_table()?;
-        // The older `.table`, `.tree` and `.colors` files have no headings.
-        Ok(found.unwrap_or_else(|| Self::new(&text, 0).into()))
+/// Looks for the tables that patterns name.
+pub(super) trait TableFinder {
+    /// Gives `line` the table that its rule's `name` stands for, if there is one, and returns any
+    /// warnings about that.
+    ///
+    /// If there is no such table, or it is in another file that cannot be used, the pattern keeps
+    /// the name and its states. It can then be described and converted, but not run.
+    fn complete(
+        &self,
+        line: &mut RuleLine,
+        name: &str,
+        embedded: &[Arc<RuleText>],
+    ) -> Result<Vec<Warning>>;
+}
+
+/// A folder or a zip archive that may hold rule files.
+pub(super) trait Place {
+    /// The path by which messages name it.
+    fn path(&self) -> &Path;
+
+    /// The bytes of its file that has this name, or `None` if it has none.
+    fn read(&self, file_name: &str, limits: &Limits) -> Result<Option<Vec<u8>>>;
+}
+
+impl Place for PathBuf {
+    fn path(&self) -> &Path {
+        self
     }
+
+    fn read(&self, file_name: &str, limits: &Limits) -> Result<Option<Vec<u8>>> {
+        let path = self.join(file_name);
+        let read =
+            || Stream::open(File::open(&path)?, Some(path.metadata()?.len()))?.into_bytes(limits);
+        path.is_file().then(read).transpose()
+    }
+}
+
+/// Whether `path` is named as one of Golly's files for rules is. Such a file serves the patterns
+/// beside it.
+pub(super) fn is_rule_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["rule", "table", "tree", "colors", "icons"]
+        .iter()
+        .any(|own| extension.eq_ignore_ascii_case(own))
+}
+
+/// The folder that the file at `path` is in.
+pub(super) fn folder_of(path: &Path) -> PathBuf {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()
 }

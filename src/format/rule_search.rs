@@ -4,14 +4,14 @@
 //! it or in its zip archive; among the common names of rules; in the caller's folders; in those of
 //! `TORLIFE_RULE_PATH`; among the built-in tables; and in the folders of an installed Golly.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::OutputFiles;
-use super::rule_file::RuleText;
-use super::stream::Stream;
+use super::decoding::TextStream;
+use super::rule_file::{Place, RuleText, TableFinder, folder_of, is_rule_file};
+use super::split::Splitter;
 use crate::HashMap;
 use crate::model::pattern::RuleLine;
 use crate::model::rule::{self, Rule, RuleFile, is_only_code};
@@ -27,42 +27,6 @@ const RULE_PATH: &str = "TORLIFE_RULE_PATH";
 
 /// A rule, with a warning for each kind of typing slip in its file.
 pub(super) type FoundRule = (Rule, Vec<Warning>);
-
-/// A folder or a zip archive that may hold rule files.
-pub(super) trait Place {
-    /// The path by which messages name it.
-    fn path(&self) -> &Path;
-
-    /// The bytes of its file that has this name, or `None` if it has none.
-    fn read(&self, file_name: &str, limits: &Limits) -> Result<Option<Vec<u8>>>;
-}
-
-impl Place for PathBuf {
-    fn path(&self) -> &Path {
-        self
-    }
-
-    fn read(&self, file_name: &str, limits: &Limits) -> Result<Option<Vec<u8>>> {
-        let path = self.join(file_name);
-        let read =
-            || Stream::open(File::open(&path)?, Some(path.metadata()?.len()))?.into_bytes(limits);
-        path.is_file().then(read).transpose()
-    }
-}
-
-/// Whether `path` is named as one of Golly's files for rules is. Such a file serves the patterns
-/// beside it.
-pub(super) fn is_rule_file(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["rule", "table", "tree", "colors", "icons"]
-        .iter()
-        .any(|own| extension.eq_ignore_ascii_case(own))
-}
-
-/// The folder that the file at `path` is in.
-pub(super) fn folder_of(path: &Path) -> PathBuf {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()
-}
 
 /// A rule file that has been parsed, with a warning for each kind of typing slip in it.
 type Parsed = (Arc<RuleFile>, Vec<Warning>);
@@ -98,7 +62,7 @@ impl RuleSearch<'_> {
     pub fn given(&self, text: &str, embedded: &[Arc<RuleText>]) -> Result<FoundRule> {
         let path = Path::new(text);
         let found = if let Some(name) = rule::stated_name(text) {
-            let text = RuleText::read(text.as_bytes(), self.limits)?;
+            let text = read_rule_file(text.as_bytes(), self.limits)?;
             Some(self.parse(name, Located { text, path: None, is_installed: false }, "")?)
         } else if is_rule_file(path) {
             Some(self.at_path(path)?)
@@ -115,35 +79,6 @@ impl RuleSearch<'_> {
             (None, _) => return Err(self.absence(text)),
         };
         Ok((file.rule(self.limits)?, slips))
-    }
-
-    /// Gives `line` the table that its rule's `name` stands for, if there is one, and returns any
-    /// warnings about that.
-    ///
-    /// If there is no such table, or it is in another file that cannot be used, the pattern keeps
-    /// the name and its states. It can then be described and converted, but not run.
-    pub fn complete(
-        &self,
-        line: &mut RuleLine,
-        name: &str,
-        embedded: &[Arc<RuleText>],
-    ) -> Result<Vec<Warning>> {
-        let is_foreign = line.foreign_rule().is_some();
-        if !is_foreign && (name.contains('/') || !Rule::may_be_table(name)) {
-            return Ok(Vec::new());
-        }
-        let is_embedded = embedded.iter().any(|text| text.name == name);
-        match self.named(name, embedded) {
-            Ok(Some((file, slips))) => {
-                line.set_table(file);
-                return Ok(slips);
-            }
-            Ok(None) if is_foreign => line.set_refusal(self.absence(name)),
-            Ok(None) => {}
-            Err(error) if is_embedded || !is_foreign => return Err(error),
-            Err(error) => return line.refuse_table(error).map(|warning| vec![warning]),
-        }
-        Ok(Vec::new())
     }
 
     /// The caller's folders, and then those of the environment.
@@ -208,7 +143,7 @@ impl RuleSearch<'_> {
         let text_of = |file_name: &str| {
             let bytes = place.read(file_name, self.limits);
             let text = bytes.and_then(|bytes| {
-                bytes.map(|bytes| RuleText::read(&bytes, self.limits)).transpose()
+                bytes.map(|bytes| read_rule_file(&bytes, self.limits)).transpose()
             });
             text.map_err(|error| error.in_file(place.path().join(file_name).display()))
         };
@@ -280,6 +215,41 @@ impl RuleSearch<'_> {
         };
         Error::input(message).with_remedy(Remedy::NameRuleDir)
     }
+}
+
+impl TableFinder for RuleSearch<'_> {
+    fn complete(
+        &self,
+        line: &mut RuleLine,
+        name: &str,
+        embedded: &[Arc<RuleText>],
+    ) -> Result<Vec<Warning>> {
+        let is_foreign = line.foreign_rule().is_some();
+        if !is_foreign && (name.contains('/') || !Rule::may_be_table(name)) {
+            return Ok(Vec::new());
+        }
+        let is_embedded = embedded.iter().any(|text| text.name == name);
+        match self.named(name, embedded) {
+            Ok(Some((file, slips))) => {
+                line.set_table(file);
+                return Ok(slips);
+            }
+            Ok(None) if is_foreign => line.set_refusal(self.absence(name)),
+            Ok(None) => {}
+            Err(error) if is_embedded || !is_foreign => return Err(error),
+            Err(error) => return line.refuse_table(error).map(|warning| vec![warning]),
+        }
+        Ok(Vec::new())
+    }
+}
+
+/// The rule file in `bytes`, without any prose, code fences or example patterns round it.
+fn read_rule_file(bytes: &[u8], limits: &Limits) -> Result<Arc<RuleText>> {
+    let text = TextStream::new(bytes, limits).into_string()?;
+    limits.check_copies("the rule file", text.len() as u128, 4)?;
+    let found = Splitter::new(TextStream::of(text.clone(), limits), false)?.first_table()?;
+    // The older `.table`, `.tree` and `.colors` files have no headings.
+    Ok(found.unwrap_or_else(|| RuleText::new(&text, 0).into()))
 }
 
 /// The name of the file with this `extension` for the rule with this `name`. As in Golly, slashes

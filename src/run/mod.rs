@@ -21,7 +21,6 @@
 #[doc(hidden)]
 pub mod batch;
 mod driver;
-mod framing;
 mod observer;
 mod outcome;
 mod output_settings;

@@ -36,7 +36,7 @@ pub struct Outcome {
 
 /// The object that [`Outcome::to_json`] writes. The field names are the JSON keys.
 #[derive(Serialize)]
-struct Json {
+struct OutcomeJson {
     generation: u64,
     population: u128,
     bounds: Option<Bounds>,
@@ -104,7 +104,7 @@ impl Outcome {
             width: bounds.width(),
             height: bounds.height(),
         });
-        let json = Json {
+        let json = OutcomeJson {
             generation: self.generation(),
             population: self.population(),
             bounds,

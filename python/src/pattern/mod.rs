@@ -11,15 +11,15 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use torlife::{CellSet, Destination, Format, Limits, Reader, Rect, Topology, Writer};
+use torlife::{CellSet, Destination, Format, Limits, Reader, Rect, Writer};
 
 use crate::arguments::{self, RuleArgument, Torus};
 use crate::arrays::{self, InputArray};
 use crate::errors::{Result, warn};
 use crate::jobs;
+use crate::overrides;
 use crate::reading::Reading;
 use crate::style::{for_notebook, style};
-use crate::world::{World, find_rule};
 
 /// A set of cells with their rule, grid and generation. A pattern is immutable: methods such as
 /// `advance` and `shift` return a new one.
@@ -96,15 +96,11 @@ impl Pattern {
     ) -> Result<Self> {
         let reading = Reading::new(rule, torus, format, invert, cell_size, keep_states, rule_dir)?;
         if let Some(source) = source.filter(|source| !source.is_instance_of::<Self>()) {
-            return reading.read_source(source);
+            return reading.read_source(source).map(Self);
         }
-        let Reading { reader, rule, mut world } = reading;
-        world.keeps_states = keep_states;
-        world.rule = rule.map(|rule| find_rule(py, &rule, reader)).transpose()?;
         let other = source.and_then(|source| Some(source.cast::<Self>().ok()?.get().0.clone()));
-        world
-            .applied_to(py, other.unwrap_or_else(|| torlife::Pattern::new(CellSet::new())))
-            .map(Self)
+        let pattern = other.unwrap_or_else(|| torlife::Pattern::new(CellSet::new()));
+        overrides::apply(py, reading.overrides, pattern, reading.reader).map(Self)
     }
 
     /// Makes a pattern from a two-dimensional array, in which `grid[y, x]` is a cell's state.
@@ -118,13 +114,11 @@ impl Pattern {
         rule: Option<RuleArgument>,
         torus: Option<Torus>,
     ) -> Result<Self> {
-        let (py, grid, mut world) =
-            (grid.py(), InputArray::new(grid)?, World::new(grid.py(), rule, torus)?);
+        let (py, grid) = (grid.py(), InputArray::new(grid)?);
         let (width, height) = grid.size();
-        if world.fit_torus {
-            world.grid = Some(Topology::torus(width, height)?);
-        }
-        let blank = world.pattern_of(py, CellSet::new())?;
+        let overrides = overrides::parse(rule, torus)?.for_size((width, height))?;
+        let blank =
+            overrides::apply(py, overrides, torlife::Pattern::new(CellSet::new()), Reader::new())?;
         if width == 0 || height == 0 {
             return Ok(Self(blank));
         }
@@ -141,7 +135,12 @@ impl Pattern {
         rule: Option<RuleArgument>,
         torus: Option<Torus>,
     ) -> Result<Self> {
-        World::new(cells.py(), rule, torus)?.pattern_of(cells.py(), arrays::cells(cells)?).map(Self)
+        // A pattern is an iterable of pairs, though numpy would see it as a board.
+        let pairs =
+            if cells.is_instance_of::<Self>() { &cells.try_iter()?.into_any() } else { cells };
+        let pattern = torlife::Pattern::new(arrays::cells(pairs)?);
+        overrides::apply(cells.py(), overrides::parse(rule, torus)?, pattern, Reader::new())
+            .map(Self)
     }
 
     /// Makes a pattern from the two texts that `__reduce__` gives. Stored pickles name this.

@@ -5,7 +5,8 @@
 //! `153` is the cells of one phase in the extended Wechsler format. An *oversized* object is too
 //! large for its cells to be encoded, and its code has only the prefix, as in `ov_p177`.
 
-use crate::format::apgcode::{Layering, wechsler};
+use crate::format::Layering;
+use crate::format::apgcode::wechsler;
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::rule::{Rule, Symmetry};

@@ -22,14 +22,14 @@ pub struct InputOptions {
 
 impl InputOptions {
     /// Lists the files that the arguments name, with those in folders and archives.
-    pub fn list(&self, world: &WorldOptions, limits: &Limits) -> Result<Batch> {
+    pub fn list(&self, world: &WorldOptions, limits: &Limits) -> Result<InputList> {
         // A contradiction between the options is reported once here, and not for each input.
         world.grid()?;
         let files = Input::list(&self.inputs, None, limits);
         if files.is_empty() && !world.has_soup() {
             return Err(Error::new(ErrorKind::Input, "there are no files to read"));
         }
-        Ok(Batch::new(files, self.each, world, limits))
+        Ok(InputList::new(files, self.each, world, limits))
     }
 }
 
@@ -45,7 +45,7 @@ pub enum Splitting {
 }
 
 /// The patterns that a subcommand is to work on.
-pub struct Batch {
+pub struct InputList {
     /// The files, of which there are none if the pattern is a soup.
     pub files: Vec<Input>,
     pub splitting: Splitting,
@@ -54,9 +54,9 @@ pub struct Batch {
 }
 
 /// A pattern to work on, after the index of its file.
-type Job = (usize, Input);
+type NumberedInput = (usize, Input);
 
-impl Batch {
+impl InputList {
     /// The patterns of `files`. `each` is the value of `--each`.
     pub fn new(files: Vec<Input>, each: bool, world: &WorldOptions, limits: &Limits) -> Self {
         let splitting = if each { Splitting::Each } else { Splitting::Plain };
@@ -103,7 +103,7 @@ impl Batch {
         work: impl Fn(usize, &Input, &Limits) -> Result<T> + Sync,
         mut report: impl FnMut(T) -> Result<()>,
     ) -> Result<u64> {
-        let work = |(file, input): &Job, limits: &Limits| work(*file, input, limits);
+        let work = |(file, input): &NumberedInput, limits: &Limits| work(*file, input, limits);
         let files = self.files.iter().cloned().enumerate();
         // Most files have one pattern, so a file is cut up only once it has been found to have more.
         // A pipe cannot be read twice, so it is cut up at once.
@@ -112,13 +112,13 @@ impl Batch {
         let needs_cutting = |error: &Error| {
             self.splitting == Splitting::Plain && error.remedy() == Some(&Remedy::NameOne)
         };
-        let mut jobs: Box<dyn Iterator<Item = Job>> = match is_cut_first {
+        let mut jobs: Box<dyn Iterator<Item = NumberedInput>> = match is_cut_first {
             true => Box::new(files.flat_map(|file| self.cut(file))),
             false => Box::new(files),
         };
         let known_length = jobs.size_hint().1;
         let first = Vec::from_iter(jobs.by_ref().take(2));
-        let (jobs, known_length): (Box<dyn Iterator<Item = Job>>, _) = match &first[..] {
+        let (jobs, known_length): (Box<dyn Iterator<Item = NumberedInput>>, _) = match &first[..] {
             [only] => {
                 let spinner = console.spinner("working");
                 let outcome = work(only, &self.limits);
@@ -160,7 +160,7 @@ impl Batch {
     }
 
     /// A job for each pattern of a file.
-    fn cut(&self, (index, file): Job) -> Box<dyn Iterator<Item = Job>> {
+    fn cut(&self, (index, file): NumberedInput) -> Box<dyn Iterator<Item = NumberedInput>> {
         match self.splitting {
             Splitting::Each => Box::new(file.each(&self.reader).map(move |input| (index, input))),
             _ => Box::new(file.patterns(&self.reader).map(move |input| (index, input))),

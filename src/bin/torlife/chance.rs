@@ -4,6 +4,7 @@
 use clap::Args;
 use torlife::{Chance, Density, Engine, Pattern, Warning};
 
+use crate::idle::Need;
 use crate::world::{Source, WorldOptions};
 use crate::{Context, random_seed, values};
 
@@ -37,7 +38,7 @@ impl ChanceOptions {
         let seed = source.seed.or(world.seed);
         let (chance, warning) = pattern.chance_for_run((self.alpha, self.noise), seed, random_seed);
         if chance.is_random() || self.alpha.or(self.noise).is_some() {
-            context.record_use(true, "seed", "");
+            context.record_use(Need::RandomChoice, || true);
         }
         if chance.is_random() {
             source.seed = Some(chance.seed());
@@ -65,5 +66,5 @@ impl ChanceOptions {
 /// Warns that HashLife, which can only leap, is not used for a run that `is_random`.
 pub fn warn_if_engine_is_overruled(engine: Engine, is_random: bool, context: &Context) {
     let is_overruled = is_random && engine == Engine::HashLife;
-    context.warn_unless(!is_overruled, &["engine"], "as hashlife with --alpha or --noise");
+    context.warn_unless(Need::UsableEngine, !is_overruled);
 }

@@ -11,8 +11,9 @@ use torlife::{
     Writer,
 };
 
-use crate::batch::Batch;
+use crate::batch::InputList;
 use crate::chance::ChanceOptions;
+use crate::idle::Need;
 use crate::options::{EACH_HELP, INPUT_HELP, LimitOptions, StyleOptions, WorkOption};
 use crate::world::{Source, WorldOptions};
 use crate::{Context, usage, values};
@@ -132,9 +133,9 @@ impl Arguments {
     fn warn_of_idle_options(&self, format: Format, context: &Context) {
         self.world.warn_of_idle_options(!self.inputs.is_empty(), context);
         self.style.warn_of_idle_options(format.is_drawn(), context);
-        context.warn_unless(self.out_dir.is_some(), &["gzip"], "without --out-dir");
+        context.warn_unless(Need::OutputFolder, self.out_dir.is_some());
         let analyzes = format == Format::Apgcode || format.is_drawn();
-        context.warn_unless(analyzes, &["max-work"], "when nothing is analyzed");
+        context.warn_unless(Need::Analysis, analyzes);
     }
 
     /// Loads one input, or the soup if `input` is `None`, to be written as `format`, and edits its
@@ -226,7 +227,7 @@ fn convert_into_one(
         }
         Ok((None, convert(arguments, Some(input), destination.clone(), format, limits, context)?))
     };
-    let batch = Batch::new(files, arguments.each, &arguments.world, limits);
+    let batch = InputList::new(files, arguments.each, &arguments.world, limits);
     batch.for_each(context.console, load_or_save, |(pattern, mut source)| {
         if let Some(pattern) = pattern {
             let opened = collection.take().map_or_else(open, Ok)?;
@@ -265,7 +266,7 @@ fn convert_many(
         source.warnings.extend(renamed.clone());
         Ok(source)
     };
-    let batch = Batch::new(files, arguments.each, &arguments.world, limits);
+    let batch = InputList::new(files, arguments.each, &arguments.world, limits);
     let count = batch.for_each(context.console, work, |source| {
         print_seed_and_warnings(&source, context);
         Ok(())

@@ -4,15 +4,15 @@
 use std::ops::Range;
 
 use torlife::survey::Ensemble;
-use torlife::{Chance, Result, Rule, Schedule, Topology};
+use torlife::{Chance, Overrides, Result, Rule, Schedule, Topology};
 
+use crate::Context;
 use crate::chance::warn_if_engine_is_overruled;
+use crate::idle::Need;
 use crate::options::EngineOptions;
 use crate::rule_dirs::RuleDirs;
 use crate::survey::FolderOptions;
-use crate::values::{self, RuleOption, Series};
-use crate::world::agreed_grid;
-use crate::{Context, usage};
+use crate::values::{self, Series};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// The rule, such as B36/S23, or with a grid suffix B3/S23:K64*,48. It may be repeated, or be
     /// MIN..MAX for every Life-like rule between two, such as B3/S23..B38/S238 [default: B3/S23]
     #[arg(long, value_parser = values::rule_or_range)]
-    rule: Vec<RuleOption>,
+    rule: Vec<Overrides>,
 
     /// Update asynchronously: the probabilities that a cell follows the rule in a generation, and
     /// does not just keep its state, such as 0.5,1 or 0.8:1:0.05. Most such soups never become
@@ -77,18 +77,7 @@ pub struct Arguments {
 impl Arguments {
     /// Builds the library's [`Ensemble`] from the options.
     fn ensemble<'a>(&self, context: &Context) -> Result<Ensemble<'a>> {
-        let rule = self.rule.iter().find(|rule| rule.grid.is_some());
-        if self.rule.iter().any(|other| {
-            other.grid.is_some() && other.grid != rule.and_then(|rule| rule.grid.clone())
-        }) {
-            return Err(usage("the rules have different grid suffixes"));
-        }
-        // The final `None` picks up the rule's grid suffix when there is no `--torus`.
-        let options = self.torus.iter().cloned().map(Some).chain([None]);
-        let grids = options.map(|torus| agreed_grid(torus, rule)).collect::<Result<Vec<_>>>()?;
-        if grids.iter().all(Option::is_none) {
-            return Err(usage("give --torus, or a --rule with a grid suffix"));
-        }
+        let grids = Overrides::common_grids(&self.rule, &self.torus, "--torus")?;
         let limits = self.engine_options.limits(context);
         let range = |text: Option<&str>| match text.and_then(Rule::parse_range) {
             Some(range) => Ok(range),
@@ -100,24 +89,23 @@ impl Arguments {
             .chain(self.rule.is_empty().then_some(None))
             .map(range)
             .collect::<Result<Vec<_>>>()?;
-        context.record_use(false, "rule-dir", "unless the rule is a table");
+        context.record_use(Need::RuleTable, || false);
         context.warn_of_unused_options();
         let all = |lists: &[Series]| Vec::from_iter(lists.iter().flat_map(|list| list.0.clone()));
         let (alphas, noises) = (all(&self.alpha), all(&self.noise));
         let is_random = alphas.iter().any(|&alpha| Chance::default().alpha(alpha).is_random())
             || noises.iter().any(|&noise| Chance::default().noise(noise).is_random());
         warn_if_engine_is_overruled(self.engine_options.engine(), is_random, context);
-        let ensemble =
-            Ensemble::new(grids.into_iter().flatten(), all(&self.density), self.seeds.clone())
-                .rules(rules)
-                .alpha(alphas)
-                .noise(noises)
-                .cap(self.generations)
-                .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
-                .census(self.census)
-                .force(self.folder.force)
-                .engine(self.engine_options.engine())
-                .limits(limits);
+        let ensemble = Ensemble::new(grids, all(&self.density), self.seeds.clone())
+            .rules(rules)
+            .alpha(alphas)
+            .noise(noises)
+            .cap(self.generations)
+            .samples(self.every.map_or(Schedule::LogSamples(self.log_samples), Schedule::Every))
+            .census(self.census)
+            .force(self.folder.force)
+            .engine(self.engine_options.engine())
+            .limits(limits);
         Ok(match self.size {
             Some((width, height)) => ensemble.size(width, height),
             None => ensemble,

@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use torlife::compare::Needle;
 use torlife::{Destination, Input, Limits, OutputFiles, Pattern, Result};
 
-use crate::batch::{Batch, InputOptions, Splitting};
+use crate::batch::{InputList, InputOptions, Splitting};
+use crate::idle::Need;
 use crate::options::LimitOptions;
 use crate::reporter::Reporter;
 use crate::saving::SaveOptions;
@@ -61,7 +62,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     }
     saving
         .warn_of_idle_options(saving.output.as_ref().map(|_| saving.check()).transpose()?, context);
-    context.warn_unless(!batch.files.is_empty(), &["each"], "on a soup");
+    context.warn_unless(Need::InputToSearch, !batch.files.is_empty());
     // The needle is always read, even if it is looked for in a soup.
     world.warn_of_idle_options(true, context);
     let mut outputs = if saving.output.is_some() { saving.files()? } else { OutputFiles::new() };
@@ -110,7 +111,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
 impl Arguments {
     /// Checks that `-o` suits the other arguments. Returns true if the edited pattern
     /// goes to standard output, in which case the matches are not listed.
-    fn check_output(&self, batch: &Batch) -> Result<bool> {
+    fn check_output(&self, batch: &InputList) -> Result<bool> {
         let Some(output) = &self.saving.output else { return Ok(false) };
         if batch.files.len() > 1 || batch.splitting == Splitting::Each {
             return Err(usage("-o takes just one INPUT, without --each"));

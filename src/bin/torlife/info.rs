@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use torlife::{Description, Destination, ErrorKind, Limits, Pattern, Result};
 
 use crate::batch::InputOptions;
+use crate::idle::Need;
 use crate::options::LimitOptions;
 use crate::reporter::{Reporter, writing_table};
 use crate::world::{Source, WorldOptions};
@@ -46,7 +47,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     let limits = arguments.limits.limits(context).share(if *duplicates { 2 } else { 1 });
     let batch = arguments.inputs.list(world, &limits)?;
     world.warn_of_idle_options(!batch.files.is_empty(), context);
-    context.warn_unless(*duplicates, &["ignore"], "without --duplicates");
+    context.warn_unless(Need::Duplicates, *duplicates);
     let mut reporter =
         Reporter::new(arguments.json, arguments.csv.as_ref(), &batch.files, context)?;
     let describe = |pattern: Pattern, source: &mut Source, limits: &Limits| {

@@ -5,6 +5,7 @@ use clap::Args;
 use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Engine, Limits, Pattern};
 
+use crate::idle::Need;
 use crate::{Context, values};
 
 /// The help for an argument that names one pattern.
@@ -157,41 +158,24 @@ pub struct StyleOptions {
 impl StyleOptions {
     /// Warns about the options that cannot show, which is all of them unless a picture is drawn.
     pub fn warn_of_idle_options(&self, draws_picture: bool, context: &Context) {
-        let all = [
-            "view",
-            "scale",
-            "pixels",
-            "margin",
-            "theme",
-            "colors",
-            "hexagons",
-            "grid-lines",
-            "caption",
-            "trail",
-        ];
-        context.warn_unless(draws_picture, &all, "when no picture of the cells is drawn");
+        context.warn_unless(Need::Picture, draws_picture);
+        context.warn_unless(Need::View, draws_picture);
         let is_fixed = matches!(self.view, View::Rect(_));
-        context.warn_unless(!is_fixed, &["margin"], "with --view X,Y,W,H");
+        context.warn_unless(Need::FittedView, !is_fixed);
         let has_room = self.scale.is_none_or(|scale| scale >= 3);
-        context.warn_unless(has_room, &["grid-lines"], "with a --scale below 3");
+        context.warn_unless(Need::LargeCells, has_room);
     }
 
     /// Records which options have an effect on a picture of `pattern`. A picture shows exactly the
     /// whole of a finite grid, unless another view is chosen or the view `follows` the pattern.
     pub fn record_use(&self, pattern: &Pattern, follows: bool, context: &Context) {
         let is_hexagonal = pattern.rule().is_ok_and(|rule| rule.is_hexagonal());
-        context.record_use(is_hexagonal, "hexagons", "unless the rule is hexagonal");
-        if context.awaits_use("theme") {
-            let under = |theme| self.style().theme(theme).colors_of(pattern);
-            context.record_use(
-                under(Theme::Light) != under(Theme::Dark),
-                "theme",
-                "with these --colors",
-            );
-        }
+        context.record_use(Need::HexagonalRule, || is_hexagonal);
+        let under = |theme| self.style().theme(theme).colors_of(pattern);
+        context.record_use(Need::ThemeColours, || under(Theme::Light) != under(Theme::Dark));
         let is_finite = pattern.topology().is_ok_and(|grid| grid.bounds().is_some());
         let shows_grid = is_finite && self.view == View::Auto && !follows;
-        context.record_use(!shows_grid, "margin", "when the view is a whole finite grid");
+        context.record_use(Need::PartOfGrid, || !shows_grid);
     }
 
     pub fn style(&self) -> Style {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use torlife::{Error, ErrorKind, Limits, Reader, Result, Rule};
 
+use crate::idle::Need;
 use crate::{Context, usage};
 
 #[derive(Args)]
@@ -44,13 +45,7 @@ impl RuleDirs {
             .find_rule(text.unwrap_or("B3/S23"))
             .map_err(as_usage)?;
         warnings.iter().for_each(|warning| context.console.warn(warning));
-        record_use(Some(&rule), context);
+        context.record_use(Need::RuleTable, || rule.table().is_some());
         Ok(rule)
     }
-}
-
-/// Records whether `--rule-dir` was of use for `rule`, which is `None` if it could not be found.
-pub fn record_use(rule: Option<&Rule>, context: &Context) {
-    let is_table = rule.is_none_or(|rule| rule.table().is_some());
-    context.record_use(is_table, "rule-dir", "unless the rule is a table");
 }

@@ -16,6 +16,7 @@ use torlife::{Destination, Format, Input, Result, Schedule};
 
 use crate::chance::ChanceOptions;
 use crate::console::Console;
+use crate::idle::Need;
 use crate::options::{AnalysisOptions, INPUT_HELP, StyleOptions};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
@@ -237,14 +238,14 @@ impl Arguments {
         let draws_picture = has_frames || format.is_some_and(Format::is_drawn);
         self.world.warn_of_idle_options(self.input.is_some(), context);
         if self.trajectory.is_some() && matches!(self.style.view, View::Rect(_)) {
-            context.record_use(true, "view", "");
+            context.record_use(Need::View, || true);
         }
         self.style.warn_of_idle_options(draws_picture, context);
 
         let has_final_picture = format.is_some_and(Format::is_drawn)
             && (self.output.is_some() || self.snapshots.is_none());
-        context.warn_unless(has_frames || has_final_picture, &["trail"], "on --snapshots");
-        context.warn_unless(self.gif.is_some(), &["fps"], "without --gif");
+        context.warn_unless(Need::TrailPicture, has_frames || has_final_picture);
+        context.warn_unless(Need::Gif, self.gif.is_some());
 
         let has_curve = self.csv.is_some() || self.plot.is_some();
         // The trail in a final picture is collected at the generations that frames would be.
@@ -252,19 +253,15 @@ impl Arguments {
             || self.snapshots.is_some()
             || self.trajectory.is_some()
             || has_final_picture && self.trail;
-        context.warn_unless(has_curve, &["log-samples"], "without --csv or --plot");
-        context.warn_unless(
-            samples_cells,
-            &["frame-every"],
-            "without --frames, --gif, --trajectory or --snapshots",
-        );
+        context.warn_unless(Need::Curve, has_curve);
+        context.warn_unless(Need::SampledCells, samples_cells);
         let uses_every =
             has_curve && self.log_samples.is_none() || samples_cells && self.frame_every.is_none();
-        context.warn_unless(uses_every, &["every"], "unless it samples an output, such as --csv");
+        context.warn_unless(Need::EvenSamples, uses_every);
 
         let analyzes =
             self.until_stable || self.seamless || draws_picture || format == Some(Format::Apgcode);
-        context.warn_unless(analyzes, &["max-work"], "when nothing is analyzed");
+        context.warn_unless(Need::Analysis, analyzes);
         Ok(())
     }
 

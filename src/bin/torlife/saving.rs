@@ -4,6 +4,7 @@
 use clap::Args;
 use torlife::{Destination, Format, Limits, OutputFiles, Pattern, Result, Writer};
 
+use crate::idle::Need;
 use crate::options::StyleOptions;
 use crate::{Context, values};
 
@@ -42,7 +43,7 @@ impl SaveOptions {
 
     /// Warns about the options that do nothing when `format` is written, or when nothing is.
     pub fn warn_of_idle_options(&self, format: Option<Format>, context: &Context) {
-        context.warn_unless(format.is_some(), &["to"], "without -o");
+        context.warn_unless(Need::Output, format.is_some());
         self.style.warn_of_idle_options(format.is_some_and(Format::is_drawn), context);
     }
 

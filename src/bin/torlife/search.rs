@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use torlife::survey::{Search, SearchProgress};
 use torlife::{Density, Input, Limits, Result, SoupSymmetry};
 
+use crate::idle::Need;
 use crate::options::LimitOptions;
 use crate::rule_dirs::RuleDirs;
 use crate::survey::FolderOptions;
@@ -93,7 +94,7 @@ impl Arguments {
         if let Some(root) = root.filter(|root| !root.is_empty()) {
             note_root(&root, "taken from the folder", context);
         }
-        context.warn_unless(search.is_none(), &["rule-dir"], "on a search that is resumed");
+        context.warn_unless(Need::NewSearch, search.is_none());
         Ok(search)
     }
 

@@ -7,7 +7,10 @@ use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, Ty
 use strum::VariantArray;
 use torlife::render::View;
 use torlife::run::Column;
-use torlife::{Cell, Density, Destination, Format, Rect, Rule, SoupSymmetry, Topology, Transform};
+use torlife::{
+    Cell, Density, Destination, Format, GridChoice, Overrides, Rect, Rule, SoupSymmetry, Topology,
+    Transform,
+};
 
 /// A parsed value, or a message for the user that says what was expected.
 pub type Parsed<T> = Result<T, String>;
@@ -60,18 +63,9 @@ pub fn pixels(text: &str) -> Parsed<(u32, u32)> {
     width.try_into().ok().zip(height.try_into().ok()).ok_or_else(|| "that is too large".into())
 }
 
-/// The value of `--torus`.
-#[derive(Clone, Debug)]
-pub enum TorusOption {
-    /// A torus of the input's own size: that of its matrix, picture or RLE header, or else of its
-    /// live cells.
-    Fit,
-    /// A torus of the size that the user gave.
-    Sized(Topology),
-}
-
-pub fn torus_or_fit(text: &str) -> Parsed<TorusOption> {
-    if text == "fit" { Ok(TorusOption::Fit) } else { torus(text).map(TorusOption::Sized) }
+/// Parses the value of `--torus`: a [`size`], or `fit` for the input's own.
+pub fn torus_or_fit(text: &str) -> Parsed<GridChoice> {
+    if text == "fit" { Ok(GridChoice::Fit) } else { torus(text).map(GridChoice::Given) }
 }
 
 /// Parses a [`size`] as a torus of that size.
@@ -210,38 +204,19 @@ pub fn flip(text: &str) -> Parsed<Transform> {
     }
 }
 
-/// The value of `--rule`: a rule, a grid suffix such as `:T64,48`, or both. A part that was not
-/// given is `None`.
-#[derive(Clone, Debug, Default)]
-pub struct RuleOption {
-    /// The rule as it was typed, since a table can be looked for only once the input is known.
-    pub rule: Option<String>,
-    pub grid: Option<Topology>,
-}
-
-/// Parses `RULE`, `:GRID` or `RULE:GRID`. A rule with a colon and nothing after it asks for the
-/// plane.
-pub fn rule(text: &str) -> torlife::Result<RuleOption> {
-    // The path of a rule file may have a colon too, after the letter of a Windows drive.
-    Ok(match text.rsplit_once(':').filter(|(_, grid)| !grid.contains(['.', '/', '\\'])) {
-        None => RuleOption { rule: Some(rule_name(text)?), grid: None },
-        Some(("", grid)) => RuleOption { rule: None, grid: Some(grid.parse()?) },
-        Some((rule, "")) => {
-            RuleOption { rule: Some(rule_name(rule)?), grid: Some(Topology::plane()) }
-        }
-        Some((rule, grid)) => {
-            RuleOption { rule: Some(rule_name(rule)?), grid: Some(grid.parse()?) }
-        }
-    })
+/// Parses the value of `--rule`: a rule, a grid suffix such as `:T64,48`, or both.
+pub fn rule(text: &str) -> torlife::Result<Overrides> {
+    let overrides = Overrides::of_rule_line(text)?;
+    let name = overrides.rule.as_deref().or(text.is_empty().then_some(text));
+    name.map(rule_name).transpose()?;
+    Ok(overrides)
 }
 
 /// Parses a [`rule`] in which the rule may also be a range, `MIN..MAX`.
-pub fn rule_or_range(text: &str) -> torlife::Result<RuleOption> {
-    let (range, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-    match Rule::parse_range(range) {
-        Some(_) => Ok(RuleOption { rule: Some(range.into()), ..rule(&format!("Life{suffix}"))? }),
-        None => rule(text),
-    }
+pub fn rule_or_range(text: &str) -> torlife::Result<Overrides> {
+    let overrides = Overrides::of_rule_line(text)?;
+    let is_range = overrides.rule.as_deref().and_then(Rule::parse_range).is_some();
+    if is_range { Ok(overrides) } else { rule(text) }
 }
 
 /// Checks a rule as far as that can be done without looking for its file.

@@ -8,13 +8,14 @@ use std::path::Path;
 
 use clap::Args;
 use torlife::{
-    Density, Error, Format, Input, Limits, Oversize, Pattern, Reader, Result, Soup, SoupSymmetry,
-    Topology, Warning,
+    Density, Error, Format, GridChoice, Input, Limits, Overrides, Oversize, Pattern, Reader,
+    Result, Soup, SoupSymmetry, Topology, Warning,
 };
 
 use crate::arrangement::Arrangement;
-use crate::rule_dirs::{self, RuleDirs};
-use crate::values::{self, RuleOption, TorusOption};
+use crate::idle::Need;
+use crate::rule_dirs::RuleDirs;
+use crate::values;
 use crate::{Context, random_seed, usage};
 
 #[derive(Args)]
@@ -23,7 +24,7 @@ pub struct WorldOptions {
     /// Use a torus of this size, with sides from 1 to 2^62, or 'fit' for the input's own size. For
     /// walls in place of wrapping, use --rule :PW,H [default: the file's grid, else the plane]
     #[arg(long, value_name = "W[xH]", value_parser = values::torus_or_fit)]
-    torus: Option<TorusOption>,
+    torus: Option<GridChoice>,
 
     /// Use the infinite plane, even if the file names another grid
     #[arg(long, conflicts_with = "torus")]
@@ -33,7 +34,7 @@ pub struct WorldOptions {
     /// FILE.rule. A suffix, as in B3/S23:K64*,48, sets the grid too [default: the file's rule, else
     /// B3/S23]
     #[arg(long, value_parser = values::rule)]
-    rule: Option<RuleOption>,
+    rule: Option<Overrides>,
 
     #[command(flatten)]
     rule_dirs: RuleDirs,
@@ -118,54 +119,35 @@ impl Source {
     }
 }
 
-/// Returns the grid named by `option` (from `--torus` or `--plane`) or by the suffix of `--rule`,
-/// or `None` if neither names one. Fails if they name different grids.
-pub fn agreed_grid(
-    option: Option<Topology>,
-    rule: Option<&RuleOption>,
-) -> Result<Option<Topology>> {
-    match (option, rule.and_then(|rule| rule.grid.clone())) {
-        (Some(option), Some(suffix)) if option != suffix => {
-            let flag = if option == Topology::plane() { "--plane" } else { "--torus" };
-            Err(usage(format!("the rule's grid :{suffix} contradicts {flag}")))
-        }
-        (option, suffix) => Ok(option.or(suffix)),
-    }
-}
-
 /// Records which of the options for reading apply to `input`, which was read as `format`.
 fn record_use_of_reading_options(input: &Input, format: Format, context: &Context) {
     use Format::*;
     let is_picture = matches!(format, Png | Gif | Bmp | Pnm);
     let is_grid = is_picture || matches!(format, Matrix | Npy | Plaintext);
-    context.record_use(is_picture, "cell-size", "unless a picture is read");
-    context.record_use(is_grid, "invert", "unless a picture, an array or a grid of text is read");
+    context.record_use(Need::InputPicture, || is_picture);
+    context.record_use(Need::InputGrid, || is_grid);
     let is_builtin = |name: &str| Pattern::builtin(name).is_some() && !Path::new(name).is_file();
-    if context.awaits_use("from") {
-        let is_read = !input.source().to_str().is_some_and(is_builtin);
-        context.record_use(is_read, "from", "on a built-in pattern");
-    }
+    context.record_use(Need::InputFile, || !input.source().to_str().is_some_and(is_builtin));
 }
 
 impl WorldOptions {
-    /// Returns the grid that the options name, or `None` if the grid depends on the input. Fails if
-    /// the options contradict each other.
-    pub fn grid(&self) -> Result<Option<Topology>> {
-        let option = match (&self.torus, self.soup) {
-            (Some(TorusOption::Sized(torus)), _) => Some(torus.clone()),
-            (Some(TorusOption::Fit), Some(_)) => {
-                let (width, height) = self.size.unwrap_or(Soup::size_on(&Topology::plane()));
-                Some(Topology::torus(width, height)?)
-            }
-            (Some(TorusOption::Fit), None) => {
-                let suffix = self.rule.as_ref().and_then(|rule| rule.grid.as_ref());
-                let clash =
-                    |grid| Err(usage(format!("the rule's grid :{grid} contradicts --torus")));
-                return suffix.map_or(Ok(None), clash);
-            }
-            (None, _) => self.plane.then(Topology::plane),
+    /// Returns the rule and the grid that the options ask for. Fails if they contradict each other.
+    fn overrides(&self) -> Result<Overrides> {
+        let (grid, name) = match self.plane {
+            true => (GridChoice::Given(Topology::plane()), "--plane"),
+            false => (self.torus.clone().unwrap_or_default(), "--torus"),
         };
-        agreed_grid(option, self.rule.as_ref())
+        let mut option = Overrides { grid, ..Overrides::default() };
+        if self.soup.is_some() {
+            option = option.for_size(self.size.unwrap_or(Soup::size_on(&Topology::plane())))?;
+        }
+        let rule = self.rule.clone().unwrap_or_default();
+        Overrides { oversize: self.oversize, ..rule }.with_grid(option.grid, name)
+    }
+
+    /// Returns the grid that the options name, or `None` if the grid depends on the input.
+    pub fn grid(&self) -> Result<Option<Topology>> {
+        Ok(self.overrides()?.given_grid())
     }
 
     /// Whether `--soup` or `--hashsoup` was given, to stand in for an INPUT.
@@ -176,19 +158,11 @@ impl WorldOptions {
     /// Warns about the options for a kind of start that is not used. `has_input` is whether any
     /// INPUT is read, as opposed to just a soup.
     pub fn warn_of_idle_options(&self, has_input: bool, context: &Context) {
-        context.warn_unless(self.soup.is_some(), &["size"], "without --soup");
-        context.record_use(self.soup.is_some(), "seed", "without --soup, --alpha or --noise");
-        context.warn_unless(
-            self.rule().is_some(),
-            &["keep-states"],
-            "without --rule, since a file keeps its states",
-        );
-        context.warn_unless(self.hashsoup.is_some(), &["symmetry"], "without --hashsoup");
-        context.warn_unless(
-            has_input,
-            &["from", "invert", "cell-size", "keep-states", "each"],
-            "on a soup",
-        );
+        context.warn_unless(Need::Soup, self.soup.is_some());
+        context.record_use(Need::RandomChoice, || self.soup.is_some());
+        context.warn_unless(Need::OtherRule, self.rule().is_some());
+        context.warn_unless(Need::Hashsoup, self.hashsoup.is_some());
+        context.warn_unless(Need::Input, has_input);
     }
 
     /// Reads `input`, or makes the soup if there is none, and applies every option.
@@ -246,16 +220,13 @@ impl WorldOptions {
         let reader = self.reader(limits).before_writing(context.outputs.clone());
         let reader =
             reader.refuse_several(!context.takes_first_pattern).defer_tables(context.defers_tables);
-        let read = || match self.rule() {
-            Some(rule) => input.identify_under(rule, &reader),
-            None => input.identify(&reader),
-        };
+        let read = || self.overrides()?.read(input, &reader);
         let (format, pattern, warnings) =
             if input.may_block() { context.signals.while_waiting(read)? } else { read()? };
         record_use_of_reading_options(input, format, context);
-        if context.awaits_use("rule-dir") {
-            rule_dirs::record_use(pattern.rule().ok().as_ref(), context);
-        }
+        context.record_use(Need::RuleTable, || {
+            !pattern.rule().is_ok_and(|rule| rule.table().is_none())
+        });
         let name = input.source().to_string_lossy().into_owned();
         Ok((pattern, Source { name, label: input.label(), format, seed: None, warnings }))
     }
@@ -279,17 +250,13 @@ impl WorldOptions {
 
     /// Puts `pattern` on the grid that the options name. If they name none, it keeps its own.
     pub fn put_on_grid(&self, pattern: Pattern) -> Result<Pattern> {
-        match (self.grid()?, &self.torus) {
-            (Some(grid), _) => pattern.with_topology(grid),
-            (None, Some(TorusOption::Fit)) => pattern.on_own_torus(),
-            (None, _) => Ok(pattern),
-        }
+        self.overrides()?.put_on_grid(pattern)
     }
 
     /// Applies `--crop`, `--rotate`, `--flip` and `--at`, and then `--oversize`.
     pub fn arrange(&self, pattern: Pattern, limits: &Limits, context: &Context) -> Result<Pattern> {
         let has_edges = pattern.topology().is_ok_and(|grid| grid != Topology::plane());
-        context.record_use(has_edges, "oversize", "on the plane");
+        context.record_use(Need::Edges, || has_edges);
         if let Some(warning) = self.arrangement.warning(&pattern) {
             context.console.warn(&warning);
         }

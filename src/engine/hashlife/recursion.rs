@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 
 use super::base::{self, LeafKernel, Populations};
 use super::store::{Full, LeapCache, StoreView};
-use super::team::{Halt, Pending, Task, Team};
+use super::team::{Halt, Pending, SharedLeap, Team};
 use crate::model::quadtree::{Node, Quadrants, four_at};
 
 /// The most nodes that are worked on together.
@@ -142,7 +142,7 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
     fn share(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
         let (own, others) = nodes.split_at(nodes.len() / 2);
         let (_pending, is_over) = Pending::new();
-        self.team.offer(Task { nodes: others.to_vec(), level, generations, _pending });
+        self.team.offer(SharedLeap { nodes: others.to_vec(), level, generations, _pending });
         self.learn(own, level, generations).unwrap_or_else(|halt| self.team.halt(halt));
         self.help_until(level, || is_over.load(Ordering::Acquire));
         self.team.check_halt()

@@ -1,7 +1,7 @@
 //! What the threads of a leap have in common: the reasons to stop, and the work that is on offer.
 //!
 //! A worker that has a batch of nodes to do, and sees that another is idle, offers half of it as a
-//! [`Task`]. Nothing comes back but the news that it is done, since the answers are in the memo.
+//! [`SharedLeap`]. Nothing comes back but the news that it is done, since the answers are in the memo.
 //!
 //! Neighbouring nodes overlap, so two workers often need the same future. The first *claims* it,
 //! and the other takes on tasks until it is known. Those must be of no higher level than what it
@@ -52,7 +52,7 @@ impl Default for LeapLimits {
 }
 
 /// Nodes whose futures are wanted.
-pub(super) struct Task {
+pub(super) struct SharedLeap {
     pub nodes: Vec<Node>,
     pub level: u32,
     pub generations: u64,
@@ -93,7 +93,7 @@ pub(super) struct Team<'a> {
     idle: Apart<AtomicIsize>,
     /// The number of `tasks`, which can be read without the lock.
     offered: Apart<AtomicIsize>,
-    tasks: Mutex<Vec<Task>>,
+    tasks: Mutex<Vec<SharedLeap>>,
 }
 
 /// A value in a cache line of its own, so that writing it does not slow threads that read another.
@@ -173,12 +173,12 @@ impl<'a> Team<'a> {
                 .is_ok()
     }
 
-    pub fn offer(&self, task: Task) {
+    pub fn offer(&self, task: SharedLeap) {
         self.tasks.lock().unwrap_or_else(PoisonError::into_inner).push(task);
         self.offered.0.fetch_add(1, Release);
     }
 
-    fn take_task(&self, level: u32) -> Option<Task> {
+    fn take_task(&self, level: u32) -> Option<SharedLeap> {
         let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
         let at = tasks.iter().position(|task| task.level <= level)?;
         self.offered.0.fetch_sub(1, Relaxed);
@@ -186,7 +186,7 @@ impl<'a> Team<'a> {
     }
 
     /// Waits for a task of at most `level`, or until `is_over`.
-    pub fn next_task(&self, level: u32, is_over: impl Fn() -> bool) -> Option<Task> {
+    pub fn next_task(&self, level: u32, is_over: impl Fn() -> bool) -> Option<SharedLeap> {
         self.idle.0.fetch_add(1, Relaxed);
         for turn in (0..=u8::MAX).cycle().take_while(|_| !is_over()) {
             if self.offered.0.load(Acquire) > 0

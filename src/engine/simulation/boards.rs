@@ -96,7 +96,8 @@ impl<'a> Boards<'a> {
         }
         let blank =
             Pattern::default().with_rule(self.rule.clone()).with_generation(self.generation);
-        let batch = Batch { blank: blank.with_topology(self.grid.clone())?, window, generations };
+        let batch =
+            BoardSettings { blank: blank.with_topology(self.grid.clone())?, window, generations };
         let (simulator, _) = self.simulations.simulator(&batch.blank)?;
 
         // Loading and storing a board take as long as about eight generations.
@@ -120,7 +121,7 @@ impl<'a> Boards<'a> {
     /// `first` in the batch.
     fn advance_some(
         &self,
-        batch: &Batch<'_>,
+        batch: &BoardSettings<'_>,
         first: usize,
         (states, later): (&[u8], &mut [u8]),
         world: &World,
@@ -150,7 +151,7 @@ impl<'a> Boards<'a> {
     /// What becomes of the board with this `index` and these `states`, as an engine finds it.
     fn simulate(
         &self,
-        batch: &Batch<'_>,
+        batch: &BoardSettings<'_>,
         index: usize,
         states: &[u8],
         limits: &Limits,
@@ -170,7 +171,7 @@ impl<'a> Boards<'a> {
 }
 
 /// What all the boards of one call have in common.
-struct Batch<'a> {
+struct BoardSettings<'a> {
     /// An empty pattern with the rule, the grid and the generation.
     blank: Pattern,
     window: Rect,

@@ -1,6 +1,9 @@
 //! [`Input`]: working out what the name of an input refers to, and listing the inputs in folders
 //! and zip archives.
 
+mod collection;
+mod replacement;
+
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +11,8 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{self, Listings, Member};
-use super::collection::{Excerpt, numbered};
 use super::draft::Found;
-use super::rule_search::{Place, folder_of, is_rule_file};
+use super::rule_file::{Place, folder_of, is_rule_file};
 use super::{Format, Reader, apgcode};
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
@@ -20,6 +22,8 @@ use crate::support::limits::Limits;
 use crate::support::system;
 use crate::support::text::{excerpt, printable};
 use crate::support::warning::{Warning, WarningKind};
+use collection::Excerpt;
+pub(crate) use collection::numbered;
 
 /// The source of a pattern, as a user would name it on a command line.
 ///
@@ -39,15 +43,15 @@ use crate::support::warning::{Warning, WarningKind};
 #[derive(Clone, Debug)]
 pub struct Input {
     /// The name as the user gave it, or the path of a file found in a folder or an archive.
-    pub(super) source: OsString,
+    source: OsString,
     /// The input's path relative to the folder or archive that was listed, or else its file name. A
     /// batch names its output files after this.
     pub(crate) relative: PathBuf,
     /// The members that the input names, if a zip archive was listed for it. There is just one,
     /// unless reading the input is going to fail.
-    pub(super) members: Option<Vec<Member>>,
+    members: Option<Vec<Member>>,
     /// The pattern itself, if the input was cut out of a collection.
-    pub(super) part: Option<Arc<Excerpt>>,
+    part: Option<Arc<Excerpt>>,
 }
 
 impl PartialEq for Input {
@@ -217,7 +221,7 @@ impl Input {
     }
 
     /// Whether the input is a zip archive, or leads into one.
-    pub(super) fn is_in_archive(&self) -> bool {
+    fn is_in_archive(&self) -> bool {
         self.file().is_some_and(|file| archive::enclosing_archive(&file).is_some())
     }
 
@@ -240,7 +244,7 @@ impl Input {
     }
 
     /// Works out what the input's name refers to, and reads that.
-    pub(super) fn find_pattern(&self, reader: &Reader) -> Result<Found> {
+    fn find_pattern(&self, reader: &Reader) -> Result<Found> {
         let path = Path::new(&self.source);
         let text = self.source.to_string_lossy();
         if let Some(part) = &self.part {

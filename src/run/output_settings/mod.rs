@@ -7,7 +7,7 @@ mod open;
 
 use std::path::PathBuf;
 
-use super::framing::FrameSettings;
+use super::plan::FrameSettings;
 use super::recorders::Column;
 use crate::engine::simulation::Schedule;
 use crate::format::{Format, Input};

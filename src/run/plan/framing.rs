@@ -7,7 +7,7 @@
 
 use num_integer::gcd;
 
-use super::plan::{Plan, Progress, Stage};
+use super::{Plan, Progress, Stage};
 use crate::analysis::{ActionFinder, DEFAULT_CAP};
 use crate::engine::simulation::{Schedule, Simulation};
 use crate::model::geometry::Rect;
@@ -26,7 +26,7 @@ const PUFFER_DEPTH: i64 = 32;
 const MAX_GROWN_SIDE: u128 = 4096;
 
 /// The settings for PNG frames and a GIF that the plan needs to set up a camera.
-pub(super) struct FrameSettings {
+pub(in crate::run) struct FrameSettings {
     pub style: Style,
     /// The number of generations from one frame to the next.
     pub stride: u64,
@@ -36,7 +36,7 @@ pub(super) struct FrameSettings {
 
 impl Plan {
     /// Sets up the camera for the frames. With the automatic view, it follows a looping spaceship.
-    pub(super) fn camera_for(
+    pub(in crate::run) fn camera_for(
         &mut self,
         frame_settings: FrameSettings,
         progress: &mut Progress<'_>,

@@ -2,7 +2,10 @@
 //!
 //! Either can take an analysis or a trial simulation. Planning comes before any file is written.
 
-use super::framing::FrameSettings;
+mod framing;
+
+pub(super) use framing::FrameSettings;
+
 use super::outcome::Stop;
 use crate::analysis::{Analysis, Analyzer, GrowthKind, Kind, RanOut};
 use crate::engine::simulation::{Simulation, SimulationBuilder};

@@ -1,5 +1,6 @@
 //! The recorders: observers that write a run's output files, one type for each kind of file.
 
+mod column;
 mod curve;
 mod earlier_rows;
 mod folder;
@@ -12,7 +13,7 @@ mod trajectory;
 
 use std::ops::ControlFlow;
 
-pub use curve::Column;
+pub use column::Column;
 pub(super) use curve::CurveCsv;
 pub(super) use earlier_rows::EarlierRows;
 pub(super) use folder::NumberedFolder;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::curve::density;
+use super::column::density;
 use super::{CONTINUE, Column};
 use crate::engine::simulation::Schedule;
 use crate::render::{Plot, PlotFormat, ThinnedCurve};

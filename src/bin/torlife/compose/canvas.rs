@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use torlife::{Cell, CellSet, Error, ErrorKind, Limits, Pattern, Result, Topology, Warning};
 
-use super::piece::{Mode, Piece};
+use super::piece::{Mode, Piece, live_cells};
 use crate::world::WorldOptions;
 
 /// About how many copies of a credit are in memory by the time that the result is written.
@@ -140,14 +140,6 @@ impl Canvas {
             return Ok((pattern, cells));
         }
         Ok((pattern, cells))
-    }
-}
-
-/// The number of cells of `pattern` that another piece can overlap, which are all but its marks.
-pub fn live_cells(pattern: &Pattern, limits: &Limits) -> Result<u128> {
-    match pattern.rule() {
-        Ok(rule) if rule.has_marks() => pattern.alive(limits),
-        _ => Ok(pattern.population()),
     }
 }
 

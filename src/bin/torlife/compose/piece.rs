@@ -7,7 +7,6 @@ use std::path::Path;
 
 use torlife::{Cell, Input, Limits, Pattern, Result};
 
-use super::canvas::live_cells;
 use crate::arrangement::Arrangement;
 use crate::usage;
 use crate::values::{self, Parsed};
@@ -216,4 +215,12 @@ fn number_or_range<T: Copy + Into<i128>>(
 
 fn length(range: &RangeInclusive<i128>) -> u128 {
     range.end().abs_diff(*range.start()) + 1
+}
+
+/// The number of cells of `pattern` that another piece can overlap, which are all but its marks.
+pub fn live_cells(pattern: &Pattern, limits: &Limits) -> Result<u128> {
+    match pattern.rule() {
+        Ok(rule) if rule.has_marks() => pattern.alive(limits),
+        _ => Ok(pattern.population()),
+    }
 }

@@ -14,6 +14,7 @@ use torlife::render::{Colors, Style, Theme, View};
 use torlife::{Input, Limits, Pattern, Rect, Result, Simulation};
 
 use crate::chance::ChanceOptions;
+use crate::idle::Need;
 use crate::options::{COLORS_HELP, EngineOptions, INPUT_HELP};
 use crate::world::WorldOptions;
 use crate::{Context, usage, values};
@@ -107,7 +108,7 @@ impl Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     arguments.world.warn_of_idle_options(arguments.input.is_some(), context);
-    context.warn_unless(!screen::is_colour_off(), &["theme", "colors"], "while NO_COLOR is set");
+    context.warn_unless(Need::Colour, !screen::is_colour_off());
     if !io::stdout().is_terminal() {
         return Err(usage(
             "watch needs a terminal, and standard output is not one; 'torlife run --gif' draws to a file",

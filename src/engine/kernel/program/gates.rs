@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::Task;
+use super::Specification;
 use crate::HashMap;
 use crate::model::geometry::Step;
 use crate::model::rule::Target;
@@ -76,7 +76,7 @@ impl Gates {
     pub(super) const PER_STEP: usize = 10;
 
     /// The circuit for `task`, or `None` if it would need more than `most_gates`.
-    pub(super) fn new(task: &Task<'_>, most_gates: usize) -> Option<Self> {
+    pub(super) fn new(task: &Specification<'_>, most_gates: usize) -> Option<Self> {
         let states = 0..=task.highest;
         let in_plane = |plane: usize| {
             let members = states.clone().filter(|&state| task.planes_of(state) >> plane & 1 == 1);
@@ -179,7 +179,7 @@ impl StateSet {
 
 /// A circuit while it is being made.
 struct Builder<'a> {
-    task: &'a Task<'a>,
+    task: &'a Specification<'a>,
     most_gates: usize,
     /// The states that a cell can have, and those of them that are in each plane.
     all_states: StateSet,

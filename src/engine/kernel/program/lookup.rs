@@ -10,7 +10,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x32, u16x32};
 
-use super::Task;
+use super::Specification;
 use crate::HashMap;
 use crate::model::cells::{Alive, set_bits};
 use crate::model::geometry::{NEIGHBOURHOOD, Step};
@@ -66,13 +66,13 @@ impl<Entry> Stage<Entry> {
 type Around<'a> = [&'a [u16; RUN + 2]; 3];
 
 /// The binary digits that the states of `task` need.
-fn digits(task: &Task<'_>) -> usize {
+fn digits(task: &Specification<'_>) -> usize {
     task.highest.ilog2() as usize + 1
 }
 
 impl Lookup {
     /// The least that a look-up for `task` can cost, in gates.
-    pub(super) fn least_cost(task: &Task<'_>) -> usize {
+    pub(super) fn least_cost(task: &Specification<'_>) -> usize {
         GATES_PER_STAGE * task.diagram.order.len().div_ceil(INDEX_BITS / digits(task))
     }
 
@@ -81,7 +81,7 @@ impl Lookup {
         GATES_PER_STAGE * (self.early.len() + 1)
     }
 
-    pub(super) fn new(task: &Task<'_>) -> Self {
+    pub(super) fn new(task: &Specification<'_>) -> Self {
         let (digits, diagram) = (digits(task), task.diagram);
         let (mut early, mut nodes, mut first) = (Vec::new(), vec![diagram.root], 0);
         loop {

@@ -35,8 +35,12 @@ impl Programs {
         self.by_planes[planes - 1].get_or_init(|| {
             let highest = (1u16 << (planes - 1)).min(self.diagram.states - 1) as u8;
             match self.diagram.stays_within(highest) {
-                true => Program::new(&Task { diagram: &self.diagram, highest, alive: self.alive })
-                    .into(),
+                true => Program::new(&Specification {
+                    diagram: &self.diagram,
+                    highest,
+                    alive: self.alive,
+                })
+                .into(),
                 false => self.for_planes(planes + 1).clone(),
             }
         })
@@ -44,13 +48,13 @@ impl Programs {
 }
 
 /// What a program must compute: a diagram, on cells whose states go up to `highest`.
-struct Task<'a> {
+struct Specification<'a> {
     diagram: &'a Diagram,
     highest: u8,
     alive: Alive,
 }
 
-impl Task<'_> {
+impl Specification<'_> {
     fn planes(&self) -> usize {
         planes_for(self.highest)
     }
@@ -75,7 +79,7 @@ pub(in crate::engine) enum Method {
 }
 
 impl Program {
-    fn new(task: &Task<'_>) -> Self {
+    fn new(task: &Specification<'_>) -> Self {
         let gates = Gates::new(task, Lookup::least_cost(task));
         let method = gates.map_or_else(|| Method::Lookup(Lookup::new(task)), Method::Gates);
         Self { planes: task.planes(), alive: task.alive, method }
