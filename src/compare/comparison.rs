@@ -204,8 +204,9 @@ impl Difference {
         self.both.population()
     }
 
-    /// The cells that differ, as a pattern with the rule of A, or of B if only that has all their
-    /// states. It is on the grid of A and B if they have the same one, and otherwise on the plane.
+    /// Returns the cells that differ, as a pattern. Its rule is that of A, or that of B if A's rule
+    /// lacks some of the cells' states. It is on the grid of A and B if they have the same one, and
+    /// otherwise on the plane.
     pub fn cells(&self, limits: &Limits) -> Result<Pattern> {
         let either = self.a.cells.clone().combined(Operation::Union, &self.b.cells, limits)?;
         let cells = either.combined(Operation::Difference, &self.both, limits)?;
@@ -272,7 +273,7 @@ impl Difference {
         crate::support::text::json_line(&json)
     }
 
-    /// Whether no cell differs, and the cells stand against the same background.
+    /// Whether no cell differs, and both or neither of the patterns are in an odd phase.
     fn has_same_cells(&self) -> bool {
         self.differing_cells() == 0 && self.same_parity
     }

@@ -35,7 +35,7 @@ pub struct Needle {
     limits: Limits,
 }
 
-/// All that a needle can look like under one rule.
+/// Every shape that a needle can have under one rule, in all its phases and orientations.
 struct Shapes {
     /// The rule, with the plane as its grid.
     rule_line: RuleLine,
@@ -97,7 +97,8 @@ impl Needle {
         Ok(needle)
     }
 
-    /// `haystack` as the needle is compared with it, which is without marks unless both have some.
+    /// Returns `haystack` in the form in which it is searched. Its History or Super marks are
+    /// removed, unless both it and the needle have cells in states above 1.
     fn as_compared<'a>(&self, haystack: &'a Pattern) -> Result<Cow<'a, Pattern>> {
         let compares_states = self.pattern.cells.has_states() && haystack.cells.has_states();
         if compares_states || !haystack.has_rule_with_marks() {
@@ -106,8 +107,9 @@ impl Needle {
         haystack.clone().flatten(&self.limits).map(Cow::Owned)
     }
 
-    /// `pattern`, which is the needle or its replacement, as it runs in `haystack`. That is under
-    /// the haystack's rule if it names none, and without marks if the haystack has none.
+    /// Prepares `pattern`, which is the needle or its replacement, to run as it would in
+    /// `haystack`. If it names no rule, it gets the needle's rule, or else the haystack's. Its
+    /// marks are removed if the haystack's rule has none.
     fn as_run_in(&self, pattern: &Pattern, haystack: &Pattern) -> Result<Pattern> {
         let pattern = under_rule_of(pattern, &under_rule_of(&self.pattern, haystack));
         if pattern.has_rule_with_marks() && !haystack.has_rule_with_marks() {

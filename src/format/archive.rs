@@ -90,8 +90,9 @@ impl<R: Read + Seek + Clone> Member<R> {
         found.map_err(|error| error.in_file(self.archive_path.join(&self.path).display()))
     }
 
-    /// How likely a member that gave `error` is to be a pattern with a fault, from 0 to 3. Its name
-    /// counts for most, since an encrypted member shows nothing else.
+    /// Scores from 0 to 3 how likely this member is to be a malformed pattern, given the `error`
+    /// from reading it. The file extension counts for most, since it is the only evidence about an
+    /// encrypted member.
     fn likeness_to_pattern(&self, error: &Error) -> u8 {
         let extension = self.path.extension().unwrap_or_default();
         let is_own = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
@@ -136,7 +137,7 @@ pub(super) struct Listings(HashMap<PathBuf, Listing>);
 struct Listing {
     /// The members in order of their paths.
     members: Vec<Member>,
-    /// Each member's path as the system compares it, with its place in `members`, in order.
+    /// Each member's case-folded path with its index in `members`, sorted by path.
     folded_paths: Vec<(PathBuf, usize)>,
 }
 

@@ -22,7 +22,8 @@ const BUILTINS: &[(&str, &str)] = &files! {
     "brain-ship" "sawfish" "bosco" "jitterbug" "wire-clock"
 };
 
-/// For each object whose code does not spell out its cells, a classic that turns into it.
+/// The switch engines, whose apgcodes do not encode their cells, each with the name of a built-in
+/// pattern that evolves into it.
 const SWITCH_ENGINES: [(&str, &str); 2] = [
     ("block-laying-switch-engine", "infinite-growth"),
     ("glider-producing-switch-engine", "time-bomb"),

@@ -30,7 +30,7 @@ pub(super) struct TextStream<'a> {
     base: usize,
     /// The rest of the input, or `None` at its end.
     input: Option<Box<dyn Read + 'a>>,
-    /// The start of a line, which waits to be decoded together with its end.
+    /// Bytes that have been read but not decoded, because their line is not yet complete.
     bytes: Vec<u8>,
     pub limits: Limits,
 }
@@ -70,8 +70,8 @@ impl<'a> TextStream<'a> {
         Ok(())
     }
 
-    /// Reads on until the line at the offset `start` is whole. Its ending is whole too, though that
-    /// may have up to three characters.
+    /// Reads until the line at the offset `start` is complete, including its line ending, which may
+    /// have up to three characters.
     #[inline]
     pub fn finish_line(&mut self, mut start: usize) -> Result<()> {
         while self.input.is_some() {
@@ -115,7 +115,8 @@ impl<'a> TextStream<'a> {
         Ok(())
     }
 
-    /// Returns the text in `range`, and forgets all up to its end. A long text is not copied.
+    /// Returns the text in `range`. No text before the end of `range` may be used afterwards, since
+    /// it may have been freed. A long text is moved out instead of copied.
     pub fn take(&mut self, range: Range<usize>) -> String {
         let (start, end) = (range.start - self.base, range.end - self.base);
         if end < STRETCH.min(self.text.len()).max(self.text.len() / 2) {

@@ -39,7 +39,8 @@ const WITHOUT_HEADER: [(Recognises, Parser); 15] = [
     (lexicon::recognises, (Plaintext, lexicon::read)),
     (xlife::recognises, (Xlife, xlife::read)),
     (life::has_blocks, (Life105, life::read)),
-    // Only parsing shows which of these two a JSON object is, so its reader tells the draft.
+    // Only parsing shows whether JSON holds coordinates or a matrix, so `json::read` records the
+    // format in the draft.
     (json::recognises, (Coordinates, json::read)),
     (json::recognises, (Matrix, json::read)),
     (coordinates::recognises, (Coordinates, coordinates::read)),

@@ -1,5 +1,5 @@
-//! Refusing a text with no header that can well mean two patterns. Naming its format settles each
-//! of these doubts, since the text is then read just as it stands.
+//! Checks that refuse a headerless text which could be read in two different ways. The caller can
+//! skip these checks by naming the format, and the text is then read as it stands.
 
 use super::Format;
 use super::text::{Line, Text, only_coordinates};
@@ -20,7 +20,8 @@ pub(super) fn check_pairs(text: Text<'_>, format: Format) -> Result<()> {
         let cause = "two columns of 0 and 1 may be a matrix or coordinates; name the format";
         return doubt(cause, Format::Matrix);
     }
-    // A size is beyond every cell, or else level with some and yet next to none.
+    // The first pair is taken for a size if it is greater than every other pair, or if it bounds
+    // them all (with x and y in either order) and is adjacent to none of them.
     let is_within = |(x, y), (right, bottom)| (0..=right).contains(&x) && (0..=bottom).contains(&y);
     let holds_all = |size| pairs.clone().all(|pair| is_within(pair, size));
     let is_apart = |(x, y): (i128, i128)| x.abs_diff(width) > 1 || y.abs_diff(height) > 1;
@@ -40,12 +41,12 @@ pub(super) struct Gaps {
     gaps: u64,
     /// Whether a line that is no row has come since the last row.
     is_in_gap: bool,
-    /// The refusal that points at the row below the first gap.
+    /// The error to report, which points at the row below the first gap.
     refusal: Option<Error>,
 }
 
 impl Gaps {
-    /// Takes in the lines of `text`, of which those that pass `is_row` are rows.
+    /// Adds the rows and gaps of `text` to the counts. `is_row` tells which lines are rows.
     pub fn count<'a>(mut self, text: Text<'a>, is_row: impl Fn(&Line<'a>) -> bool) -> Self {
         for line in text {
             let follows_gap = std::mem::replace(&mut self.is_in_gap, !is_row(&line));

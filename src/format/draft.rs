@@ -34,6 +34,7 @@ pub(super) struct Options {
     pub states: Option<u16>,
     /// How an apgcode holds the states of that rule.
     pub layering: Layering,
+    /// What to do if the input holds several patterns.
     pub several: Several,
 }
 
@@ -46,7 +47,8 @@ pub(super) enum Several {
 }
 
 impl Several {
-    /// The warning that only the first pattern is read, or else the refusal, with its `remedy`.
+    /// Handles an input with several patterns. Returns a warning that only the first is read, or
+    /// for `Refuse`, an error with `remedy`.
     pub fn check(self, remedy: Remedy) -> Result<Warning> {
         if self == Self::Refuse {
             return Err(Error::input("this holds several patterns").with_remedy(remedy));
@@ -75,14 +77,14 @@ pub(super) struct Draft<'a> {
     pub centres_size: bool,
     /// How to interpret the state numbers of the file's cells.
     pub states: States,
-    /// The format, if a reader that serves several has found which one the text is in.
+    /// The format that was found, if the reader handles several formats, as the JSON reader does.
     pub format: Option<Format>,
     /// The rule files that are embedded in the input.
     pub tables: Vec<Arc<RuleText>>,
     /// Where else to look for a rule's table, if one is to be looked for.
     pub rules: Option<&'a dyn TableFinder>,
-    /// A part of the file that is no part of the pattern, such as `its header`. It needs no warning,
-    /// but would be lost if the pattern replaced the file.
+    /// A description of something in the file that is not part of the pattern, such as
+    /// `its header`. It needs no warning, but would be lost if an output replaced the file.
     pub left_out: Option<&'static str>,
     /// Whether the file has stated a rule yet.
     pub has_rule: bool,

@@ -17,7 +17,7 @@ const SCRIPTS: [&str; 8] = [
     "#!/",
 ];
 
-/// The first bytes of the files that people keep boards in, and what to say of each.
+/// The signatures of binary data formats that may hold a board, each with its error message.
 const BINARY_CONTAINERS: [(&[u8], &str); 4] = [
     (b"MATLAB ", "this is a MATLAB file; save the board as CSV with writematrix"),
     (b"\x89HDF", "this is an HDF5 file; save the board as npy or CSV"),
@@ -25,7 +25,8 @@ const BINARY_CONTAINERS: [(&[u8], &str); 4] = [
     (b"\xd0\xcf\x11\xe0", SPREADSHEET),
 ];
 
-/// The names of files that mark a zip archive as another kind of file, and what to say of each.
+/// The member names that show a zip archive to be another kind of file, each set with its error
+/// message.
 const ZIPPED_CONTAINERS: [(&[&str], &str); 4] = [
     (&["[Content_Types].xml"], SPREADSHEET),
     (&["mimetype", "content.xml"], SPREADSHEET),

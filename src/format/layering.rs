@@ -8,8 +8,9 @@ pub(crate) enum Layering {
     /// The layers are the binary digits of the state, lowest first.
     #[default]
     Binary,
-    /// For Generations with this many states. The first layer has the live cells and the second the
-    /// dying ones. The rest are the binary digits of the further states that each has to go through.
+    /// The layering for a Generations rule with this many states. The first layer has the live
+    /// cells and the second the dying ones. The other layers are the binary digits of the number of
+    /// dying states that a cell has yet to go through.
     Ageing(u16),
 }
 

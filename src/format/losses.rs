@@ -93,7 +93,8 @@ impl Format {
         let all =
             [Name, Author, Comments, Rule, Grid, Position, Generation, Size, Chance, Table, States];
         let is_lost = |attribute: &Attribute| match attribute {
-            // The loss of a rule says that of its table, and the loss of marks that of their suffix.
+            // A lost rule implies a lost table, and lost marks imply a lost History or Super
+            // suffix, so those are not listed separately.
             Table if is_saved_beside || !self.holds(Rule, pattern) => false,
             Rule if !self.holds(States, pattern) && is_life_with_marks(pattern) => false,
             &attribute => !self.holds(attribute, pattern),

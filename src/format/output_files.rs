@@ -8,7 +8,8 @@ use super::rule_file::is_rule_file;
 use crate::support::error::{Error, Result};
 use crate::support::file::{Destination, identity};
 
-/// The files that a job is going to write, listed before any work so that none destroys an input.
+/// The files that a job is going to write. They are listed before any work starts, so that no
+/// output can destroy an input.
 ///
 /// An input may be replaced only by a pattern that keeps all that the file holds: its other
 /// patterns, frames or boards, its rule's table, and its text. A [`Reader`](super::Reader) that is
@@ -113,8 +114,9 @@ impl OutputFiles {
         self.replacing(|| Some(identity(path))).map_or(Ok(()), |output| Err(output.refusal()))
     }
 
-    /// The output that would replace the file whose [`identity`] `file` gives. Finding that takes
-    /// several system calls, so it is asked for only if some output exists.
+    /// Returns the output that would replace a file. The closure `file` gives that file's
+    /// [`identity`], which takes several system calls, so it is called only if some output already
+    /// exists.
     pub(super) fn replacing(&self, file: impl FnOnce() -> Option<PathBuf>) -> Option<&Output> {
         let file = self.files.iter().any(|output| output.exists).then(file)??;
         self.files.iter().find(|output| output.path == file)

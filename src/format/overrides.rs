@@ -24,10 +24,10 @@ pub enum GridChoice {
 /// What replaces the rule and the grid of each pattern. The default replaces nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    /// Anything that [`Reader::find_rule`] takes, with no grid suffix. It is kept as text, since a
-    /// table can be looked for only once the input is known.
+    /// The replacement rule, in any form that [`Reader::find_rule`] accepts, with no grid suffix.
+    /// It is kept as text, since a table can be looked for only once the input is known.
     pub rule: Option<String>,
-    /// The grid.
+    /// The grid to put each pattern on.
     pub grid: GridChoice,
     /// What to do with a pattern that is larger than its grid.
     pub oversize: Oversize,
@@ -59,8 +59,9 @@ impl Overrides {
         }
     }
 
-    /// The grids on which to run each of several `rules`: the `tori` that the option with this `name`
-    /// lists, or else the grid that their suffixes name. Fails if there is none, or if they disagree.
+    /// Returns the grids on which to run each of `rules`: `tori` if that is not empty, and
+    /// otherwise the grid that the rules' suffixes name. Fails if no grid is given, or if the grids
+    /// disagree. `name` is the option that supplied `tori`, for error messages.
     pub fn common_grids(rules: &[Self], tori: &[Topology], name: &str) -> Result<Vec<Topology>> {
         let mut suffixes = Vec::from_iter(rules.iter().filter_map(Self::given_grid));
         suffixes.dedup();
@@ -77,8 +78,8 @@ impl Overrides {
             .ok_or_else(|| Error::usage(format!("give {name}, or a rule with a grid suffix")))
     }
 
-    /// These overrides for cells that fill a rectangle of this size, as a soup or an array does. A
-    /// torus that is to fit them has that size.
+    /// Replaces [`GridChoice::Fit`] with a torus of the given width and height. Use this for cells
+    /// that fill a known rectangle, such as a soup or an array.
     pub fn for_size(self, (width, height): (u64, u64)) -> Result<Self> {
         match self.grid {
             GridChoice::Fit => {
@@ -96,7 +97,7 @@ impl Overrides {
         }
     }
 
-    /// Reads `input` under the rule, and leaves it on its own grid.
+    /// Reads `input`, and applies the rule override if there is one. The grid is left unchanged.
     pub fn read(&self, input: &Input, reader: &Reader) -> Result<(Format, Pattern, Vec<Warning>)> {
         match &self.rule {
             Some(rule) => input.identify_under(rule, reader),
@@ -104,8 +105,8 @@ impl Overrides {
         }
     }
 
-    /// Puts a `pattern` that was not read from an input under the rule, which `reader` finds. Also
-    /// returns any warnings about the rule's file.
+    /// Applies the rule override, if there is one, to a `pattern` that was not read from an input.
+    /// `reader` looks the rule up. Also returns any warnings about the rule's file.
     pub fn put_under_rule(
         &self,
         pattern: Pattern,
@@ -116,8 +117,8 @@ impl Overrides {
         Ok((reader.put_under(rule, pattern)?, warnings))
     }
 
-    /// Puts `pattern` on the grid. It is not yet [fitted](Pattern::fitted), so that it can be moved
-    /// or cropped first.
+    /// Applies the grid override to `pattern`. The result is not yet [fitted](Pattern::fitted), so
+    /// that it can be moved or cropped first.
     pub fn put_on_grid(&self, pattern: Pattern) -> Result<Pattern> {
         match &self.grid {
             GridChoice::Own => Ok(pattern),

@@ -36,9 +36,12 @@ pub struct Reader {
     pub(super) limits: Limits,
     pub(super) options: Options,
     rule_dirs: Vec<PathBuf>,
+    /// Whether a History or Super pattern keeps its marks when it is given a two-state rule.
     pub(super) keeps_states: bool,
     pub(super) flattens: bool,
+    /// The files that the job will write, against which each input is checked.
     pub(super) outputs: OutputFiles,
+    /// Whether to put off compiling a rule table until the rule is needed.
     defers_tables: bool,
     tables: RuleCache,
 }

@@ -34,8 +34,8 @@ impl RuleText {
 
 /// Looks for the tables that patterns name.
 pub(super) trait TableFinder {
-    /// Gives `line` the table that its rule's `name` stands for, if there is one, and returns any
-    /// warnings about that.
+    /// Looks for the rule table called `name`, starting with the `embedded` files, and stores it in
+    /// `line` if it is found. Returns any warnings about the table.
     ///
     /// If there is no such table, or it is in another file that cannot be used, the pattern keeps
     /// the name and its states. It can then be described and converted, but not run.
@@ -49,10 +49,11 @@ pub(super) trait TableFinder {
 
 /// A folder or a zip archive that may hold rule files.
 pub(super) trait Place {
-    /// The path by which messages name it.
+    /// The path of the folder or archive, for messages.
     fn path(&self) -> &Path;
 
-    /// The bytes of its file that has this name, or `None` if it has none.
+    /// Returns the contents of the file called `file_name`, or `None` if there is no such file
+    /// here.
     fn read(&self, file_name: &str, limits: &Limits) -> Result<Option<Vec<u8>>>;
 }
 
@@ -69,8 +70,8 @@ impl Place for PathBuf {
     }
 }
 
-/// Whether `path` is named as one of Golly's files for rules is. Such a file serves the patterns
-/// beside it.
+/// Whether `path` has the extension of one of Golly's rule files, such as `.rule` or `.colors`.
+/// Such a file is not a pattern, but the patterns beside it may use it.
 pub(super) fn is_rule_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["rule", "table", "tree", "colors", "icons"]

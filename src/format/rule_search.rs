@@ -38,7 +38,7 @@ pub(super) type RuleCache = Arc<Mutex<HashMap<(String, String, bool), Parsed>>>;
 /// The text of a rule file, and where it was found.
 struct Located {
     text: Arc<RuleText>,
-    /// The path by which messages name it, unless it is embedded in the input.
+    /// The file's path, for messages. `None` if the text is embedded, built in or given directly.
     path: Option<PathBuf>,
     /// Whether torlife finds it by its name alone, wherever the pattern is.
     is_installed: bool,
@@ -88,8 +88,8 @@ impl RuleSearch<'_> {
         self.folders.iter().cloned().chain(listed).collect()
     }
 
-    /// The first table that has this `name`, or `None` if there is none. A file on the way that has
-    /// no table lends it its colours.
+    /// Returns the first table called `name` in the search order, or `None` if there is none. If an
+    /// earlier file of that name has colours but no table, its colours are added to the result.
     fn named(&self, name: &str, embedded: &[Arc<RuleText>]) -> Result<Option<Parsed>> {
         let own = embedded.iter().filter(|text| text.name == name);
         let own = own.map(|text| Located { text: text.clone(), path: None, is_installed: false });
@@ -165,7 +165,8 @@ impl RuleSearch<'_> {
             .map(|part| part.unwrap_or_default().to_string_lossy());
         let absence = || Error::input("there is no such rule file").in_file(path.display());
         let file = self.file_in(&folder_of(path), &file_name, false)?.ok_or_else(absence)?;
-        // Results would otherwise seem to be those of the well-known rule.
+        // Rename a file that is named like a known rule, so that its results are not mistaken for
+        // that rule's.
         let suffix = if Rule::from_notation(&stem).is_ok() { "-table" } else { "" };
         self.parse(&format!("{stem}{suffix}"), file, "")
     }

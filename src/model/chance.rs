@@ -50,13 +50,14 @@ impl Default for Chance {
 }
 
 impl Chance {
-    /// Draws with this seed. Until alpha or noise is set, they decide nothing.
+    /// Creates a `Chance` whose random draws use `seed`. It has no effect until alpha or noise is
+    /// set.
     pub fn new(seed: u64) -> Self {
         Self { seed, alpha: Density::FULL, noise: Density::EMPTY, board: 0 }
     }
 
-    /// Sets the probability that a cell takes the rule's answer. Under a rule with B0, anything
-    /// less than 1 needs a finite grid.
+    /// Sets the probability that a cell is updated by the rule in each generation. Under a rule
+    /// with B0, a probability below 1 needs a finite grid.
     #[must_use]
     pub fn alpha(self, alpha: Density) -> Self {
         Self { alpha, ..self }
@@ -74,7 +75,7 @@ impl Chance {
         self.seed
     }
 
-    /// Whether anything is left to chance.
+    /// Whether a simulation would be random: alpha is below 1, or noise is above 0.
     pub fn is_random(&self) -> bool {
         self.alpha != Density::FULL || self.has_noise()
     }
@@ -102,7 +103,7 @@ impl fmt::Display for Chance {
 }
 
 impl Chance {
-    /// The chance that prints as `text`, or `None` if there is none.
+    /// Parses the form that `Display` prints. Returns `None` if `text` is malformed.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let mut fields = text.split_whitespace();
         let mut value = |key: &str| fields.next()?.strip_prefix(key);
@@ -122,8 +123,8 @@ pub(crate) struct Draws {
 }
 
 impl Draws {
-    /// The choices of the cells to update and to flip, in the step that a simulation takes once it
-    /// has taken the given number of `steps`.
+    /// Returns the choice of the cells to update and the choice of the cells to flip, for the step
+    /// that follows the simulation's first `steps` steps.
     pub fn after(&self, steps: u64) -> [RandomChoice; 2] {
         let generation = self.first_generation.wrapping_add(steps);
         [0, 1].map(|purpose| RandomChoice {
@@ -167,7 +168,8 @@ impl RandomChoice {
         (0..64).map(move |at: u64| split_mix(seed.wrapping_add(at.wrapping_mul(GOLDEN_GAMMA))))
     }
 
-    /// Whether the cell at `x`, `y` is chosen. This is the definition.
+    /// Whether the cell at `x`, `y` is chosen. This is the reference definition, which
+    /// [`Self::choose_among`] computes for 64 cells at once.
     pub fn chooses(&self, x: i64, y: i64) -> bool {
         let bits = self.stream(x.div_euclid(64), y).map(|word| word >> x.rem_euclid(64) & 1);
         u128::from(bits.fold(0, |draw, bit| draw << 1 | bit)) < self.threshold

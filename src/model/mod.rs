@@ -1,4 +1,4 @@
-//! What Life is made of: cells, rules, grids, and the patterns that hold them. Nothing here steps.
+//! The data model: cells, rules, grids and patterns. No simulation engine is in this module.
 
 pub(crate) mod cells;
 pub(crate) mod chance;

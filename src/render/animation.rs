@@ -23,8 +23,9 @@ const LEAST_SHARED_PIXELS: usize = 8192;
 /// A GIF that is being written, one frame at a time.
 pub(crate) struct Animation {
     encoder: Encoder<OutputFile>,
-    /// The palette of every frame that does not bring its own, and that of the previous frame.
+    /// The GIF's global palette, which is used by every frame that has no palette of its own.
     shared_palette: Vec<Rgb>,
+    /// The palette of the previous frame.
     previous_palette: Vec<Rgb>,
     /// The pixels of the previous frame in full, or none if the next frame must stand alone.
     previous: Vec<u8>,
@@ -87,8 +88,8 @@ impl Animation {
     /// the GIF lacks this frame and perhaps the few before it, but can still be finished.
     pub fn add(&mut self, picture: Picture, limits: &Limits) -> Result<()> {
         let frame = self.changes_in(&picture, limits)?;
-        // Each thread has one frame in hand and one waiting, if there is room for those. The first
-        // frame is written at once, so that a GIF with any frame has a whole one.
+        // Allow two frames in the queue for each thread, if memory permits. The first frame is
+        // written at once, so that a GIF with any frame has a complete one.
         let room = limits.most_bytes_per_copy(8) as usize / picture.pixels.len();
         let waiting = if self.is_empty() { 0 } else { room.min(2 * limits.threads()) };
         let is_shared = waiting > 0 && frame.buffer.len() >= LEAST_SHARED_PIXELS;
@@ -141,8 +142,8 @@ impl Animation {
         })
     }
 
-    /// Writes the frames that have been added, but leaves the number `waiting` of the latest. If one was cancelled,
-    /// those after it are dropped, since they hold only their changes from it.
+    /// Writes the queued frames, except for the latest `waiting` of them. If a frame was cancelled,
+    /// the later frames are dropped, since they hold only their changes from that frame.
     fn write_all_but(&mut self, waiting: usize) -> Result<()> {
         while let Some(frame) = self.compressing.pop_beyond(waiting) {
             let frame = frame.inspect_err(|_| {

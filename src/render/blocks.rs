@@ -1,4 +1,4 @@
-//! Summing up a pattern in square blocks of cells, for a program that draws it for itself.
+//! Summarizes a pattern in square blocks of cells, for a program that does its own drawing.
 
 use super::squares;
 use super::viewport::{Viewport, Zoom};

@@ -36,7 +36,7 @@ pub(crate) struct Palette {
     pub colours: Vec<Rgb>,
     /// The index of the grid lines, or `None` if the palette has no place for them.
     pub(super) grid: Option<u8>,
-    /// The index of the trail, likewise.
+    /// The index of the trail, or `None` if the palette has no place for it.
     pub(super) trail: Option<u8>,
     /// The colour of each state, whether or not the picture shows it.
     pub(super) states: Vec<Rgb>,
@@ -45,8 +45,8 @@ pub(crate) struct Palette {
 /// The colours in which a style draws the patterns of one rule. Each picture's palette is made from
 /// these.
 pub(super) struct ColourScheme {
-    /// The colour of each state. A state is read back by its colour, so no other has the same, and
-    /// nor do the grid lines or the trail.
+    /// The colour of each state. A state is read back by its colour, so each colour differs from
+    /// those of the other states, the grid lines and the trail.
     states: Vec<Rgb>,
     grid: Rgb,
     trail: Rgb,

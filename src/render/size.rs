@@ -109,7 +109,8 @@ pub(super) fn viewport_for(subject: Rect, style: &Style, limits: &Limits) -> Res
     Ok(Viewport { corner, columns, rows, zoom, size, inset, has_hexagons })
 }
 
-/// Returns a picture's size in pixels as it is given, or fails if that is too large.
+/// Checks a picture's width and height in pixels against `limits` and the PNG format's maximum, and
+/// returns them as `usize`.
 pub(super) fn check_size((width, height): (u128, u128), limits: &Limits) -> Result<(usize, usize)> {
     let what = format!("a picture of {width}x{height} pixels");
     let area = width.saturating_mul(height);

@@ -94,8 +94,8 @@ fn shades(
     })
 }
 
-/// For each square, what `convert` makes of the mean colour and the number of its cells that are
-/// not dead, or `empty` if it has none. `colours` has the colour of each state.
+/// Returns a value for each square: `convert(mean colour, number of non-dead cells)`, or `empty` if
+/// the square has no such cells. `colours` has the colour of each state.
 pub(super) fn of_mean_colours<T: Copy>(
     cells: &LiveCells,
     colours: &[Rgb],
@@ -113,8 +113,9 @@ pub(super) fn of_mean_colours<T: Copy>(
     })
 }
 
-/// For each square, what `convert` makes of the sums of its cells' weights, or `empty` if it has no
-/// cells. Each of the `layers` is some cells and their weights, of which the first is not 0.
+/// Returns a value for each square: `convert` applied to the sums of its cells' weights, or `empty`
+/// if the square has no cells. Each of `layers` is a set of cells with the `N` weights that each of
+/// those cells has. The first weight must not be 0.
 ///
 /// The sums are whole numbers, and exact up to 2^53, so the order of the cells does not matter.
 fn of_sums<T: Copy, const N: usize>(

@@ -11,7 +11,7 @@ use crate::model::rule::default_colours;
 
 /// The longest side, in pixels, to which a saved picture grows so that each cell has a pixel.
 const LARGEST_SAVED_SIDE: usize = 4096;
-/// The same for frames and GIFs.
+/// The longest side, in pixels, to which a frame or a GIF grows so that each cell has a pixel.
 const LARGEST_FRAME_SIDE: usize = 2048;
 
 /// Cells smaller than this many pixels would be lost among the grid lines.
@@ -97,7 +97,8 @@ pub struct Style {
     colors: Colors,
     /// The picture's width and height, or `None` to make it just large enough for the view.
     pub(super) pixels: Option<(usize, usize)>,
-    /// The camera turns this off in its own copy, unless the rule is hexagonal.
+    /// Whether to draw cells as hexagons. The camera turns this off in its own copy of the style,
+    /// unless the rule is hexagonal.
     pub(super) hexagons: bool,
     pub(crate) grid_lines: bool,
     pub(crate) trail: bool,

@@ -76,12 +76,12 @@ impl Track {
         unwrapped(cells, &self.grid, self.centre(), limits)
     }
 
-    /// The cells of the first frame that have the same place in the view as `rect` has now.
+    /// Maps `rect` from the current frame to the first frame, by undoing the view's movement.
     pub fn moved_back(&self, rect: Rect) -> Rect {
         shifted(rect, (-self.moved.0, -self.moved.1))
     }
 
-    /// The cells that now have the same place in the view as `rect` had in the first frame.
+    /// Maps `rect` from the first frame to the current frame, by applying the view's movement.
     pub fn moved_along(&self, rect: Rect) -> Rect {
         shifted(rect, self.moved)
     }

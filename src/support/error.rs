@@ -26,6 +26,7 @@ struct Details {
     position: Option<Position>,
     limit: Option<Limit>,
     remedy: Option<Remedy>,
+    /// Whether the input is not a pattern at all, as opposed to a malformed pattern.
     is_no_pattern: bool,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
@@ -155,7 +156,8 @@ pub struct Position {
 }
 
 impl Position {
-    /// Where `piece` starts in the `text` that it is a slice of. Lines may end in any way.
+    /// Returns the position at which `piece` starts. `piece` must be a slice of `text`, whose lines
+    /// may end in LF, CR or CRLF.
     pub(crate) fn of(piece: &str, text: &str) -> Self {
         let before = &text[..nom::Offset::offset(text, piece)];
         let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
@@ -281,8 +283,8 @@ impl Error {
         self
     }
 
-    /// An error that reads and behaves like this one. Its file and position are part of its
-    /// message, so that it can be about another file too.
+    /// Returns a copy of this error, without its source. The file and position become part of the
+    /// copy's message, so that [`Self::in_file`] can add a second file to the copy.
     pub(crate) fn quoted(&self) -> Self {
         let mut copy = Self::new(self.kind(), self);
         (copy.0.limit, copy.0.remedy) = (self.0.limit, self.0.remedy.clone());

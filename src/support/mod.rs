@@ -1,4 +1,4 @@
-//! What any program needs, with nothing of Life in it: errors, limits, threads, files and records.
+//! General utilities that are not specific to Life: errors, limits, threads, files and records.
 
 pub(crate) mod error;
 pub(crate) mod file;

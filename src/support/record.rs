@@ -125,7 +125,8 @@ impl<'a> Record<'a> {
         columns.iter().map(text).collect()
     }
 
-    /// The record as one line of JSON, after a first key `input` with this value.
+    /// Returns the record as one line of JSON, with an extra first field, `input`, that names the
+    /// file or pattern which the record describes.
     pub(crate) fn to_json(&self, input: &str) -> String {
         json_line(&Record::default().with("input", input).then(self.clone()))
     }
@@ -140,7 +141,7 @@ impl Serialize for Record<'_> {
 /// A CSV file that is being written, with a row for each record.
 pub(crate) struct CsvTable<W: io::Write> {
     writer: csv::Writer<W>,
-    /// The text of the latest field, whose memory serves for the next.
+    /// A buffer for formatting one field, which is reused to avoid allocating.
     field: String,
 }
 
@@ -170,7 +171,7 @@ impl<W: io::Write> CsvTable<W> {
         write_row(None::<&str>, &mut self.writer)
     }
 
-    /// Hands every row to the output, and returns that.
+    /// Flushes the buffered rows, and returns the underlying writer.
     pub fn finish(self) -> Result<W> {
         Ok(self.writer.into_inner().map_err(|error| error.into_error())?)
     }

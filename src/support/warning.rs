@@ -50,7 +50,8 @@ pub enum WarningKind {
     NoEffect,
     /// A pattern was turned or flipped in a way that is not a symmetry of its rule.
     Asymmetric,
-    /// A run goes on under the chance that its pattern's file records.
+    /// A run continues with the random settings (alpha, noise and seed) that are recorded in the
+    /// pattern's file.
     SavedChance,
 }
 

@@ -88,7 +88,8 @@ impl Clone for LazyPool {
     }
 }
 
-/// Jobs that run in the background, and whose results are taken in the order in which they came.
+/// A queue of jobs that run in the background. Results are taken in the order in which the jobs
+/// were pushed.
 pub(crate) struct Backlog<T> {
     pool: LazyPool,
     results: VecDeque<mpsc::Receiver<std::thread::Result<T>>>,
@@ -111,8 +112,8 @@ impl<T: Send + 'static> Backlog<T> {
         self.results.push_back(receiver);
     }
 
-    /// Waits for the oldest result and takes it, unless no more than `kept` are left. If its job
-    /// panicked, so does this.
+    /// Waits for the oldest job and returns its result, or returns `None` if the queue holds at
+    /// most `kept` jobs. If the job panicked, the panic is resumed on this thread.
     pub fn pop_beyond(&mut self, kept: usize) -> Option<T> {
         let oldest = (self.results.len() > kept).then(|| self.results.pop_front())??;
         Some(oldest.recv().ok()?.unwrap_or_else(|cause| panic::resume_unwind(cause)))

@@ -39,6 +39,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMAT", value_parser = values::writable_format())]
     to: Option<Format>,
 
+    // Whether to split each input into several patterns wherever its format allows that.
     #[arg(long, help = EACH_HELP)]
     each: bool,
 
@@ -52,14 +53,17 @@ pub struct Arguments {
 
     #[command(flatten)]
     metadata: MetadataOptions,
+    // The pattern's rule, grid and position, and the soup to use in place of an input.
     #[command(flatten)]
     world: WorldOptions,
+    // `--alpha` and `--noise`, the probabilities that make a run random.
     #[command(flatten)]
     chance: ChanceOptions,
     #[command(flatten)]
     style: StyleOptions,
     #[command(flatten)]
     limits: LimitOptions,
+    // `--max-work`, which limits the analysis that an apgcode or a picture may need.
     #[command(flatten)]
     work: WorkOption,
 }

@@ -112,12 +112,15 @@ enum Command {
 struct Context<'a> {
     console: &'a Console,
     signals: &'a Signals,
+    /// The options that the user gave, kept in order to warn about any that have no effect.
     options: &'a GivenOptions,
     /// The files that will be written. Every input is checked against these as it is read.
     outputs: OutputFiles,
-    /// Whether the first pattern of an input that has several is taken, as Golly takes it.
+    /// Whether to read just the first pattern of an input that holds several, as Golly does,
+    /// instead of refusing the input.
     takes_first_pattern: bool,
-    /// Whether the work is likely to need no rule table to be compiled.
+    /// Whether the reader puts off compiling a pattern's rule table until the rule is needed. This
+    /// saves time when a pattern is only rewritten in another format.
     defers_tables: bool,
 }
 

@@ -24,17 +24,19 @@ use crate::support::workers::Feed;
 /// What an [`Input`] that was cut out of a collection holds.
 pub(super) struct Excerpt {
     pub collection: Arc<Input>,
-    /// The pattern's number from 1, or `None` if it stands for the whole collection.
+    /// The pattern's number, counted from 1, or `None` if the excerpt is the whole collection.
     pub number: Option<u64>,
     /// The pattern, or the reason that it cannot be read.
     content: Result<Content>,
 }
 
 enum Content {
+    /// The text of one pattern, with its comments.
     Text(Part),
     /// A file of its own, such as one board of an array.
     Bytes(Vec<u8>),
-    /// A long pipe with one pattern, which has been opened only to see that.
+    /// A pipe that holds one pattern, of which only the start has been read. Reading the pattern
+    /// takes the pipe out of the `Option`.
     Unread(Mutex<Option<Box<dyn Read + Send>>>),
 }
 
@@ -102,9 +104,9 @@ impl Input {
         self.cut(reader, true)
     }
 
-    /// An input for each pattern that this one plainly holds. Unlike [`Self::each`], this cuts no
-    /// rows at an empty line and no array into boards, since that is a choice. Patterns have the same
-    /// numbers either way.
+    /// Returns an input for each pattern that is unambiguously separate in this input. Unlike
+    /// [`Self::each`], this does not split rows at an empty line or an array into boards, since
+    /// those could be one pattern. Patterns have the same numbers either way.
     pub fn patterns(&self, reader: &Reader) -> impl Iterator<Item = Self> + Send + use<> {
         self.cut(reader, false)
     }
@@ -114,7 +116,8 @@ impl Input {
         self.part.as_ref()?.number
     }
 
-    /// Cuts the input up on a thread of its own, as [`Self::each`] does if it `reads_each`.
+    /// Splits the input on a background thread, as [`Self::each`] does if `reads_each` is true, and
+    /// otherwise as [`Self::patterns`] does.
     fn cut(&self, reader: &Reader, reads_each: bool) -> impl Iterator<Item = Self> + Send + use<> {
         // An archive with one member stands for that member.
         let is_unlisted = self.members.is_none() && self.part.is_none() && self.is_in_archive();
@@ -184,7 +187,8 @@ pub(crate) fn numbered(path: &Path, number: u64) -> PathBuf {
 struct Cutter<'a> {
     whole: Arc<Input>,
     reader: Reader,
-    /// Whether to cut even where that is a choice.
+    /// Whether to split also where the input could be one pattern: at empty lines between rows, and
+    /// between the boards of an array.
     reads_each: bool,
     /// The function that is handed the input for each pattern.
     send: &'a mut dyn FnMut(Input) -> Result<()>,
@@ -208,8 +212,8 @@ impl Cutter<'_> {
         }
     }
 
-    /// Cuts a pipe. That cannot be opened again, so if it has just one picture or array, what was
-    /// read of it is sent on together with the rest.
+    /// Splits the input from `pipe`. A pipe cannot be reopened, so if its contents are not of a
+    /// kind that is split, the bytes already read are sent on together with the rest of the pipe.
     fn cut_pipe(&mut self, mut pipe: impl Read + Send + 'static) -> Result<()> {
         let mut head = Vec::new();
         pipe.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
@@ -252,7 +256,8 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    /// Sends each board of an array. The first is held back until it is known to have others.
+    /// Sends an input for each board of an npy array. The first board is held back until it is
+    /// known whether others follow, since an only board gets no number.
     fn cut_array(&mut self, stream: Stream<'_>) -> Result<()> {
         let Self { whole, reader, send, .. } = self;
         let mut send = |number, board| send(whole.part(number, Ok(Content::Bytes(board))));

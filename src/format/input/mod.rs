@@ -112,7 +112,7 @@ impl Input {
                 inputs.extend(Self::new(source).expand_archive(false, &mut listings, limits));
             }
         }
-        // A list that a cancellation cut short must not pass for a whole one.
+        // After a cancellation the list may be incomplete, so return the sources unexpanded.
         if limits.is_cancelled() { sources.iter().map(Self::new).collect() } else { inputs }
     }
 
@@ -268,10 +268,10 @@ impl Input {
         }
     }
 
-    /// Reads the pattern as [`identify`](Self::identify) does, and puts it under `rule` in place of
-    /// its own. That is anything that [`Reader::find_rule`] takes, or the name of a table that is
-    /// embedded in the input or lies beside it. If it is none of those, the error is one of
-    /// [usage](ErrorKind::Usage).
+    /// Reads the pattern as [`identify`](Self::identify) does, but replaces its rule with `rule`.
+    /// `rule` may be anything that [`Reader::find_rule`] accepts, or the name of a table that is
+    /// embedded in the input or stored beside it. Any other `rule` gives a
+    /// [usage](ErrorKind::Usage) error.
     pub fn identify_under(
         &self,
         rule: &str,

@@ -7,7 +7,8 @@ use crate::support::error::{Error, Result};
 use crate::support::warning::WarningKind;
 
 impl OutputFiles {
-    /// Whether a pattern is going to replace the file of `input`. Fails if any other output is.
+    /// Whether a pattern output will replace the file of `input`. Fails if another kind of output,
+    /// such as a table, would replace that file.
     pub fn replaces(&self, input: &Input) -> Result<bool> {
         match self.replacing(|| input.file()) {
             Some(output @ Output { contents: Contents::Other, .. }) => Err(output.refusal()),

@@ -25,13 +25,13 @@ use crate::support::error::{Error, Remedy, Result};
 /// cells are within that range.
 const DEEPEST: u32 = 120;
 
-/// The node that one line of the file defines. A square that is smaller than a leaf of ours is held
-/// in the top-left corner of one.
+/// The node that one line of the file defines. A square that is smaller than the store's 16x16
+/// leaves is held in the top-left corner of a leaf.
 #[derive(Clone, Copy)]
 struct Entry {
     node: Node,
     level: u32,
-    /// Whether a later line refers to it, as one must to every line but the last.
+    /// Whether a later line refers to this node. In a complete file, only the root is unused.
     is_used: bool,
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn write(
 ) -> Result<()> {
     let mut store = Store::new();
     let root = pattern.cells.square_of(&mut store, Square::around(pattern.bounds()), limits)?;
-    // Golly reads only the form with states under a rule table, even one with two.
+    // Under a rule table, Golly reads only the multi-state form, even if the table has two states.
     let line = &pattern.rule_line;
     let has_states = pattern.cells.has_states() || line.states() > Some(2) || line.is_table();
     if has_states {
@@ -52,7 +52,9 @@ struct NodeWriter<'a, 'b> {
     has_states: bool,
     /// The number of lines so far.
     lines: usize,
+    /// The line number of each node that has been written.
     nodes: HashMap<Node, usize>,
+    /// The line number of each 8x8 bitmap that has been written.
     bitmaps: HashMap<[u8; 8], usize>,
     /// The squares within leaves, by their level and their four numbers.
     small_squares: HashMap<(u32, [usize; 4]), usize>,

@@ -29,7 +29,8 @@ pub(crate) struct Legend {
     /// Where the cells lie. As in the stored text, a scale of 0 means that they cannot be read back,
     /// as when a pixel stands for several.
     pub lattice: Lattice,
-    /// The picture's width in pixels. Version 1 does not store it, and gives that of the cells.
+    /// The picture's width in pixels. Version 1 of the legend does not store it, so it is then
+    /// taken to be the width of the cells.
     pub width: u32,
     /// The red, green and blue of each state from 1 on, no two of which are the same.
     pub colours: Vec<[u8; 3]>,

@@ -1,7 +1,7 @@
 //! Reading the cells of a long two-state RLE file on several threads, each of which takes a band of
 //! rows.
 //!
-//! This is only a short cut. At anything unusual, a fault included, it gives up, and leaves the
+//! This is only a fast path. If it meets an error or anything unusual, it gives up and leaves the
 //! whole body to the ordinary reader.
 
 use super::{Alphabet, Body};

@@ -111,12 +111,13 @@ pub(in crate::format) struct Body<'a> {
     /// A run count whose symbol has not been read yet, and the text from its first digit on, for
     /// errors. A line break may fall inside a count, or between it and its symbol.
     count: Option<(u64, &'a str)>,
-    /// The last `B`, `O` or `X` that was read as dead or alive. Under a rule with more states, each
-    /// of these stands for one of them.
+    /// The last `B`, `O` or `X` that was read as a dead or a live cell. Under a multi-state rule,
+    /// these letters would mean states 2, 15 and 24 instead.
     doubtful_letter: Option<char>,
-    /// Whether the body has an `A`, as one that was written with more states does.
+    /// Whether the body has an `A`, which suggests that it was written for a multi-state rule.
     has_state_one: bool,
-    /// Whether the body has a letter such as `b`, `o` or `O`, as one with two states does.
+    /// Whether the body has a letter such as `b`, `o` or `O`, which suggests that it was written
+    /// for a two-state rule.
     has_two_state_letter: bool,
 }
 

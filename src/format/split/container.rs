@@ -14,8 +14,9 @@ pub(in crate::format) enum Container {
 }
 
 impl Container {
-    /// The kind of document that `input` is, and the text within it. Of a web page that is the text
-    /// that a browser shows, and of an SVG, the RLE that torlife put in it.
+    /// Detects what kind of document `input` is, and returns the kind with the text to search for
+    /// patterns. That is a web page's visible text, the RLE that torlife embedded in an SVG, or
+    /// else `input` itself.
     pub(super) fn open(mut input: TextStream<'_>) -> Result<(Self, TextStream<'_>)> {
         input.fill_to(1)?;
         let container = match input.from(0) {

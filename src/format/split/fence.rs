@@ -26,8 +26,8 @@ pub(super) struct Mark<'a> {
 
 /// The first mark in `line`, given the kind of any block that is `open`.
 ///
-/// A comment may mention a mark. So there only a closing one counts, and only at its end and if
-/// the comment `may_end_block`.
+/// A comment may merely mention a mark. So in a comment only a closing mark counts, and only if it
+/// ends the line and `may_end_block` is true.
 pub(super) fn find(line: Line<'_>, open: Option<Fence>, may_end_block: bool) -> Option<Mark<'_>> {
     let text = line.text;
     memchr::memchr3_iter(b'[', b'`', b'~', text.as_bytes()).find_map(|at| {

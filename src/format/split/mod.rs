@@ -58,7 +58,7 @@ pub(super) struct Part {
     pub gaps: u64,
     /// Whether the input has other patterns.
     pub has_others: bool,
-    /// Whether the input has text near this pattern that is in no part.
+    /// Whether the input has text near this pattern that belongs to no part, and so was skipped.
     pub has_text_round_it: bool,
     pub container: Container,
 }
@@ -66,19 +66,15 @@ pub(super) struct Part {
 /// The kind of stretch that is being read.
 #[derive(Clone, Copy, PartialEq)]
 enum Stretch {
-    /// `next_look` is the length at which the text so far is next looked through for patterns.
-    Loose {
-        next_look: usize,
-    },
-    Rle {
-        has_cells: bool,
-    },
-    SelfNamed {
-        has_cells: bool,
-    },
-    RuleFile {
-        has_sections: bool,
-    },
+    /// Text between the other stretches. `next_look` is the length at which this text will next be
+    /// searched for patterns.
+    Loose { next_look: usize },
+    /// An RLE pattern. `has_cells` is whether its body has started.
+    Rle { has_cells: bool },
+    /// A pattern in a format with a signature line, such as `#Life 1.06` or `[M2]`.
+    SelfNamed { has_cells: bool },
+    /// A rule file. `has_sections` is whether a heading such as `@TABLE` has followed `@RULE`.
+    RuleFile { has_sections: bool },
 }
 
 const LOOSE: Stretch = Stretch::Loose { next_look: LONG_LOOSE_TEXT };
@@ -101,6 +97,7 @@ enum Neighbour {
 /// An iterator over the parts of a text. If there is none, it yields the error that says why.
 pub(super) struct Splitter<'a> {
     input: TextStream<'a>,
+    /// Whether an empty line or a comment between headerless rows separates two patterns.
     splits_at_gaps: bool,
     container: Container,
     /// The offset at which the stretch starts, and the number of lines before that.
@@ -119,11 +116,13 @@ pub(super) struct Splitter<'a> {
     /// `None` if there has been no such line. In a list every line is meant as a pattern, so a
     /// damaged one gets an error and is not passed over as prose.
     is_list: Option<bool>,
-    /// Whether nothing so far says where a pattern starts or ends but the pattern itself. If such a
-    /// text has only one, its parser gets all of it, and refuses any line that makes no sense.
+    /// Whether the text so far has no code block, signature line or rule file, and is not a web
+    /// page. If such a text has only one pattern, the parser gets the whole text, and refuses any
+    /// line that it does not understand.
     is_unmarked: bool,
-    /// The first code block that had no pattern, after the number of lines before it. If the input
-    /// has no pattern at all, this is parsed, so that the error can say what is wrong with it.
+    /// The first code block that had no pattern, as the number of lines before it and its range. If
+    /// the input has no pattern at all, this block is parsed, so that the error can say what is
+    /// wrong with it.
     unread_block: Option<(usize, Range<usize>)>,
     queue: Queue,
     /// How the input ended, once it has. An error is yielded after the parts that came before it.
@@ -172,7 +171,7 @@ impl<'a> Splitter<'a> {
         Ok(self.queue.tables().into_iter().next())
     }
 
-    /// Takes in the next line. Returns `false` if there is none, once the last stretch is ended.
+    /// Processes the next line. At the end of the input, ends the last stretch and returns `false`.
     fn step(&mut self) -> Result<bool> {
         self.skip_cells();
         self.input.finish_line(self.at)?;
@@ -280,7 +279,7 @@ impl<'a> Splitter<'a> {
             (Loose { .. }, _) if is_entry => (Neighbour::Pattern, LOOSE),
             _ => return Ok(()),
         };
-        // The first lines of RLE with no header may be too short to have been known for that.
+        // The first lines of headerless RLE may have been too short to be recognised as RLE.
         let goes_with_next = |line: Line<'_>| match neighbour {
             Neighbour::Barrier => false,
             Neighbour::BareRle if rle::is_bare_body(Text::new(line.text)) => true,
@@ -350,8 +349,8 @@ impl<'a> Splitter<'a> {
         Ok(())
     }
 
-    /// Shares out the loose text up to `end` between the pattern before it, its own patterns, and
-    /// the `next` one.
+    /// Divides the loose text up to `end` into comments for the previous pattern, patterns of its
+    /// own, and comments for the `next` pattern.
     fn end_loose_text(&mut self, end: usize, next: Neighbour) {
         // Outside its code blocks, a web page has only menus and the like.
         if self.container == Container::WebPage && self.block.is_none() {
@@ -444,7 +443,8 @@ impl Iterator for Splitter<'_> {
 
     fn next(&mut self) -> Option<Result<Part>> {
         loop {
-            // The one pattern of an input that then failed may be all that there was, and be damaged.
+            // If the input failed after only one pattern, that pattern may be damaged, so it is
+            // withheld.
             let has_others = self.queue.count > 1;
             let is_doubtful = !has_others && matches!(self.ending, Some(Err(_)));
             if let Some(Waiting { range, part, .. }) = self.queue.pop(self.ending.is_some())

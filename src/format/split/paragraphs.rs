@@ -30,8 +30,8 @@ struct Paragraph {
     /// The lines of data, and any comments above them.
     range: Range<usize>,
     has_comments: bool,
-    /// Whether it is plainly no part of the paragraph above: it has a title, or comments below an
-    /// empty line, or it is a whole list in brackets.
+    /// Whether this paragraph is clearly separate from the one above: it has a title, or comments
+    /// below an empty line, or it is a whole list in brackets.
     stands_apart: bool,
     rows: usize,
     /// Whether the rows are mostly the cells of plaintext.
@@ -40,8 +40,8 @@ struct Paragraph {
 
 /// The patterns in `text`, in order.
 ///
-/// A text that `is_alone` is a file or a code block of its own, so it is all meant as patterns. Any
-/// other lies between patterns or code blocks, where prose is expected.
+/// `is_alone` means that `text` is a whole file or code block, so all of it is meant as patterns.
+/// Otherwise `text` lies between patterns or code blocks, where prose is expected.
 pub(super) fn patterns(
     text: &str,
     is_alone: bool,

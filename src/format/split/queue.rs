@@ -23,14 +23,15 @@ pub(super) struct Waiting {
     pub part: Part,
     /// The name of its rule, if that could be a table's.
     rule: Option<String>,
-    /// Whether its table came before it, and was not one that follows an earlier pattern.
+    /// Whether this part's table came earlier in the text, and did not directly follow another
+    /// pattern that uses it. If so, a later table of the same name does not replace it.
     is_below_own_table: bool,
 }
 
 /// The latest table with some name.
 struct Known {
     table: Arc<RuleText>,
-    /// Whether it comes directly after a pattern that uses it.
+    /// Whether the table comes directly after a pattern that uses it.
     follows_its_pattern: bool,
     is_used: bool,
 }
@@ -65,7 +66,7 @@ impl Queue {
     /// Notes a `table`, and gives it to the waiting parts that it is meant for.
     pub fn add_table(&mut self, table: RuleText) {
         let (table, mut is_used, mut follows_its_pattern) = (Arc::new(table), false, false);
-        // Only the first table of a name can be news to any part but the latest.
+        // If a table of this name was seen before, the new one can apply only to the latest part.
         let reach = if self.tables.contains_key(&table.name) { 1 } else { usize::MAX };
         for (back, waiting) in self.waiting.iter_mut().rev().take(reach).enumerate() {
             if waiting.rule.as_ref() == Some(&table.name) && !waiting.is_below_own_table {

@@ -6,8 +6,8 @@ use super::line_kind::LineKind;
 use crate::format::header;
 use crate::format::text::{Line, Text, is_space};
 
-/// If `line` has the `!` that ends RLE, the rest of the line that is another pattern, which is
-/// usually nothing.
+/// Returns `None` unless `line` has the `!` that ends an RLE pattern. Otherwise returns the text
+/// after the `!` if that starts another pattern, or an empty string if it does not.
 pub(super) fn after_rle(line: Line<'_>) -> Option<&str> {
     memchr::memchr(b'!', line.text.as_bytes())?;
     let cells = header::find(line).or((!line.text.starts_with('#')).then_some(line.text))?;
@@ -16,8 +16,8 @@ pub(super) fn after_rle(line: Line<'_>) -> Option<&str> {
     Some(if matches!(kind, LineKind::Header | LineKind::Body) { rest } else { "" })
 }
 
-/// The lines at the start of `text` that are about the RLE before it, when another pattern follows.
-/// They end at an empty line, or else at the first comment.
+/// Returns the lines at the start of `text` that belong to the preceding RLE pattern, given that
+/// another pattern follows. They end at an empty line, or else at the first comment.
 pub(super) fn epilogue_in(text: &str) -> &str {
     let is_title =
         |line: Line<'_>| ["#N", "#CXRLE", "!Name:"].iter().any(|tag| line.text.starts_with(tag));

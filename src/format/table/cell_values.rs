@@ -20,7 +20,7 @@ pub(super) struct CellValues {
 }
 
 impl CellValues {
-    /// Takes the number of states, and whether to invert, from what `draft` holds by now.
+    /// Returns this reader with its number of states and its `invert` setting updated from `draft`.
     pub fn following(self, draft: &Draft<'_>) -> Self {
         Self { states: draft.states.count(), invert: draft.options.invert, ..self }
     }

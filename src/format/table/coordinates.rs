@@ -125,7 +125,8 @@ pub(in crate::format) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<(
     rows.finish()
 }
 
-/// Fails if a row or a column of the table may mean something other than it would be read as.
+/// Fails if the table is ambiguous: an unknown column may say which cells are alive, the first row
+/// may be a header or a size, or a gap may separate two tables.
 fn refuse_doubts(layout: &Layout<'_>, columns: &[(&str, Column)], text: Text<'_>) -> Result<()> {
     let refusal = |error: Error| Err(error.with_remedy(Remedy::ReadAs(Format::Coordinates.name())));
     for (at, (name, _)) in

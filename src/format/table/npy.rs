@@ -322,7 +322,7 @@ impl Array {
         };
         // In an array that is stored by column, every x comes before the first y.
         let early = if is_by_column { height } else { 0 };
-        // The list of them grows by doubling.
+        // The vector of x values grows by doubling, so allow for twice its size.
         draft.canvas.set_aside(2 * u128::from(early) * size_of::<i128>() as u128)?;
         let mut early_xs =
             (0..early).map(|_| next_number()).collect::<Result<Vec<_>>>()?.into_iter();

@@ -19,13 +19,14 @@ impl<'a> Canvas<'a> {
         Self { cells: CellStates::default(), limits, set_aside: 0 }
     }
 
-    /// Counts more bytes as kept beside the cells, such as a comment's.
+    /// Counts `bytes` of other data, such as a comment, against the memory limit.
     pub fn set_aside(&mut self, bytes: u128) -> Result<()> {
         self.set_aside += bytes;
         self.check_blocks(self.cells.occupied.blocks.len() as u128)
     }
 
-    /// Swaps the cells so far for some that are known to be within the limits.
+    /// Replaces the collected cells with `cells`, and returns the old ones. The caller must know
+    /// that `cells` is within the limits.
     pub fn replace(&mut self, cells: CellStates) -> CellStates {
         std::mem::replace(&mut self.cells, cells)
     }
@@ -78,7 +79,8 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Gives the cells so far, which still count against the limits, and starts afresh.
+    /// Returns the cells collected so far, and leaves the canvas empty. Their memory still counts
+    /// against the limits.
     pub fn take(&mut self) -> CellStates {
         self.set_aside += self.cells.bytes();
         std::mem::take(&mut self.cells)

@@ -241,13 +241,13 @@ impl CellSet {
         buckets * (size_of::<(Cell, Block)>() as u128 + 1) * 3 / 2
     }
 
-    /// The row of a block that holds `cell`.
+    /// Returns the aligned word of 64 cells that contains `cell`.
     fn aligned_bits(&self, cell: Cell) -> u64 {
         let (key, row) = locate(cell);
         self.blocks.get(&key).map_or(0, |block| block[row])
     }
 
-    /// Adds `bits` to the row of a block that holds `cell`.
+    /// Adds `bits` to the aligned word of 64 cells that contains `cell`.
     fn insert_aligned(&mut self, cell: Cell, bits: u64) {
         if bits != 0 {
             let (key, row) = locate(cell);

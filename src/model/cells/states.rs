@@ -40,7 +40,8 @@ pub(crate) enum Alive {
 }
 
 impl Alive {
-    /// A cell that is not dead is alive unless it is in one of the planes from 1 up to this number.
+    /// Returns the number of planes, starting at plane 1, whose cells do not count as alive. A cell
+    /// is alive if it is in plane 0 and in none of those planes.
     #[inline]
     pub fn excluding_planes(self) -> usize {
         match self {
@@ -95,7 +96,8 @@ impl CellStates {
         self.occupied.bounds()
     }
 
-    /// The cells that have these planes, from 0 on. Each later plane must lie within the first.
+    /// Builds the cells from their bit `planes`, starting with plane 0. Each later plane must be a
+    /// subset of plane 0.
     pub fn from_planes(planes: Vec<CellSet>) -> Self {
         let mut planes = planes.into_iter();
         let mut cells =
@@ -217,8 +219,8 @@ impl CellStates {
         differing.fold(CellSet::new(), CellSet::joined)
     }
 
-    /// The union, intersection or difference of the cells that are not dead. A cell of the result
-    /// has its state here, or else that in `other`.
+    /// Applies `operation` to the non-dead cells of `self` and `other`. A cell of the result takes
+    /// its state from `self` if it is non-dead there, and otherwise from `other`.
     pub fn combined(mut self, operation: Operation, other: &Self) -> Self {
         self.higher.resize(self.higher.len().max(other.higher.len()), CellSet::new());
         for (own, others) in self.higher.iter_mut().zip(&other.higher) {

@@ -14,7 +14,7 @@ pub(crate) struct Vicinity<'a> {
 }
 
 impl CellSet {
-    /// The vicinity of each block, in the hash table's order, which must never reach an output.
+    /// The vicinity of each block, in the hash table's order. No output may depend on that order.
     pub(crate) fn vicinities(&self) -> impl Iterator<Item = Vicinity<'_>> {
         self.blocks.keys().map(|&key| {
             let mut rows = [[0; 3]; 3 * BLOCK_HEIGHT];

@@ -1,5 +1,5 @@
-//! Reading a set of cells as words of 64 or as unbroken spans, which is how files and engines want
-//! it.
+//! Iterates over a set of cells as 64-cell words or as unbroken spans, which are the forms that
+//! file writers and engines use.
 
 use super::{BLOCK_HEIGHT, Block, CellSet};
 use crate::model::geometry::{Cell, Rect};
@@ -76,7 +76,8 @@ impl CellSet {
         set
     }
 
-    /// The words with a live cell, in the table's order, which must never reach an output.
+    /// The words that have a live cell, in the hash table's order. No output may depend on that
+    /// order.
     pub(crate) fn unordered_words(&self) -> impl Iterator<Item = Word> + '_ {
         self.blocks
             .iter()
@@ -84,7 +85,7 @@ impl CellSet {
             .filter(|word| word.bits != 0)
     }
 
-    /// The cells in the table's order, which must never reach an output.
+    /// The cells in the hash table's order. No output may depend on that order.
     pub(crate) fn unordered(&self) -> impl Iterator<Item = Cell> + '_ {
         self.unordered_words().flat_map(Word::cells)
     }

@@ -8,7 +8,8 @@ use crate::model::geometry::Cell;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 
-/// Copies of more cells than this in all are held as a tree, which stores each distinct part once.
+/// When a pattern is repeated, a result with more cells than this is held as a quadtree, which
+/// stores each distinct part once.
 const MOST_FLAT_COPIES: u128 = 1 << 22;
 
 /// # Algebra
@@ -40,12 +41,12 @@ const MOST_FLAT_COPIES: u128 = 1 << 22;
 /// # Ok::<(), torlife::Error>(())
 /// ```
 impl Pattern {
-    /// The cells that are alive in either.
+    /// Returns the cells that are alive in `self`, in `other` or in both.
     pub fn union(self, other: &Self, limits: &Limits) -> Result<Self> {
         self.combined(Operation::Union, other, limits)
     }
 
-    /// The cells that are alive in both.
+    /// Returns the cells that are alive in both `self` and `other`.
     pub fn intersection(self, other: &Self, limits: &Limits) -> Result<Self> {
         self.combined(Operation::Intersection, other, limits)
     }
@@ -55,13 +56,13 @@ impl Pattern {
         self.combined(Operation::Difference, other, limits)
     }
 
-    /// The cells that are alive in just one.
+    /// Returns the cells that are alive in exactly one of `self` and `other`.
     pub fn symmetric_difference(self, other: &Self, limits: &Limits) -> Result<Self> {
         self.combined(Operation::SymmetricDifference, other, limits)
     }
 
-    /// This pattern with `other` pasted over it: within the box of `other`, its dead cells count
-    /// too.
+    /// Returns this pattern with `other` pasted over it. Every cell within the bounding box of
+    /// `other` is replaced, even where `other` has a dead cell.
     pub fn overwritten(self, other: &Self, limits: &Limits) -> Result<Self> {
         let Some(window) = other.bounds() else { return Ok(self) };
         let solid = Self::new([window.min].into_iter().collect());
@@ -158,7 +159,8 @@ impl Pattern {
         Ok(cells)
     }
 
-    /// The same pattern with other cells, brought onto its grid.
+    /// Returns this pattern with its cells replaced by `cells`, which are wrapped onto its grid.
+    /// Fails if a cell is beyond a wall.
     pub(crate) fn holding(self, cells: LiveCells, limits: &Limits) -> Result<Self> {
         let cells = cells.folded(&self.topology().unwrap_or_default(), limits)?;
         Ok(Self { cells, layout: None, ..self })

@@ -8,22 +8,24 @@ use crate::support::error::{Error, Remedy, Result};
 use crate::support::warning::{Warning, WarningKind};
 
 impl Pattern {
-    /// The chance under which the pattern goes on, unless a run is given another. A pattern has one
-    /// if it was read from a file that a run with [`Chance`] wrote.
+    /// The random settings that a run of this pattern uses, unless the run is given others. They
+    /// are the default unless the pattern was read from a file that a run with [`Chance`] wrote, or
+    /// they were set with [`Self::with_chance`].
     pub fn chance(&self) -> Chance {
         if self.continues_chance { self.chance } else { Chance::default() }
     }
 
-    /// The same pattern, which goes on under `chance`, and records that when it is saved.
-    /// [`Chance::default`] leaves nothing to chance.
+    /// Returns this pattern with `chance` as the random settings for its runs. A saved file records
+    /// them. [`Chance::default`] turns randomness off.
     #[must_use]
     pub fn with_chance(self, chance: Chance) -> Self {
         Self { chance, continues_chance: chance.is_random(), ..self }
     }
 
-    /// The chance for a run of this pattern: its [own](Self::chance), with any of `alpha`, `noise`
-    /// and `seed` that the user gave in place of the file's. If neither has a seed, it is that of
-    /// `draw_seed`. The warning says what was taken from the file, if anything was.
+    /// Returns the random settings for a run of this pattern: its [own](Self::chance), overridden
+    /// by whichever of `alpha`, `noise` and `seed` are given. If neither the caller nor the pattern
+    /// has a seed, `draw_seed` supplies one. The warning is present if the run is random and any
+    /// setting came from the pattern's file.
     pub fn chance_for_run(
         &self,
         (alpha, noise): (Option<Density>, Option<Density>),
@@ -46,7 +48,8 @@ impl Pattern {
         (chance, warning)
     }
 
-    /// Fails if the pattern goes on under a chance, for a job that has no meaning under one.
+    /// Fails if runs of this pattern are random. This guards jobs that need a deterministic run,
+    /// such as finding a period or a census.
     pub(crate) fn check_has_no_chance(&self) -> Result<()> {
         if !self.chance().is_random() {
             return Ok(());
@@ -58,7 +61,8 @@ impl Pattern {
         Err(Error::input(message).with_remedy(Remedy::TurnOffChance))
     }
 
-    /// The number of generations from the pattern's own to `last`. Fails if it is already past that.
+    /// Returns the number of generations from the pattern's generation to generation `last`. Fails
+    /// if the pattern is already past `last`.
     pub fn generations_until(&self, last: u64) -> Result<u64> {
         last.checked_sub(self.generation).ok_or_else(|| {
             Error::usage(format!(

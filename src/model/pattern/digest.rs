@@ -29,7 +29,7 @@ const PRIME: u64 = (1 << 61) - 1;
 const A: u64 = 3_141_592_653_589_793_238 % PRIME;
 const B: u64 = 2_718_281_828_459_045_235 % PRIME;
 
-/// A number below 2^122, modulo the prime.
+/// Reduces `number`, which must be below 2^122, modulo `PRIME`.
 fn reduced(number: u128) -> u64 {
     let folded = (number & u128::from(PRIME)) + (number >> 61);
     folded as u64 % PRIME
@@ -39,7 +39,8 @@ fn product(one: u64, other: u64) -> u64 {
     reduced(u128::from(one) * u128::from(other))
 }
 
-/// By Fermat's little theorem an exponent counts modulo `PRIME - 1`, so it may be negative.
+/// Raises `base` to `exponent`, modulo `PRIME`. By Fermat's little theorem the exponent counts
+/// modulo `PRIME - 1`, so it may be negative.
 fn power(base: u64, exponent: i64) -> u64 {
     let exponent = exponent.rem_euclid(PRIME as i64 - 1) as u64;
     let bits = (0..u64::BITS - exponent.leading_zeros()).rev().map(|bit| exponent >> bit & 1);

@@ -8,8 +8,8 @@ use crate::model::cells::{CellSet, set_bits};
 use crate::model::quadtree::{LEAF_LEVEL, Node, Store, Tree};
 use crate::support::limits::Limits;
 
-/// Patterns are equal if their rule, their grid, their cells and the states of those are. The
-/// name and the comments do not count, and the generation only if it puts one of them [in an odd
+/// Two patterns are equal if they have the same rule, grid, cells and cell states. Names and
+/// comments are ignored. The generation matters only if it puts just one of the patterns [in an odd
 /// phase](Pattern::is_in_odd_phase).
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {

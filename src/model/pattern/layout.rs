@@ -13,7 +13,8 @@ pub(crate) struct Layout {
     pub padding: Cell,
     /// The width and height of a matrix or a picture, or in an RLE header.
     pub size: Option<(u128, u128)>,
-    /// Whether a grid centres a box of that size, and not the box of the cells.
+    /// Whether to centre the whole box of `size` on a bounded grid, instead of the bounding box of
+    /// the live cells.
     pub centres_size: bool,
     /// Whether the file gives the cells a position. If not, each new grid centres them afresh.
     pub has_position: bool,
@@ -81,8 +82,8 @@ impl Pattern {
         Rect::new(x, y, width.try_into().ok()?, height.try_into().ok()?).ok()
     }
 
-    /// Whether the cells are where they are on purpose, and not only because their file gave no
-    /// position.
+    /// Whether the cells' position is meaningful. It is `false` if their file stated no position
+    /// and the cells have not been placed, edited or advanced since.
     pub(crate) fn has_position(&self) -> bool {
         self.layout.is_none_or(|layout| layout.has_position)
     }

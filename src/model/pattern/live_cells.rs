@@ -138,7 +138,7 @@ impl LiveCells {
         Ok(CellStates::from_planes((0..planes_for(state)).map(plane).collect()).into())
     }
 
-    /// The highest state that any cell is in, or 1 if that is lower.
+    /// Returns the highest state that any cell is in, or 1 if there are no cells.
     pub fn highest_state(&self) -> Result<u8> {
         // Each binary digit, from the highest down, narrows the cells that may be in that state.
         let (mut highest, mut candidates) = (1, self.plane(0)?);
@@ -171,8 +171,9 @@ impl LiveCells {
         }
     }
 
-    /// The union, intersection or difference with `other`. A cell of the result has its state here,
-    /// or else that in `other`. If either side is a tree, so is the result, with that alignment.
+    /// Applies `operation` to `self` and `other`. A cell of the result takes its state from `self`
+    /// if it is non-dead there, and otherwise from `other`. If either side is a tree, the result is
+    /// a tree whose squares are aligned with that tree's.
     pub fn combined(self, operation: Operation, other: &Self, limits: &Limits) -> Result<Self> {
         limits.check_cancel()?;
         let mut frame = match (&self, other) {

@@ -59,8 +59,8 @@ impl Pattern {
         self.rule_line.known_rule().is_some_and(|rule| rule.has_marks())
     }
 
-    /// If the rules of this pattern and `other` differ only in their marks, the one that has all
-    /// the states of both.
+    /// If the rules of this pattern and `other` differ only in the suffix History or Super, returns
+    /// the rule that has more states.
     pub(super) fn rule_with_more_marks(&self, other: &Self) -> Option<Rule> {
         if !self.has_rule_with_marks() && !other.has_rule_with_marks() {
             return None;

@@ -37,7 +37,7 @@ use crate::support::text::printable;
 /// grows by doubling, and some formats copy it twice when they write it.
 pub(crate) const COPIES_OF_TEXT: u128 = 4;
 
-/// Live cells, with the rule, grid and generation that they belong to and what is known of them.
+/// A set of live cells, with its rule, grid, generation and metadata (name, author and comments).
 ///
 /// Get one from [`Pattern::open`], [`Pattern::builtin`], `str::parse`, a
 /// [`Reader`](crate::Reader) or [`Pattern::new`]. Clones share their cells.
@@ -64,8 +64,8 @@ pub struct Pattern {
     pub(crate) generation: u64,
     /// The chance of the run that the cells come from, which a saved file records.
     pub(crate) chance: Chance,
-    /// Whether advancing the pattern goes on under `chance`, as it does for one that was read from
-    /// a file. Otherwise each run says for itself what it leaves to chance.
+    /// Whether advancing the pattern uses `chance`, as it does for a pattern that was read from a
+    /// file. If `false`, a run is random only if it is given a `Chance` of its own.
     pub(crate) continues_chance: bool,
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
@@ -74,7 +74,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// These cells, where they are, under Conway's Life on the plane.
+    /// Creates a pattern from `cells`, without moving them, under Conway's Life on the plane.
     pub fn new(cells: CellSet) -> Self {
         Self { cells: cells.into(), is_rule_assumed: true, ..Self::default() }
     }
@@ -180,7 +180,7 @@ impl Pattern {
         Self { is_rule_assumed: false, ..self }
     }
 
-    /// The same pattern, counted as another generation.
+    /// The same pattern with its generation number set to `generation`. The cells do not change.
     #[must_use]
     pub fn with_generation(self, generation: u64) -> Self {
         Self { generation, ..self }

@@ -81,8 +81,8 @@ impl LiveCells {
         })
     }
 
-    /// Brings each cell that lies beyond an edge of the grid to where that edge is joined to, with
-    /// any twist or shift. It is an error if the edge is a wall.
+    /// Moves each cell that lies beyond an edge of `grid` to the cell that it stands for on the
+    /// grid, applying any twist or shift. Fails if a cell lies beyond a wall.
     pub fn folded(&self, grid: &Topology, limits: &Limits) -> Result<Self> {
         match self.bounds() {
             Some(bounds) if grid.extent().encloses(bounds) => Ok(self.clone()),

@@ -23,7 +23,8 @@ pub(crate) struct RuleLine {
 #[derive(Clone, Debug)]
 struct Foreign {
     text: String,
-    /// If a rule file was looked for, that file, or else the reason that none can be used.
+    /// The rule's file, or the error that says why no file can be used. `None` if no file has been
+    /// looked for.
     file: Option<Result<Arc<RuleFile>, Arc<Error>>>,
 }
 
@@ -74,7 +75,8 @@ impl RuleLine {
         }
     }
 
-    /// The rule, unless that would take compiling a table or cannot be simulated.
+    /// Returns the rule, or `None` if it is a table that is not yet compiled or cannot be
+    /// simulated.
     pub fn known_rule(&self) -> Option<&Rule> {
         self.rule.as_ref().ok()
     }
@@ -93,7 +95,8 @@ impl RuleLine {
         self.known_rule().is_some_and(|rule| rule.table().is_some()) || self.file().is_some()
     }
 
-    /// The text of the rule's file, if a pattern must take that with it for the rule to be found.
+    /// Returns the text of the rule's file, if a saved pattern must embed that text because the
+    /// rule is not installed.
     pub fn table_to_embed(&self) -> Option<&str> {
         let file = || self.file().filter(|file| !file.is_installed).map(|file| &*file.text);
         self.known_rule().map_or_else(file, Rule::table_to_embed)
@@ -175,7 +178,8 @@ impl RuleLine {
     }
 }
 
-/// One side of the colon: the default if it is blank, or its text if it cannot be parsed.
+/// Parses the rule or the grid of a rule line. Blank `text` gives the default, and `text` that
+/// cannot be parsed is returned as the error.
 fn part<T: Default>(text: &str, parse: fn(&str) -> Result<T>) -> Result<T, String> {
     match text.trim() {
         "" => Ok(T::default()),

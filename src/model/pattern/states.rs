@@ -115,7 +115,7 @@ impl Pattern {
 
 /// One bit plane of the states in a matrix that fills `window`.
 fn plane_of(matrix: &[u8], window: Rect, plane: usize) -> CellSet {
-    // A cell is in the plane if its state, once it is lowered by so much, has any of these bits.
+    // A cell is in the plane if its state minus `lowered` has any of `bits` set.
     let (lowered, bits): (u8, u8) = if plane == 0 { (0, u8::MAX) } else { (1, 1 << (plane - 1)) };
     let (width, columns) = (window.width() as usize, window.width().div_ceil(64) as usize);
     let mut words = Vec::with_capacity(columns * window.height() as usize);

@@ -1,4 +1,5 @@
-//! Storing what a pattern's file left unsaid, which no format that torlife writes can hold.
+//! Saves and restores what a pattern's file did not state, such as a rule or a position. No format
+//! that torlife writes can record those omissions.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ struct Unstated {
     /// The layout of a pattern that has a position as well as a size.
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<Placement>,
-    /// Whether the pattern records a chance that it does not go on under.
+    /// Whether the pattern records a `Chance` that later runs of it do not use.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     chance: bool,
 }

@@ -84,8 +84,8 @@ impl Pattern {
 }
 
 impl LiveCells {
-    /// Cells that, inside `window`, are what it shows of these cells of `grid`. There may be others
-    /// outside it, which saves a copy if nothing wraps.
+    /// Returns cells that match, inside `window`, what the window shows of `self` on `grid`. The
+    /// result may also have cells outside the window, which saves a copy if nothing wraps.
     pub fn for_window(&self, window: Rect, grid: &Topology, limits: &Limits) -> Result<Self> {
         if grid.extent().encloses(window) {
             return Ok(self.clone());
@@ -95,8 +95,8 @@ impl LiveCells {
         on_grid.map_or(Ok(self.clone()), |cells| cells.seen_through(window, grid, limits))
     }
 
-    /// The cells as they lie on `grid`, if a window wraps round it. `None` if the grid has no seams,
-    /// or the cells do not fit on it.
+    /// Returns the cells wrapped onto `grid`, ready to be viewed across its seams (joined edges).
+    /// Returns `None` if the grid has no seams, or the cells are empty or do not fit on the grid.
     fn on_seamed_grid(&self, grid: &Topology, limits: &Limits) -> Result<Option<Self>> {
         let Some(bounds) = grid.has_seams().then(|| self.bounds()).flatten() else {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! Combining and cropping quadtrees, at a cost that follows their distinct nodes.
+//! Combines and crops quadtrees. The cost depends on the number of distinct nodes, not of cells.
 
 use super::leaf::Bitmap;
 use super::node::{LEAF_LEVEL, Node, Quadrants, Square};

@@ -24,7 +24,8 @@ impl<S: Storage> Store<S> {
         Ok(Square { node: self.overlaid(planes, &mut HashMap::default(), limits)?, ..frame })
     }
 
-    /// The node whose bit planes are some two-state nodes of its own level.
+    /// Merges two-state nodes of one level, one for each bit plane, into a single node with states.
+    /// `known` caches the results.
     fn overlaid(
         &mut self,
         planes: Stack,

@@ -1,4 +1,5 @@
-//! Population and bounds, at a cost that follows the distinct nodes.
+//! Finds a quadtree's population and bounds. The cost depends on the number of distinct nodes, not
+//! of cells.
 
 use super::leaf::Bitmap;
 use super::node::{LEAF_LEVEL, Node, Square};

@@ -25,7 +25,7 @@ impl Node {
         if index == 0 { Self::EMPTY } else { Self(index | Self::BITMAP) }
     }
 
-    /// A stack is never empty, so its index is not 0.
+    /// The node for the stack at `index`, which must not be 0, since a stack is never empty.
     pub fn of_stack(index: u32) -> Self {
         Self(index | Self::STACK)
     }

@@ -88,7 +88,7 @@ impl<S: Storage> Store<S> {
         self.stacked(stack)
     }
 
-    /// The leaf whose planes are some two-state leaves.
+    /// Returns the leaf whose bit planes are the two-state leaves in `stack`.
     #[inline]
     pub(super) fn stacked(&mut self, stack: Stack) -> Node {
         if stack.planes() == 1 { stack.0[0] } else { Node::of_stack(self.stacks.intern(stack)) }

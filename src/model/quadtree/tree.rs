@@ -16,7 +16,7 @@ use crate::support::limits::Limits;
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     store: Arc<Store>,
-    /// Always a branch, or empty.
+    /// The root square, whose node is a branch or is empty, and is never a leaf.
     root: Square,
     population: u128,
     bounds: Option<Rect>,
@@ -32,7 +32,8 @@ impl Tree {
         Ok(Self { bounds: store.bounds(root)?, store: Arc::new(store), root, population, planes })
     }
 
-    /// The tree of a branch of a `working` store, without the other nodes that are there.
+    /// Copies the branch `root` out of the store `working` into a new tree, leaving out the nodes
+    /// that `root` does not use.
     pub fn copied_from(working: &Store<impl Storage>, root: Square) -> Result<Self> {
         let mut store = Store::new();
         let root = store.copy(working, root);

@@ -16,12 +16,12 @@ use super::symmetry::Symmetry;
 use crate::model::cells::Alive;
 use crate::model::geometry::Step;
 
-/// Where a rule is to have dead and alive exchanged.
+/// Which parts of a rule are inverted, by exchanging dead and alive.
 #[derive(Clone, Copy)]
 pub(super) struct Exchange {
-    /// In the cells that it sees.
+    /// Whether the rule's input, the cells of the neighbourhood, is inverted.
     pub seen: bool,
-    /// In the state that it gives.
+    /// Whether the rule's output, the next state, is inverted.
     pub given: bool,
 }
 

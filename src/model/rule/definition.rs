@@ -1,4 +1,4 @@
-//! What a family of rules must say about itself.
+//! The [`Definition`] trait, which every family of rules implements.
 
 use std::fmt::Display;
 
@@ -35,8 +35,8 @@ pub(crate) trait Definition: Display {
         false
     }
 
-    /// What a cell in `state` adds to the sum of the cell that it is `step` away from. It is not
-    /// asked about state 0, which adds nothing.
+    /// Returns what a neighbour in `state`, at the offset `step`, adds to the middle cell's sum.
+    /// This is never called for state 0, which adds nothing.
     fn weight(&self, step: Step, state: u8) -> i128;
 
     /// The next state of a cell that is in `state`, and whose neighbourhood has this `sum`.

@@ -76,12 +76,14 @@ pub(crate) fn golly_reads_macrocell_under(text: &str) -> bool {
 #[derive(Clone)]
 pub struct Rule {
     family: Family,
-    /// How to print a rule that keeps its notation. One in the notation of Larger than Life does
-    /// even if it has a range of 1, and so belongs to another family. It plays no part in equality.
+    /// The text to print, for a rule that keeps the notation that it was given in. A rule in the
+    /// notation of Larger than Life keeps it even if its range is 1, which puts the rule in another
+    /// family. Equality ignores this field.
     spelling: Option<Arc<str>>,
 }
 
-/// A rule that is given by a notation is in the first of these families that can express it.
+/// The family of a rule, with its definition. A rule that is parsed from a notation is put in the
+/// first of these families that can express it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Family {
     TwoState(TruthTable),
@@ -89,7 +91,8 @@ enum Family {
     Larger(Arc<Larger>),
     Marked(Arc<Marked>),
     Table(Arc<Table>),
-    /// What a rule with B0 may become on an infinite grid. No pattern has such a rule.
+    /// Two rules that take turns, to emulate a rule with B0 on an infinite grid. A pattern's own
+    /// rule is never in this family.
     Alternating(Arc<Alternating>),
 }
 
@@ -110,7 +113,8 @@ impl Rule {
         self.as_table().map(|table| &*table.text)
     }
 
-    /// The text of the rule's file, if a pattern must take that with it for the rule to be found.
+    /// Returns the text of the rule's file, if a saved pattern must embed that text because the
+    /// rule is not installed.
     pub(crate) fn table_to_embed(&self) -> Option<&str> {
         self.as_table().filter(|table| !table.is_installed).map(|table| &*table.text)
     }
@@ -195,8 +199,8 @@ impl Rule {
         }
     }
 
-    /// For a rule with B0, the rule without it that steps the cells which differ from the
-    /// [`background`]. `None` if Golly has no such way to run the rule.
+    /// For a rule with B0, returns a rule without B0 that steps only the cells which differ from
+    /// the [`background`]. Returns `None` if Golly has no such way to run the rule.
     pub(crate) fn against_background(&self) -> Option<Self> {
         let exchanged = |seen, given| {
             let exchange = Exchange { seen, given };
@@ -259,8 +263,8 @@ impl Rule {
         matches!(self.family, Family::Generations(_) | Family::Larger(_)) && self.states() > 2
     }
 
-    /// Whether the centre of a 3x3 square is alive next, if just these `cells` of it are now. The
-    /// rule must have two states and a range of 1.
+    /// Whether the centre of a 3x3 square is alive in the next generation, given the square's live
+    /// `cells`. The rule must have two states and a range of 1.
     #[inline]
     pub(crate) fn lives(&self, cells: Neighbourhood) -> bool {
         self.truth_table().is_some_and(|table| table.lives(cells))

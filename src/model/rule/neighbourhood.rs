@@ -20,8 +20,9 @@ const MIRRORED_HEXAGONAL: Neighbourhood = 0o356;
 /// The neighbours to the north, west, east and south.
 pub(super) const VON_NEUMANN: Neighbourhood = 0o252;
 
-/// The neighbours that touch a cell, under a rule for which `suffices` tells whether it depends only
-/// on the given ones. They are a hexagon if the rule needs one, and otherwise all eight.
+/// Returns the neighbours that touch a cell: six if the rule is hexagonal, and otherwise all eight.
+/// `suffices` tells whether the rule depends only on a given set of neighbours. A von Neumann rule
+/// does not count as hexagonal.
 pub(super) fn lattice(suffices: impl Fn(Neighbourhood) -> bool) -> Neighbourhood {
     let hexagon = [HEXAGONAL, MIRRORED_HEXAGONAL].into_iter().find(|&hexagon| suffices(hexagon));
     hexagon.filter(|_| !suffices(VON_NEUMANN)).unwrap_or(MOORE)

@@ -51,8 +51,9 @@ impl Rule {
         Self::from_notation(&format!("{base}{:?}", marked.suffix))
     }
 
-    /// Whether a rule file could be what `name` stands for. One beats a common name such as `Maze`,
-    /// but never a notation, `Life`, or the name of a History, Super or Generations rule.
+    /// Whether `name` could refer to a rule file. A rule file takes precedence over a common name
+    /// such as `Maze`, but never over a notation, `Life`, or the name of a History, Super or
+    /// Generations rule.
     pub(crate) fn may_be_table(name: &str) -> bool {
         Self::from_notation(name).ok().is_none_or(|rule| {
             let is_common_name = names::notation_of(name).is_some();
@@ -78,8 +79,8 @@ impl Rule {
     }
 }
 
-/// The rule that has `suffix` after the text `base`. With no base it is Life's, and one hyphen may
-/// join the two.
+/// Parses the text `base`, and adds `suffix` to that rule. An empty `base` means Life, and `base`
+/// may end in one hyphen.
 fn parse_marked(base: &str, suffix: Suffix) -> Result<Rule, String> {
     let text = match base.trim() {
         "" => "Life",

@@ -1,4 +1,4 @@
-//! Every Life-like rule between two, for a sweep of rules.
+//! Lists every Life-like rule between a minimum rule and a maximum rule, for a sweep of rules.
 
 use std::ops::RangeInclusive;
 

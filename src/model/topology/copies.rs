@@ -95,8 +95,9 @@ impl Topology {
         Ok(())
     }
 
-    /// `window`, with the grid's own span in place of each side that is at least as long as the
-    /// grid's. On a torus with no shift it shows the same cells as `window`, but each only once.
+    /// Returns `window` with each side that is at least as long as the grid's replaced by the
+    /// grid's own span. On a torus with no shift, the result shows the same cells as `window`, but
+    /// each only once.
     pub(crate) fn without_repeats(&self, mut window: Rect) -> Rect {
         let grid = self.extent();
         if window.width() >= grid.width() {

@@ -71,7 +71,8 @@ impl Axis {
         Self { low, high, logarithmic, is_integral, ticks: Vec::new(), has_exponents: false }
     }
 
-    /// Gives the axis the closest ticks that are not too many, and with which it `has_room`.
+    /// Gives the axis the most closely spaced ticks that number at most `MAX_TICKS` and that pass
+    /// the test `has_room`.
     fn with_ticks(self, has_room: impl Fn(&Self) -> bool) -> Self {
         let choices = match self.logarithmic && self.high >= LEAST_LOGARITHMIC_RATIO * self.low {
             true => self.logarithmic_ticks(),

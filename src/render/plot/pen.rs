@@ -92,7 +92,8 @@ fn paths(points: &[Point], dashes: Option<(u32, u32)>) -> Vec<Vec<(i32, i32)>> {
 
 /// Cuts `line` into pieces of length `dash`, leaving out a length of `gap` after each.
 fn dashed(line: &[Point], dash: f64, gap: f64) -> impl Iterator<Item = Vec<Point>> {
-    // The pieces are dashes and gaps by turns, and `left` is the length that the last one lacks.
+    // The pieces alternate between dashes and gaps. `left` is the length still needed to complete
+    // the current piece.
     let (mut pieces, mut piece, mut left) = (Vec::new(), Vec::new(), dash);
     for &to in line {
         let mut from = piece.last().copied().unwrap_or(to);

@@ -95,7 +95,8 @@ impl Line {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ThinnedCurve {
     whole: Line,
-    /// The parts of the curve that are above zero, once it has any other.
+    /// The parts of the curve that are above zero, for a logarithmic y axis. `None` until the curve
+    /// has a point at or below zero.
     positive: Option<Line>,
 }
 

@@ -54,7 +54,8 @@ impl Destination {
         Some(name.extension()?.to_string_lossy().to_ascii_lowercase())
     }
 
-    /// The path, if writing here makes a regular file, beside which another could be written.
+    /// Returns the path if this destination is, or would be created as, a regular file. Returns
+    /// `None` for standard output, a device or a pipe.
     pub(crate) fn regular_file(&self) -> Option<&Path> {
         let Self::Path(path) = self else { return None };
         follow_links(path).map(|_| &**path)

@@ -83,8 +83,9 @@ impl OutputFile {
         self.writer.get_mut().limits = Some(limits.clone());
     }
 
-    /// Overwrites the first `bytes` of what has been written, which must then be committed. Returns
-    /// `false` if that cannot be done, since the output is compressed or is no regular file.
+    /// Overwrites the start of the file with `bytes`. This moves the write position, so the caller
+    /// must commit the file without writing more. Returns `false`, and overwrites nothing, if the
+    /// output is compressed or is not a regular file.
     pub fn replace_start(&mut self, bytes: &[u8]) -> Result<bool> {
         self.writer.flush()?;
         let is_plain = matches!(self.writer.get_ref().encoder, Encoder::Plain(_));

@@ -34,17 +34,19 @@ pub struct Limits {
     /// The part of `max_memory` that callers further up are not already holding.
     spare_memory: u64,
     max_work: u64,
-    /// `None` leaves it to the number of cores.
+    /// The cap on threads, or `None` to use one thread for each core.
     max_threads: Option<NonZero<usize>>,
     /// The threads that the machine has room for.
     cores: &'static LazyLock<usize>,
+    /// The sizes above which work is split among threads.
     sharing: &'static Sharing,
     cancel: Option<Arc<AtomicBool>>,
 }
 
 impl Default for Limits {
-    /// 2^30 cells, 4e7 units of work, a thread for each core, and half of the least of RAM, the
-    /// cgroup's limits and the process's own.
+    /// The defaults are 2^30 cells, 4e7 units of work, a thread for each core, and half of the
+    /// available memory. That is the smallest of the RAM, the cgroup's limits and the process's
+    /// limits.
     fn default() -> Self {
         static SHIPPED: Sharing = Sharing::shipped();
         Self {
@@ -137,15 +139,16 @@ impl Limits {
         Self { spare_memory, ..self.clone() }
     }
 
-    /// The limits of one of `parts` things that are in memory together.
+    /// Returns the limits for one of `parts` jobs or values that are in memory at the same time.
+    /// Each gets an equal share of the spare memory.
     #[doc(hidden)]
     #[must_use]
     pub fn share(&self, parts: usize) -> Self {
         Self { spare_memory: self.most_bytes_per_copy(parts), ..self.clone() }
     }
 
-    /// The most bytes that a thing may have, if growing it or using it takes `copies` times its
-    /// size.
+    /// Returns the largest size, in bytes, that a value may have if it needs `copies` times its
+    /// size at its peak.
     #[inline]
     pub(crate) fn most_bytes_per_copy(&self, copies: usize) -> u64 {
         self.spare_memory.min(self.spare_memory.saturating_add(UNCOUNTED) / copies as u64)

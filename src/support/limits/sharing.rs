@@ -5,12 +5,13 @@
 /// These are values and not constants so that tests can have threads share small jobs.
 #[derive(Debug)]
 pub(crate) struct Sharing {
-    /// The work that a generation must have for each thread that shares it. With less, it costs too
-    /// much for the threads to meet after every generation.
+    /// The least work that one generation must provide for each thread that shares it. With less,
+    /// synchronizing the threads after every generation costs too much.
     pub steps_per_thread: usize,
     /// The work that a leap of HashLife must have taken before other threads join it.
     pub work_of_leap: u64,
-    /// The size that HashLife's store must have for each thread, so that they seldom fill it.
+    /// The bytes that HashLife's node store must have for each thread, so that the threads seldom
+    /// fill the store.
     pub store_bytes_per_thread: u64,
     /// The nodes that a batch of HashLife must have before half is given to another thread.
     pub nodes_of_batch: usize,
@@ -18,17 +19,17 @@ pub(crate) struct Sharing {
     pub indices_per_block: usize,
     /// The bytes of RLE that there must be for each thread that reads it.
     pub rle_bytes_per_thread: usize,
-    /// The threads that have done some of such work.
+    /// The threads that have called `note_thread`, so that a test can check that work was shared.
     #[cfg(test)]
     threads_seen: std::sync::Mutex<Vec<std::thread::ThreadId>>,
 }
 
 impl Sharing {
-    /// The values that users get.
+    /// The values that are used outside tests.
     pub const fn shipped() -> Self {
         Self {
             steps_per_thread: 384,
-            // This is about 2 ms, beside which waking a thread is nothing.
+            // This takes about 2 ms, which is far longer than waking a thread.
             work_of_leap: 30_000,
             store_bytes_per_thread: 2 << 20,
             // Half of a smaller batch waits for memory nearly as long as the whole. On the

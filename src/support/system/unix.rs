@@ -40,7 +40,7 @@ fn cgroup_limits(mount: &Path, groups: &str) -> Vec<u64> {
     files.iter().filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).collect()
 }
 
-/// Asks for `memory` to be kept in huge pages. Only Linux has a way to.
+/// Asks the kernel to back the mapping with huge pages. Does nothing except on Linux.
 pub fn prefer_huge_pages(_memory: &MmapMut) {
     #[cfg(target_os = "linux")]
     _memory.advise(memmap2::Advice::HugePage).ok();
@@ -87,8 +87,8 @@ pub fn file_name_for(name: &str) -> String {
     name.into()
 }
 
-/// Opens or creates a file that others may read but not open in this way. `None` if another process
-/// already has it open so.
+/// Opens or creates the file at `path` as its only writer. Other processes can still read the file.
+/// Returns `None` if another process has already opened the file with this function.
 pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().create(true).write(true).truncate(false).open(path)?;
     // Some cluster file systems have no locks, and refusing to run there would be worse.

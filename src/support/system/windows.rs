@@ -78,8 +78,8 @@ pub fn file_name_for(name: &str) -> String {
     format!("{before}{name}{after}")
 }
 
-/// Opens or creates a file that others may read but not open in this way. `None` if another process
-/// already has it open so.
+/// Opens or creates the file at `path` as its only writer. Other processes can still read the file.
+/// Returns `None` if another process has already opened the file with this function.
 ///
 /// A lock would not do, since on Windows it also keeps everyone else from reading.
 pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {

@@ -21,7 +21,7 @@ pub(in crate::model::rule) type StateRanges = [(u8, u8)];
 /// Holds the nodes of any number of partial diagrams, each node once.
 pub(in crate::model::rule) struct Builder {
     diagram: Diagram,
-    /// The place of each node, by its hash.
+    /// A hash table of indices into the diagram's nodes, for finding a node that already exists.
     places: HashTable<u32>,
     /// The memory that the nodes hold.
     bytes: usize,
@@ -80,8 +80,8 @@ impl Builder {
         self.node(level, branches.flatten().chain(end))
     }
 
-    /// The diagram that leads where `first` does, except that `second` decides whatever that leaves
-    /// undecided. Fails if the diagrams have grown too large.
+    /// Returns a diagram that gives the result of `first`, or the result of `second` wherever
+    /// `first` is undecided. Fails if the diagrams have grown too large.
     pub fn overlaid(&mut self, first: Target, second: Target, limits: &Limits) -> Result<Target> {
         self.overlay(first, second, &mut HashMap::default(), limits)
     }

@@ -73,7 +73,7 @@ pub(crate) struct Diagram {
     pub order: Vec<Step>,
     /// The first question.
     pub root: Target,
-    /// Each node comes after all that it leads to.
+    /// The nodes, ordered so that each comes after every node that it leads to.
     nodes: Vec<Node>,
 }
 
@@ -126,8 +126,8 @@ impl Diagram {
         Some(self.nodes[target.index()?].level)
     }
 
-    /// Where `from` leads if the cell at `level` is in `state`. It stays where it is if it does not
-    /// ask about that cell.
+    /// Returns the target that `from` leads to when the cell at `level` is in `state`. Returns
+    /// `from` itself if `from` does not test that cell.
     pub fn follow(&self, from: Target, level: usize, state: u8) -> Target {
         match from.index().map(|index| &self.nodes[index]) {
             Some(node) if node.level == level => {

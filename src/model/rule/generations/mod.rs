@@ -20,7 +20,7 @@ use crate::model::geometry::Step;
 pub(super) struct Generations {
     /// Which cells are born and which survive, given the live cells round them.
     pub table: TruthTable,
-    /// From 3 to 256.
+    /// The number of states, from 3 to 256.
     pub states: u16,
 }
 

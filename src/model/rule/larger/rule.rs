@@ -11,7 +11,7 @@ use crate::model::rule::neighbourhood::{CENTRE, HEXAGONAL, MOORE, bit};
 use crate::model::rule::symmetry::Symmetry;
 use crate::model::rule::two_state::TruthTable;
 
-/// The counts from the first to the second, both included.
+/// An inclusive range of neighbour counts, as `(lowest, highest)`.
 pub(super) type Interval = (i64, i64);
 
 /// A Larger than Life rule.
@@ -130,8 +130,9 @@ impl Definition for Larger {
         aged(state, self.would_live(state == 1, sum as i64), self.states)
     }
 
-    /// A hexagonal rule has those of the hexagon's twelve that keep its weights. But a final `H` can
-    /// follow any weights, and they keep the square's symmetries if they have as many of those.
+    /// For a hexagonal rule, returns the symmetries of the hexagon that preserve the weights. But a
+    /// final `H` can follow any weights, so the symmetries of the square are returned instead if at
+    /// least as many of those preserve the weights.
     fn symmetries(&self) -> Vec<Symmetry> {
         let keeps_weights = |motion: &Symmetry| {
             let shape = &self.shape;
@@ -146,7 +147,7 @@ impl Definition for Larger {
         of_hexagon.filter(|of_hexagon| of_hexagon.len() > of_square.len()).unwrap_or(of_square)
     }
 
-    /// Eight zeros stand where a 3x3 rule has its truth table.
+    /// The fingerprint starts with eight zeros, in the place of a 3x3 rule's truth table.
     fn fingerprint(&self) -> Vec<u64> {
         let mut numbers = vec![0; 8];
         numbers.extend([self.states.into(), self.range(), self.shape.totals.1]);

@@ -10,6 +10,7 @@ const LETTERS: &str = "MNC2BD+X*#HA3LG";
 /// A neighbourhood: the weight that each cell within some range has in the count.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
+    /// The character after `N`: one of `LETTERS`, or `@` or `W` for a custom neighbourhood.
     letter: char,
     /// The number after `R`.
     pub(super) radius: i64,
@@ -113,7 +114,7 @@ impl Shape {
         (-range..=range).flat_map(move |y| (-range..=range).map(move |x| (x, y)))
     }
 
-    /// Whether the rule states the middle cell's weight, so that `M` has no say in it.
+    /// Whether the neighbourhood states the middle cell's weight, in which case `M` has no effect.
     pub(super) fn weighs_middle(&self) -> bool {
         self.letter == 'W'
     }

@@ -38,7 +38,8 @@ pub(super) fn near(near: StateSet, state: u8, middle: u8) -> StateSet {
     groups.iter().filter(|&&group| has(group, state)).fold(near, |near, group| near | group)
 }
 
-/// The next state of a cell in `state`, which the base rule `would_live` or not.
+/// Returns the next state of a cell in `state`. `would_live` is whether the base rule makes the
+/// cell alive, and `near` holds the states of its neighbours.
 pub(super) fn next_state(state: u8, would_live: bool, near: StateSet) -> u8 {
     match state {
         1 if near & KILLERS != 0 => 0,

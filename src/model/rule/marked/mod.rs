@@ -60,8 +60,8 @@ impl Suffix {
 pub(super) struct Marked {
     pub base: TruthTable,
     pub suffix: Suffix,
-    /// The neighbours whose states matter. They go by the base's notation, not by its table, which
-    /// may ignore some of them.
+    /// The neighbours whose states matter. They are taken from the base rule's notation, because
+    /// its truth table may ignore some of them.
     neighbours: Neighbourhood,
     /// The base, in a notation that has those neighbours.
     base_text: String,
@@ -71,13 +71,14 @@ pub(super) struct Marked {
     base_diagram: Diagram,
 }
 
-/// What matters of the cells that have been looked at so far.
+/// A summary of the cells of a neighbourhood that have been examined so far.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Seen {
     /// The state of the middle cell.
     middle: u8,
-    /// How far the base rule has come towards its answer.
+    /// The position in the base rule's decision diagram that those cells lead to.
     base: Target,
+    /// The states among those neighbours that can affect the middle cell.
     near: StateSet,
 }
 
@@ -116,7 +117,7 @@ impl Marked {
         Diagram::from_summaries(self.states(), self.nothing_seen(), see, |seen| self.decide(seen))
     }
 
-    /// The colour in which Golly shows each state, as a web page would write it.
+    /// The colour in which Golly shows each state, as `0xRRGGBB`.
     fn palette(&self) -> &'static [u32] {
         match self.suffix {
             Suffix::History => &history::HISTORY_COLOURS,

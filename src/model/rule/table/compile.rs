@@ -126,8 +126,9 @@ impl Compiler<'_> {
     }
 }
 
-/// A diagram that matches if the last neighbours have the `unused` sets of the `ring` in any order.
-/// `unused` has a bit for each set, and `known` has the diagram for some values of it.
+/// Returns a diagram that matches if the remaining neighbours are in the remaining state sets of
+/// `ring`, in any order. `unused` has a bit for each remaining set, and `known` caches the diagram
+/// for each value of `unused`.
 fn in_any_order(
     builder: &mut Builder,
     ring: &[&StateRanges],

@@ -15,8 +15,8 @@ pub(crate) fn built_in_file(name: &str) -> Option<&'static str> {
         .then_some(include_str!("../../../../patterns/WireWorld.rule"))
 }
 
-/// The name for a table that was given this `name`. It is changed if a pattern file could not state
-/// it, or would mean another rule by it.
+/// Returns the name to use for a table called `name`. The name is changed if a pattern file could
+/// not state it, or if it would be read as another rule.
 pub(crate) fn table_name(name: &str) -> String {
     let is_unsafe = |symbol: char| {
         symbol.is_control() || symbol.is_whitespace() || ":;,[]=$!`~".contains(symbol)
@@ -25,6 +25,7 @@ pub(crate) fn table_name(name: &str) -> String {
     if safe.is_empty() || !Rule::may_be_table(&safe) { safe + "-table" } else { safe }
 }
 
+/// A rule file whose syntax has been checked. It is compiled when its rule is first needed.
 #[derive(Debug)]
 pub(crate) struct RuleFile {
     pub name: String,
@@ -35,6 +36,7 @@ pub(crate) struct RuleFile {
     pub states: u16,
     /// The limits that the file was parsed under.
     pub limits: Limits,
+    /// The cached result of compiling the file, or `None` if it has not been compiled yet.
     compiled: Mutex<Option<Result<Rule>>>,
 }
 

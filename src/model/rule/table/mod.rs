@@ -102,7 +102,8 @@ impl Definition for Table {
         self.symmetries.clone()
     }
 
-    /// Nine zeros stand where other families have a truth table and a number of states.
+    /// The fingerprint starts with nine zeros, in the place of the truth table and the number of
+    /// states that other families have.
     fn fingerprint(&self) -> Vec<u64> {
         [vec![0; 9], self.diagram.numbers()].concat()
     }

@@ -55,9 +55,13 @@ pub(super) enum Entry {
 /// The kinds of typing slip. Only the first of each kind gets a warning.
 #[derive(Clone, Copy, PartialEq)]
 enum Slip {
+    /// A number has other characters after its digits, which are ignored.
     LettersAfterNumber,
+    /// A variable's name is a number, so the variable hides the state with that number.
     NumberAsName,
+    /// A transition has too many entries, and the extra ones are ignored.
     ExtraEntries,
+    /// The table declares different symmetries, and the last one applies to every transition.
     SecondSymmetry,
 }
 
@@ -106,7 +110,7 @@ fn setting(line: &str) -> IResult<&str, &str> {
     terminated(key, (space0, char(':'), space0)).parse(line)
 }
 
-/// The words of `line`, which any run of `separators` and white space keeps apart.
+/// Splits `line` into words at each run of white space and `separators`.
 fn words<'a>(line: &'a str, separators: &str) -> Vec<&'a str> {
     let separates = |symbol: char| symbol.is_whitespace() || separators.contains(symbol);
     let word = preceded(take_while::<_, _, ()>(separates), take_till1(separates));

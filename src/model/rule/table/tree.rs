@@ -19,7 +19,8 @@ use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::support::text::excerpt;
 
-/// The cells that a tree asks about, from its root down. One with four neighbours starts halfway.
+/// The cells that a tree tests, from its root down. A tree with four neighbours uses only the last
+/// five.
 const ORDER: [Step; 9] =
     [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 

@@ -143,9 +143,10 @@ fn isotropic_halves(rule: &TruthTable, neighbours: Neighbourhood) -> [String; 2]
     })
 }
 
-/// The term for `count` of `all` the neighbours of a dead cell, or of a live one if `centre` is set.
-/// Its letters can be listed with or without a minus, and the shorter is taken. On a tie, Golly and
-/// Catagolue take the one without for squares, and Catagolue takes the one with for hexagons.
+/// Returns the term, such as `2-ak`, for `count` live cells among the neighbours `all`. It is a
+/// survival term if `centre` is set, and otherwise a birth term. The letters are listed with or
+/// without a minus, whichever is shorter. On a tie, the minus is left out for squares, as in Golly
+/// and Catagolue, and is used for hexagons, as in Catagolue.
 fn term(rule: &TruthTable, centre: Neighbourhood, count: u32, all: Neighbourhood) -> String {
     let letters = |wanted: bool| -> String {
         let classes =

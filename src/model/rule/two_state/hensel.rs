@@ -17,8 +17,9 @@ const CLASSES: [&[(char, Neighbourhood)]; 5] = [
       ('q', 0o314), ('r', 0o650), ('t', 0o454), ('w', 0o344), ('y', 0o514), ('z', 0o154)],
 ];
 
-/// The same for 0 to 3 of a hexagon's neighbours. As in chemistry, two are ortho if they are next to
-/// each other, meta if they have one between them, and para if they are opposite.
+/// The letters and example arrangements for 0 to 3 of a hexagon's neighbours. As in chemistry, two
+/// neighbours are ortho if they are next to each other, meta if they have one between them, and
+/// para if they are opposite.
 #[rustfmt::skip]
 const HEXAGONAL_CLASSES: [&[(char, Neighbourhood)]; 4] = [
     &[(' ', 0)],

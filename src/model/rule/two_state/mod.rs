@@ -66,7 +66,8 @@ impl FromStr for TruthTable {
 }
 
 impl TruthTable {
-    /// The same rule with dead and alive exchanged.
+    /// Returns this rule with dead and alive exchanged in its input if `seen`, and in its output if
+    /// `given`.
     pub(super) fn exchanged(&self, Exchange { seen, given }: Exchange) -> Self {
         Self::from_fn(|cells| self.lives(if seen { cells ^ 0o777 } else { cells }) != given)
     }

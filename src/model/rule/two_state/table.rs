@@ -20,7 +20,8 @@ impl TruthTable {
         Self(table)
     };
 
-    /// The rule under which a cell lives if `lives` says so of its neighbourhood.
+    /// Builds the table from `lives`, which tells whether the centre of a neighbourhood is alive in
+    /// the next generation.
     pub fn from_fn(lives: impl Fn(Neighbourhood) -> bool) -> Self {
         let mut table = [0; 8];
         for cells in (0..512).filter(|&cells| lives(cells)) {
@@ -39,8 +40,8 @@ impl TruthTable {
         self.0
     }
 
-    /// Whether a dead cell, and then a live one, lives with each number of live neighbours from 0
-    /// to 8. `None` if more than their number matters.
+    /// Returns the rule as a table, indexed `[is alive][live neighbours]`, of whether a cell is
+    /// alive in the next generation. Returns `None` if the rule is not outer totalistic.
     pub fn totalistic(&self) -> Option<[[bool; 9]; 2]> {
         self.totalistic_in(MOORE)
     }
