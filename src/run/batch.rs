@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use crate::HashMap;
 use crate::format::Input;
 use crate::support::error::{Error, Result};
-use crate::support::file::{identity, without_extension};
+use crate::support::file::{Identities, without_extension};
 use crate::support::limits::Limits;
 use crate::support::warning::{Warning, WarningKind};
 use crate::support::workers;
@@ -81,19 +81,28 @@ pub fn output_paths<'a>(
         path.push(format!(".{extension}"));
         PathBuf::from(path)
     };
-    let default_paths: Vec<PathBuf> =
-        inputs.iter().map(|input| named(&without_extension(&input.relative))).collect();
+    let mut identities = Identities::default();
+    let mut files = Vec::new();
     let mut inputs_per_path: HashMap<PathBuf, usize> = HashMap::default();
-    default_paths.iter().for_each(|path| *inputs_per_path.entry(identity(path)).or_default() += 1);
-    let input_files: HashMap<PathBuf, &Input> =
-        inputs.iter().filter_map(|input| Some((input.file()?, input))).collect();
+    let mut input_files: HashMap<PathBuf, &Input> = HashMap::default();
+    for input in inputs {
+        let path = named(&without_extension(&input.relative));
+        let (file, own_file) =
+            (identities.of(&path), input.unresolved_file().map(|own| identities.of(&own)));
+        *inputs_per_path.entry(file.clone()).or_default() += 1;
+        input_files.extend(own_file.clone().map(|own| (own, input)));
+        files.push((path, file, own_file));
+    }
 
     let mut output_files: HashMap<PathBuf, &Input> = HashMap::default();
-    let choose = |(input, default_path): (&'a Input, PathBuf)| {
-        let is_shared = inputs_per_path[&identity(&default_path)] > 1;
-        let path = if is_shared { named(&input.relative) } else { default_path };
-        let file = identity(&path);
-        let other_input = input_files.get(&file).filter(|_| input.file().as_ref() != Some(&file));
+    let choose = |(input, (mut path, mut file, own_file)): (&'a Input, (PathBuf, PathBuf, _))| {
+        let is_shared = inputs_per_path[&file] > 1;
+        if is_shared {
+            path = named(&input.relative);
+            file = identities.of(&path);
+        }
+        let other_input =
+            input_files.get(&file).filter(|_| Some(&file) != Option::as_ref(&own_file));
         if let Some(other) = output_files.get(&file).or(other_input) {
             let (path, other) = (path.display(), other.label());
             let message = format!("writing {path} would overwrite the input {other} or its output");
@@ -104,5 +113,5 @@ pub fn output_paths<'a>(
             format!("another input has the same name, so this becomes {}", path.display());
         Ok((path, is_shared.then(|| Warning::new(WarningKind::Renamed, message))))
     };
-    inputs.iter().zip(default_paths).map(choose).collect()
+    inputs.iter().zip(files).map(choose).collect()
 }

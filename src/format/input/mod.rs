@@ -206,18 +206,23 @@ impl Input {
     /// The resolved path of the file that this input reads, if any, so that outputs can avoid
     /// overwriting it. This covers standard input that is redirected from a file.
     pub(crate) fn file(&self) -> Option<PathBuf> {
+        self.unresolved_file().as_deref().map(identity)
+    }
+
+    /// As [`Self::file`], but the path is as the user gave it.
+    pub(crate) fn unresolved_file(&self) -> Option<PathBuf> {
         if let Some(part) = &self.part {
-            return part.collection.file();
+            return part.collection.unresolved_file();
         }
         if let Some((collection, _)) = self.collection_and_number() {
-            return collection.file();
+            return collection.unresolved_file();
         }
         let path =
             if self.source == "-" { &system::stdin_path()? } else { Path::new(&self.source) };
         Some(path)
             .filter(|path| path.is_file())
             .or_else(|| archive::enclosing_archive(path))
-            .map(identity)
+            .map(Path::to_owned)
     }
 
     /// Whether the input is a zip archive, or leads into one.

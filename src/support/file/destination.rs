@@ -6,6 +6,7 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Component, Path, PathBuf};
 
+use crate::HashMap;
 use crate::support::error::{Error, Result};
 use crate::support::system;
 
@@ -84,9 +85,32 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
     system::fold_case(&resolved(std::path::absolute(path).as_deref().unwrap_or(path)))
 }
 
+/// Finds the [`identity`] of many files, and resolves each of their folders only once.
+#[derive(Default)]
+pub(crate) struct Identities {
+    folders: HashMap<PathBuf, PathBuf>,
+}
+
+impl Identities {
+    /// The [`identity`] of `path`.
+    pub fn of(&mut self, path: &Path) -> PathBuf {
+        match path.file_name().filter(|_| !path.is_symlink()) {
+            Some(name) => {
+                let folder = folder_of(path);
+                let folder = self.folders.entry_ref(folder).or_insert_with(|| identity(folder));
+                system::fold_case(&folder.join(name))
+            }
+            None => identity(path),
+        }
+    }
+}
+
 /// The absolute `path` with the links resolved in as much of it as exists.
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.components().next_back()) {
+    if let Some(real) = path.exists().then(|| path.canonicalize().ok()).flatten() {
+        return real;
+    }
+    match (path.parent(), path.components().next_back()) {
         (Some(parent), Some(Component::ParentDir)) => {
             let parent = resolved(parent);
             parent.parent().unwrap_or(&parent).into()
@@ -97,7 +121,7 @@ fn resolved(path: &Path) -> PathBuf {
             if joined == path { joined } else { joined.canonicalize().unwrap_or(joined) }
         }
         _ => path.into(),
-    })
+    }
 }
 
 /// Checks that files could be created in `folder`, without creating the folder. It tries a

@@ -5,5 +5,7 @@ mod destination;
 mod staged;
 
 pub use destination::Destination;
-pub(crate) use destination::{check_folder, create_folder, identity, without_extension};
+pub(crate) use destination::{
+    Identities, check_folder, create_folder, identity, without_extension,
+};
 pub(crate) use staged::{OutputFile, sync_folder};
