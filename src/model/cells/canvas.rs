@@ -1,7 +1,7 @@
 //! Collecting the cells that a file describes, without passing the limits.
 
-use super::{CellSet, CellStates, Word, low_bits};
-use crate::model::geometry::Cell;
+use super::{BLOCK_HEIGHT, CellSet, CellStates, Word, low_bits};
+use crate::model::geometry::{Cell, Rect};
 use crate::support::error::Result;
 use crate::support::limits::Limits;
 
@@ -46,6 +46,37 @@ impl<'a> Canvas<'a> {
         }
         self.cells.occupied.insert_word(Word { start, bits: bits >> first });
         self.limits.check_cells("the pattern", self.cells.occupied.population())
+    }
+
+    /// Adds cells in state 1 to `rect`, in reading order. `next` gives them, and is told how many are
+    /// wanted each time: 64, or the rest of a row.
+    #[inline]
+    pub fn fill(&mut self, rect: Rect, mut next: impl FnMut(usize) -> u64) -> Result<()> {
+        let (width, mut words) = (rect.width() as u64, Vec::new());
+        let (columns, mut top) = (width.div_ceil(64) as usize, rect.min.y);
+        self.limits
+            .check_memory("the pattern", (columns * BLOCK_HEIGHT * size_of::<u64>()) as u128)?;
+        // The rows of one row of blocks are collected first, so that each block is found only once.
+        while top <= rect.max.y {
+            let bottom = (top | (BLOCK_HEIGHT as i64 - 1)).min(rect.max.y);
+            words.clear();
+            for x in (top..=bottom).flat_map(|_| (0..width).step_by(64)) {
+                self.limits.check_cancel()?;
+                words.push(next((width - x).min(64) as usize));
+            }
+            for column in 0..columns {
+                let blocks = &self.cells.occupied.blocks;
+                if blocks.len() + 2 > blocks.capacity() {
+                    self.check_blocks(blocks.len() as u128 + 2)?;
+                }
+                let corner = Cell::new(rect.min.x + 64 * column as i64, top);
+                self.cells
+                    .occupied
+                    .insert_rows(corner, words[column..].iter().step_by(columns).copied());
+            }
+            top = bottom + 1;
+        }
+        Ok(())
     }
 
     pub fn add_cell(&mut self, x: i128, y: i128) -> Result<()> {

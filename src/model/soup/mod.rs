@@ -5,11 +5,13 @@
 //! the web address of one.
 
 mod address;
+mod draws;
 mod hashed;
 
 use std::fmt;
 use std::str::FromStr;
 
+use fearless_simd::Level;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -21,6 +23,7 @@ use crate::model::topology::Topology;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 use crate::support::text::excerpt;
+use draws::{CELLS_AT_ONCE, CellStream};
 
 /// The number of decimal places that a [`Density`] keeps.
 const PLACES: usize = 36;
@@ -146,16 +149,19 @@ impl Soup {
             return Ok(CellSet::new());
         }
         limits.check_cells("the soup's area", u128::from(width) * u128::from(height))?;
-        let (left, top) = Rect::centred(width, height).min.wide();
-        let mut draws = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut canvas = Canvas::new(limits);
-        for y in 0..height {
-            for x in (0..width).step_by(64) {
-                limits.check_cancel()?;
-                let bits = (0..(width - x).min(64)).fold(0, |bits, bit| {
-                    bits | u64::from(u128::from(draws.next_u64()) < self.threshold) << bit
-                });
-                canvas.add_bits(left + i128::from(x), top + i128::from(y), bits)?;
+        let rect = Rect::centred(width, height);
+        match u64::try_from(self.threshold) {
+            Ok(threshold) if rect.area() >= CELLS_AT_ONCE as u128 / 2 => {
+                let mut stream = CellStream::new(self.seed, threshold, Level::new());
+                canvas.fill(rect, |count| stream.take(count))?;
+            }
+            _ => {
+                let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+                let mut is_alive = || u128::from(generator.next_u64()) < self.threshold;
+                canvas.fill(rect, |count| {
+                    (0..count).fold(0, |bits, bit| bits | u64::from(is_alive()) << bit)
+                })?;
             }
         }
         let cells = canvas.finish().occupied;
