@@ -47,8 +47,8 @@ impl WorkPlan {
 ///
 /// It is about half a millisecond, or long enough to be worth waking the threads for. That holds
 /// even if only one is allowed, because where a call ends must not depend on their number.
-pub(super) fn work_of_slice(deserved_threads: usize) -> u64 {
-    if deserved_threads > 1 { 32 * 8192 } else { 8192 }
+pub(super) fn work_of_slice(useful_threads: usize) -> u64 {
+    if useful_threads > 1 { 32 * 8192 } else { 8192 }
 }
 
 /// An engine, with the cells that it is advancing.

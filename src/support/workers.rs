@@ -49,6 +49,25 @@ impl WorkerPool {
     }
 }
 
+/// The threads that share one call of an engine.
+pub(crate) struct Threads {
+    /// `None` if the caller is to do all the work itself.
+    pool: Option<WorkerPool>,
+    /// The number of threads, including the caller's.
+    pub count: usize,
+}
+
+impl Threads {
+    /// Runs `work`, which may call [`side_by_side`] with up to [`Self::count`] jobs at a time.
+    #[inline]
+    pub fn keep_awake<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.keep_awake(self.count, work),
+            None => work(),
+        }
+    }
+}
+
 /// A [`WorkerPool`] that is started when it is first needed. A clone does not share the threads,
 /// but starts its own, and so does the copy in a forked process.
 #[derive(Default)]
@@ -67,6 +86,13 @@ impl LazyPool {
             (self.pool, self.process) = (WorkerPool::new(threads), std::process::id());
         }
         self.pool.clone()
+    }
+
+    /// As many threads as are `wanted`, as far as `limits` and the system allow, and at least one.
+    #[inline]
+    pub fn threads(&mut self, wanted: usize, limits: &Limits) -> Threads {
+        let pool = if wanted > 1 { self.get(limits.threads()) } else { None };
+        Threads { count: if pool.is_some() { wanted.min(limits.threads()) } else { 1 }, pool }
     }
 
     /// Forgets a pool that this process inherited by `fork`, which copies no threads. Even dropping

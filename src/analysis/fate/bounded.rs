@@ -12,7 +12,8 @@ use crate::model::pattern::LiveCells;
 use crate::support::error::Result;
 
 /// Finds the fate of `cells` on a bounded grid. A census is taken only if both sides of the grid
-/// are finite, and empty space stays empty.
+/// are finite, empty space stays empty, and `depth` asks for one. The fate is unknown if the lifespan
+/// plus the period exceeds `cap` generations.
 pub(super) fn fate(
     simulator: &Simulator,
     cells: &LiveCells,

@@ -4,6 +4,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::ternary::{MAJORITY, ODD, gate, has_ternary_gates};
 use super::{Circuit, Digest, Row, Stored};
 
 /// For each cell of a vector, the number of live cells among it and its left and right neighbours.
@@ -20,25 +21,38 @@ struct Triple<V> {
 }
 
 impl<V> Triple<V> {
-    /// Computes `[centre, ones, mixed]`. [`Self::new`] derives `twos` from those.
+    /// Computes `centre`, `ones`, and whichever of `twos` and `mixed` takes fewer instructions.
+    /// [`Self::new`] derives the other.
     #[inline(always)]
     fn digest<S: Simd>(Row { west, centre, east }: Row<V>) -> Digest<V>
     where
         V: SimdInt<S>,
     {
-        [centre, west ^ (centre ^ east), (west ^ centre) | (centre ^ east)]
+        if const { has_ternary_gates::<S>() } {
+            [
+                centre,
+                gate::<ODD, S, V>(west, centre, east),
+                gate::<MAJORITY, S, V>(west, centre, east),
+            ]
+        } else {
+            [centre, west ^ (centre ^ east), (west ^ centre) | (centre ^ east)]
+        }
     }
 
     #[inline(always)]
-    fn new<S: Simd>([centre, ones, mixed]: Digest<V>) -> Self
+    fn new<S: Simd>([centre, ones, third]: Digest<V>) -> Self
     where
         V: SimdInt<S>,
     {
-        Self { centre, ones, twos: ones ^ mixed, mixed }
+        if const { has_ternary_gates::<S>() } {
+            Self { centre, ones, twos: third, mixed: ones ^ third }
+        } else {
+            Self { centre, ones, twos: ones ^ third, mixed: third }
+        }
     }
 }
 
-/// The circuit for Conway's Life, B3/S23, which takes 16.5 gates a cell.
+/// The circuit for Conway's Life, B3/S23, which takes 16.5 gates a cell, or 8 with three inputs.
 ///
 /// Rows are computed in pairs. Each row of a pair needs the sum of both, and of one further row, so
 /// some gates are shared. The gates came from a search over circuits that began with a plain adder,
@@ -62,6 +76,23 @@ impl Life {
         let three_or_four = is_in_range & !(odd_twos ^ mixed_ones);
         three_or_four & (odd | own.centre)
     }
+
+    /// The next generation of `cells`, in gates with three inputs. The cells are those of one of the
+    /// rows of `pair`, and `outer` is the row on their other side.
+    #[inline(always)]
+    fn next_state_by_ternary_gates<S: Simd, V: SimdInt<S>>(
+        outer: Triple<V>,
+        [upper, lower]: [Triple<V>; 2],
+        cells: V,
+    ) -> V {
+        // These are the binary digits of the number of live cells in the pair's two triples.
+        let (ones, carry) = (upper.ones ^ lower.ones, upper.ones & lower.ones);
+        let twos = gate::<ODD, S, V>(upper.twos, lower.twos, carry);
+        let fours = gate::<MAJORITY, S, V>(upper.twos, lower.twos, carry);
+        let low = gate::<0x19, S, V>(cells, ones, outer.ones);
+        let high = gate::<0xbc, S, V>(twos, outer.twos, fours);
+        gate::<0x42, S, V>(gate::<0xac, S, V>(low, fours, cells), low, high)
+    }
 }
 
 /// The callbacks through which rows are read and written are described on [`Circuit::apply`].
@@ -82,10 +113,24 @@ impl Circuit for Life {
         for pair in 0..N.div_ceil(2) {
             let at = 2 * pair;
             let lower = Triple::new(row(at + 2));
-            emit(at, Self::next_state(above, upper, lower));
+            emit(
+                at,
+                match const { has_ternary_gates::<S>() } {
+                    true => Self::next_state_by_ternary_gates(above, [upper, lower], upper.centre),
+                    false => Self::next_state(above, upper, lower),
+                },
+            );
             if at + 1 < N {
                 let below = Triple::new(row(at + 3));
-                emit(at + 1, Self::next_state(below, lower, upper));
+                emit(
+                    at + 1,
+                    match const { has_ternary_gates::<S>() } {
+                        true => {
+                            Self::next_state_by_ternary_gates(below, [upper, lower], lower.centre)
+                        }
+                        false => Self::next_state(below, lower, upper),
+                    },
+                );
                 (above, upper) = (lower, below);
             }
         }
@@ -183,5 +228,27 @@ impl Circuit for Totalistic {
             );
             (above, own) = (own, below);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch, u64x2};
+
+    use super::*;
+    use crate::model::rule::TruthTable;
+
+    /// The engines use these gates only on AVX-512, so here they are tried on any processor.
+    #[test]
+    fn lifes_ternary_gates_are_right_for_both_rows_of_a_pair() {
+        dispatch!(Level::baseline(), simd => for cells in 0..512u16 {
+            let cell = |at: usize| u64x2::splat(simd, u64::from(cells >> (8 - at) & 1));
+            let row = |at| Row { west: cell(at), centre: cell(at + 1), east: cell(at + 2) };
+            let [above, own, below] = [0, 3, 6].map(|at| Triple::new(Triple::digest(row(at))));
+            for (outer, pair) in [(above, [own, below]), (below, [above, own])] {
+                let next = Life::next_state_by_ternary_gates(outer, pair, own.centre);
+                assert_eq!(next[0] & 1 == 1, TruthTable::LIFE.lives(cells));
+            }
+        });
     }
 }

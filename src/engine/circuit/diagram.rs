@@ -1,5 +1,4 @@
-//! The circuit for any two-state 3x3 rule, such as an isotropic or `MAP` rule: its table of 512
-//! neighbourhoods as a binary decision diagram.
+//! A circuit for any two-state 3x3 rule: its table of 512 neighbourhoods as a binary decision diagram.
 //!
 //! Each node of the diagram is a gate that chooses between two earlier results according to one
 //! cell of the neighbourhood. The gates are interpreted, but each is applied to a batch of rows
@@ -10,11 +9,8 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::{Circuit, Digest, Row, Stored};
+use super::{BATCH, Circuit, Digest, Row, Stored, read_rows};
 use crate::model::rule::{Neighbourhood, TruthTable};
-
-/// The most rows that a circuit is given at once.
-const BATCH: usize = 4;
 
 /// The output of one gate, for each row of a batch.
 type Wire = Stored<BATCH>;
@@ -28,7 +24,7 @@ type Order = [usize; 9];
 
 /// A rule as a binary decision diagram, with the scratch space to evaluate it.
 #[derive(Clone)]
-pub(crate) struct Diagram {
+pub(super) struct Diagram {
     /// The cell that each layer of gates tests.
     order: Order,
     /// The layers, each of which reads only the outputs of those before it.
@@ -38,6 +34,8 @@ pub(crate) struct Diagram {
     wires: Vec<Wire>,
     /// The index of the wire that carries the next generation.
     output: u8,
+    /// The number of gates in all the layers.
+    gates: usize,
 }
 
 impl Diagram {
@@ -84,11 +82,13 @@ impl Diagram {
             first_wire += gates.len() as u8;
             gates
         });
-        Self { order, layers: layers.into(), wires: Vec::new(), output: answers[0] }
+        let gates = usize::from(first_wire) - 2;
+        Self { order, layers: layers.into(), wires: Vec::new(), output: answers[0], gates }
     }
 
-    fn gates(&self) -> usize {
-        self.layers.iter().map(Vec::len).sum()
+    #[inline(always)]
+    pub fn gates(&self) -> usize {
+        self.gates
     }
 
     /// Changes the diagram to read neighbourhoods whose rows and columns are exchanged.
@@ -111,10 +111,7 @@ impl Circuit for Diagram {
         row: impl Fn(usize) -> Digest<V>,
         mut emit: impl FnMut(usize, V),
     ) {
-        let mut rows = [row(0); BATCH + 2];
-        for (at, slot) in rows.iter_mut().enumerate().take(N + 2).skip(1) {
-            *slot = row(at);
-        }
+        let rows = read_rows::<S, V, N>(row);
         let (wires, mut filled) = (&mut self.wires[..], 2);
         for (&cell, gates) in self.order.iter().zip(&*self.layers) {
             let column = &rows.as_flattened()[cell..][..3 * N - 2];

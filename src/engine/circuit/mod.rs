@@ -10,12 +10,18 @@
 
 mod adders;
 mod diagram;
+mod general;
+mod shuffles;
+mod ternary;
 
 use fearless_simd::prelude::*;
 
 use crate::model::rule::TruthTable;
 use adders::{Life, Totalistic};
-use diagram::Diagram;
+use general::General;
+
+/// The most rows that a circuit is given at once.
+pub(crate) const BATCH: usize = 4;
 
 /// A vector of cells (`centre`), with each cell's left neighbour in the same bit of `west`, and its
 /// right neighbour in the same bit of `east`.
@@ -40,7 +46,7 @@ pub(crate) trait Circuit {
     /// above, the row itself and the row below.
     fn digest<S: Simd, V: SimdInt<S>>(row: Row<V>) -> Digest<V>;
 
-    /// Computes the next generation of `N` rows, where `N` is at most 4. It reads `row(0)` to
+    /// Computes the next generation of `N` rows, where `N` is at most [`BATCH`]. It reads `row(0)` to
     /// `row(N + 1)`, and for each `n` below `N` calls `emit(n, cells)` with the next generation of
     /// `row(n + 1)`.
     fn apply<S: Simd, V: SimdInt<S>, const N: usize>(
@@ -51,12 +57,25 @@ pub(crate) trait Circuit {
     );
 }
 
+/// The `N + 2` rows that [`Circuit::apply`] reads, and after them any others.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "an iterator might not be inlined")]
+fn read_rows<S: Simd, V: SimdInt<S>, const N: usize>(
+    row: impl Fn(usize) -> Digest<V>,
+) -> [Digest<V>; BATCH + 2] {
+    let mut rows = [row(0); BATCH + 2];
+    for at in 1..N + 2 {
+        rows[at] = row(at);
+    }
+    rows
+}
+
 /// One of the kinds of [`Circuit`]. Use `specialise!` to run code with the circuit inside.
 #[derive(Clone)]
 pub(crate) enum AnyCircuit {
     Life(Life),
     Totalistic(Box<Totalistic>),
-    Diagram(Diagram),
+    General(Box<General>),
 }
 
 impl AnyCircuit {
@@ -67,15 +86,15 @@ impl AnyCircuit {
         }
         match rule.totalistic() {
             Some(answers) => Self::Totalistic(Box::new(Totalistic::new(answers))),
-            None => Self::Diagram(Diagram::new(rule)),
+            None => Self::General(Box::new(General::new(rule))),
         }
     }
 
     /// Adapts the circuit to an engine that passes columns in place of rows. Rules that only count
     /// neighbours need no change.
     pub fn transposed(mut self) -> Self {
-        if let Self::Diagram(diagram) = &mut self {
-            diagram.transpose();
+        if let Self::General(general) = &mut self {
+            general.transpose();
         }
         self
     }
@@ -85,7 +104,7 @@ impl AnyCircuit {
         match self {
             Self::Life(_) => 1,
             Self::Totalistic(_) => 2,
-            Self::Diagram(_) => 6,
+            Self::General(_) => 6,
         }
     }
 }
@@ -101,7 +120,10 @@ macro_rules! specialise {
                 let $circuit = &mut **boxed;
                 fearless_simd::dispatch!($level, $simd => $body)
             }
-            AnyCircuit::Diagram($circuit) => fearless_simd::dispatch!($level, $simd => $body),
+            AnyCircuit::General(boxed) => {
+                let $circuit = &mut **boxed;
+                fearless_simd::dispatch!($level, $simd => $body)
+            }
         }
     }};
 }
@@ -134,19 +156,25 @@ impl<const VECTORS: usize> Stored<VECTORS> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, u64x2};
+    use fearless_simd::{Level, dispatch, u64x4, u64x8};
 
     use super::*;
 
-    fn check<S: Simd, C: Circuit>(simd: S, circuit: &mut C, rule: &TruthTable) {
+    fn check<S: Simd, V: SimdInt<S, Element = u64>, C: Circuit>(
+        simd: S,
+        circuit: &mut C,
+        rule: &TruthTable,
+    ) {
         for cells in 0..1u16 << 12 {
-            let cell = |at: usize| u64x2::splat(simd, u64::from(cells >> (11 - at) & 1));
+            // Each case takes another bit of the vector, among cells that are all dead.
+            let bit = cells % 64;
+            let cell = |at: usize| V::splat(simd, u64::from(cells >> (11 - at) & 1) << bit);
             let row = |at| Row { west: cell(at), centre: cell(at + 1), east: cell(at + 2) };
             circuit.apply::<S, _, 2>(
                 simd,
                 |y| C::digest(row(3 * y)),
                 |y, next| {
-                    assert_eq!(next[0] & 1 == 1, rule.lives(cells >> (3 - 3 * y) & 511));
+                    assert_eq!(next[0] >> bit & 1 == 1, rule.lives(cells >> (3 - 3 * y) & 511))
                 },
             );
         }
@@ -158,7 +186,12 @@ mod tests {
             ["B3/S23", "B0368/S1258", "B2-a/S12k"].map(|rule| rule.parse::<TruthTable>().unwrap())
         {
             let mut any = AnyCircuit::new(&rule);
-            specialise!(Level::baseline(), &mut any, |simd, circuit| check(simd, circuit, &rule));
+            specialise!(Level::new(), &mut any, |simd, circuit| check::<_, u64x4<_>, _>(
+                simd, circuit, &rule
+            ));
+            // This is the width of AVX-512, which any other instruction set imitates.
+            let mut shuffles = shuffles::Shuffles::new(&rule);
+            dispatch!(Level::new(), simd => check::<_, u64x8<_>, _>(simd, &mut shuffles, &rule));
         }
     }
 }

@@ -10,6 +10,7 @@ const LEAPS_WORTH_KEEPING: u32 = 512;
 /// When the memo keeps passing the limit on memory, progress is measured in rounds. A round has at
 /// least this many such overflows, and at least the work below, which takes about a second.
 const OVERFLOWS_A_ROUND: u32 = 16;
+/// The least work in a round, in the steps of `Stepper::work`.
 const WORK_A_ROUND: u64 = 1 << 24;
 
 /// A job that would need more rounds than this is thrashing.
@@ -27,6 +28,7 @@ pub(super) struct Collector {
 /// What has happened since the present round began.
 #[derive(Clone, Default)]
 struct Round {
+    /// The engine's total work when this round began.
     work_before: u64,
     overflows: u32,
     leaps: u64,

@@ -1,9 +1,9 @@
-//! The kernel that the `planes` engine runs for Generations and Larger than Life.
+//! The kernel that the `planes` engine runs for Generations, History and Larger than Life.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
-use super::ageing::Ageing;
+use super::further_states::{FurtherStates, with_constant_states};
 use super::sums::Sums;
 use super::three_by_three::ThreeByThree;
 use crate::engine::planes::{LANES, Patch, PatchKernel, Tile, Window, in_planes_mut};
@@ -51,22 +51,22 @@ impl Neighbours {
     }
 }
 
-/// Finds the cells of a patch that would live, and then ages the rest.
+/// Finds the cells of a patch that would live, and then their further states.
 #[derive(Clone)]
-pub(super) struct AgeingPatches {
+pub(super) struct PatchesWithStates {
     neighbours: Neighbours,
-    ageing: Ageing,
+    states: FurtherStates,
 }
 
-impl AgeingPatches {
-    pub fn new(neighbours: Neighbours, ageing: Ageing) -> Self {
-        Self { neighbours, ageing }
+impl PatchesWithStates {
+    pub fn new(neighbours: Neighbours, states: FurtherStates) -> Self {
+        Self { neighbours, states }
     }
 }
 
-impl PatchKernel for AgeingPatches {
+impl PatchKernel for PatchesWithStates {
     fn planes(&self) -> usize {
-        self.ageing.planes()
+        self.states.planes()
     }
 
     fn planes_seen(&self) -> usize {
@@ -81,18 +81,13 @@ impl PatchKernel for AgeingPatches {
         patch: &Patch,
         next: &mut [u64],
     ) -> u64 {
-        let (would_live, ages) = next.split_at_mut(patch.words());
+        let (would_live, further) = next.split_at_mut(patch.words());
         let work = self.neighbours.find_living(simd, &windows[0], would_live);
-        const THREE: Ageing = Ageing::new(3);
-        const FOUR: Ageing = Ageing::new(4);
-        match own.filter(|_| !ages.is_empty()) {
+        match own.filter(|_| !further.is_empty()) {
             // With two states, or with no cell there yet, every cell that would live does.
-            None => ages.fill(0),
-            // The commonest numbers of states each get a loop that is compiled for them.
-            Some(tile) => dispatch!(simd, simd => match self.ageing {
-                THREE => age(simd, THREE, tile, patch, next),
-                FOUR => age(simd, FOUR, tile, patch, next),
-                ageing => age(simd, ageing, tile, patch, next),
+            None => further.fill(0),
+            Some(tile) => dispatch!(simd, simd => {
+                with_constant_states!(self.states, |states| step_states(simd, states, tile, patch, next))
             }),
         }
         work
@@ -113,12 +108,18 @@ impl PatchKernel for AgeingPatches {
 
 /// Fills the planes of `next`, whose plane 0 starts out with the cells that would live.
 #[inline(always)]
-fn age<S: Simd>(simd: S, ageing: Ageing, tile: &Tile, patch: &Patch, next: &mut [u64]) {
+fn step_states<S: Simd>(
+    simd: S,
+    states: FurtherStates,
+    tile: &Tile,
+    patch: &Patch,
+    next: &mut [u64],
+) {
     for column in 0..patch.columns() {
-        let now = tile.vectors(patch, column, ageing.planes());
-        let next = in_planes_mut(next, patch.words(), patch.words_of(column), ageing.planes());
+        let now = tile.vectors(patch, column, states.planes());
+        let next = in_planes_mut(next, patch.words(), patch.words_of(column), states.planes());
         for at in 0..patch.rows() / LANES {
-            ageing.step(
+            states.step(
                 u64x4::load_array(simd, next[0][at]),
                 #[inline(always)]
                 |plane| u64x4::load_array(simd, now[plane][at]),

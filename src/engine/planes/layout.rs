@@ -16,7 +16,7 @@ pub(in crate::engine) const LANES: usize = 4;
 
 /// The size and the position of the tiles on one grid.
 #[derive(Clone)]
-pub(super) struct Layout {
+pub(in crate::engine) struct Layout {
     grid: Topology,
     /// The top-left cell of the tile with the key 0,0.
     origin: Cell,
@@ -134,7 +134,7 @@ impl Layout {
     /// Visits all that is within range of some `cells` of a tile, in pieces that each lie in one
     /// tile. Along a side that has [`Self::short_laps`], only the first lap is visited.
     #[inline(always)]
-    pub fn for_each_piece(&self, key: Cell, cells: Rect, mut visit: impl FnMut(Piece)) {
+    pub(super) fn for_each_piece(&self, key: Cell, cells: Rect, mut visit: impl FnMut(Piece)) {
         let places @ Rect { min, max } = cells.padded(self.range);
         let [width, height] = self.short_laps();
         let right = width.map_or(max.x, |width| min.x + width as i64 - 1);

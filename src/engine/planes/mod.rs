@@ -40,7 +40,6 @@ use crate::model::cells::{CellSet, CellStates};
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::LiveCells;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::limits::Limits;
 use crate::support::workers::{self, LazyPool};
 use layout::Layout;
 use sweeper::{Sweeper, Visit};
@@ -81,26 +80,28 @@ pub(crate) struct Planes {
 }
 
 impl Planes {
-    /// `kernel` is given the side of the tiles. `limits` hold while the cells are loaded.
-    pub(super) fn new(
-        cells: &LiveCells,
-        kernel: impl FnOnce(usize) -> Result<Box<dyn PatchKernel>>,
-        world: &Arc<World>,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let World { rule, grid, .. } = &**world;
+    /// The tiles that suit `cells`.
+    pub(super) fn layout_for(cells: &CellStates, World { rule, grid, .. }: &World) -> Layout {
         // A crowded pattern would fill a wide tile, and has a cell in every 16 places of its box.
         let is_crowded = cells.population() >= 256 * 256
             && cells.bounds().is_some_and(|bounds| bounds.area() / 16 <= cells.population());
-        let layout = Layout::new(grid, rule.range(), is_crowded);
-        let kernel = kernel(layout.side)?;
+        Layout::new(grid, rule.range(), is_crowded)
+    }
+
+    /// Loads `cells`. The `kernel` must have been made for the tiles of this `layout`.
+    pub(super) fn new(
+        cells: &CellStates,
+        layout: Layout,
+        kernel: Box<dyn PatchKernel>,
+        world: &Arc<World>,
+    ) -> Result<Self> {
         let mut engine = Self {
             world: world.clone(),
             layout,
             planes: kernel.planes(),
             tiles: HashMap::default(),
             agenda: HashMap::default(),
-            sweepers: vec![Sweeper::new(kernel, rule.range())],
+            sweepers: vec![Sweeper::new(kernel, world.rule.range())],
             pool: LazyPool::default(),
             population: 0,
             alive: 0,
@@ -109,7 +110,7 @@ impl Planes {
             latest_work: 0,
             steps: 0,
         };
-        engine.load(&*cells.flat(&limits.share(2))?)?;
+        engine.load(cells)?;
         Ok(engine)
     }
 
@@ -289,16 +290,13 @@ impl Stepper for Planes {
         // Each thread has its own kernel, which can be large.
         let kernels =
             u128::from(limits.most_bytes_per_copy(COPIES)) / self.sweepers[0].kernel.bytes().max(1);
-        let threads =
-            useful_threads.min(self.agenda.len()).min(kernels as usize).min(limits.threads());
-        let Some(pool) = (threads > 1).then(|| self.pool.get(limits.threads())).flatten() else {
-            return self.run(1, most_work, population, most, curve);
-        };
-        while self.sweepers.len() < threads {
+        let wanted = useful_threads.min(self.agenda.len()).min(kernels as usize);
+        let threads = self.pool.threads(wanted, limits);
+        while self.sweepers.len() < threads.count {
             let kernel = self.sweepers[0].kernel.clone();
             self.sweepers.push(Sweeper::new(kernel, self.world.rule.range()));
         }
-        pool.keep_awake(threads, || self.run(threads, most_work, population, most, curve))
+        threads.keep_awake(|| self.run(threads.count, most_work, population, most, curve))
     }
 
     fn population(&self) -> u128 {

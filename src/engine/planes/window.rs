@@ -1,4 +1,5 @@
-//! One bit plane of a patch, with a margin of the cells that it can see, copied into one array.
+//! A *window* is a copy of one bit plane of a patch, which is the cells of one tile that are stepped
+//! together, with a margin of all the cells within the rule's range.
 
 use fearless_simd::{Level, dispatch};
 
@@ -11,14 +12,14 @@ use crate::model::geometry::Cell;
 /// The spare words after a window's last column.
 const OVERRUN: usize = 16;
 
-/// Words of 64 cells, going down one column after another. The patch is in the middle.
+/// One bit plane of a patch and its margin, as words of 64 cells going down one column after another.
 #[derive(Clone)]
 pub(in crate::engine) struct Window {
     words: Vec<u64>,
     /// The rule's range, which is the number of rows in the margins above and below the patch.
     range: usize,
-    /// The columns of words to each side of the patch. They hold the range, and two more cells that
-    /// running sums need.
+    /// The columns of words to each side of the patch. They cover the rule's range, and two more
+    /// cells that the running sums of Larger than Life need.
     pub margin: usize,
     /// The size of the patch, in columns of words and in rows.
     pub columns: usize,
@@ -97,8 +98,8 @@ impl Window {
         }
     }
 
-    /// Repeats the first `lap` columns of cells that are within range of the patch, until there are
-    /// `width` of them.
+    /// Fills the window on a torus whose width, `lap`, is less than the rule's range. Only the first `lap`
+    /// columns of cells were copied, and they are repeated until there are `width` columns.
     fn repeat_across(&mut self, lap: usize, width: usize) {
         let (first, height) = (64 * self.margin - self.range, self.height());
         let mut filled = lap;
@@ -114,7 +115,8 @@ impl Window {
         }
     }
 
-    /// Repeats the first `lap` rows down to the bottom of the window.
+    /// Fills the window on a torus whose height, `lap`, is less than the rule's range, by repeating the
+    /// first `lap` rows down to its bottom.
     fn repeat_down(&mut self, lap: usize) {
         let height = self.height();
         for column in self.words.chunks_exact_mut(height) {

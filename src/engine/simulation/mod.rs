@@ -20,7 +20,7 @@ pub(crate) use recurrence::{Landmark, Recurrence, RecurrenceFinder};
 pub use schedule::Schedule;
 pub use trajectory::Trajectory;
 
-use crate::engine::{self, Cells, Changes, Curve, HashLife, Stepper, WorkPlan, World};
+use crate::engine::{self, Adaptive, Cells, Changes, Curve, HashLife, Stepper, WorkPlan, World};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
@@ -42,7 +42,8 @@ const CYCLE_STRIDE: u64 = 24;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
-    /// Races `HashLife` against `Tiles`, and so is seldom much slower than the faster of them.
+    /// Races `HashLife` against `Tiles`, and so is seldom much slower than the faster of them. While
+    /// most of a finite grid is busy, it computes every cell instead, which is faster than either.
     #[default]
     Auto,
     /// The plain hash set of live cells: the definition, and slow.
@@ -60,9 +61,10 @@ impl Engine {
     fn start(self, cells: &LiveCells, world: &Arc<World>) -> Result<Box<dyn Stepper>> {
         Ok(match self {
             Self::Cells => Box::new(Cells::new(cells, world)?),
-            _ if world.draws.is_some() => engine::stepwise(cells, world, &world.limits)?,
+            _ if world.draws.is_some() => engine::sparse(cells, world, &world.limits)?,
             Self::Auto if HashLife::suits_rule(world) => Box::new(Auto::new(cells, world)?),
-            Self::Auto | Self::Tiles => engine::stepwise(cells, world, &world.limits)?,
+            Self::Auto => Adaptive::start(cells, world, &world.limits)?,
+            Self::Tiles => engine::sparse(cells, world, &world.limits)?,
             Self::HashLife => Box::new(HashLife::new(cells, world)?),
         })
     }

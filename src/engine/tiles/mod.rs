@@ -104,6 +104,8 @@ struct Slice {
     last_generation: u64,
     /// The engine's total work, in steps, at which to stop early.
     most_work: u64,
+    /// The population at which to stop early, if any.
+    until: Option<u128>,
     threads: usize,
     /// Whether the kernel updates the population in every generation. If not, the tiles that were
     /// stepped are recounted at the end of the slice.
@@ -165,6 +167,36 @@ impl Tiles {
         }
     }
 
+    /// Computes one slice, which ends at any generation that has the population `until`.
+    fn advance_slice(&mut self, until: Option<u128>, most: u64, curve: Curve<'_>) -> Result<u64> {
+        self.check_memory()?;
+        let first = self.generation;
+        let awake = self.arena.agenda().awake_count();
+        let useful_threads = awake / self.world.limits.sharing().steps_per_thread;
+        let work = work_of_slice(useful_threads);
+        let threads = self.pool.threads(useful_threads, &self.world.limits);
+        while self.sweepers.len() < threads.count {
+            self.sweepers.push(self.sweepers[0].clone());
+        }
+        let slice = Slice {
+            last_generation: first + if curve.is_some() { most.min(LONGEST_CURVE) } else { most },
+            most_work: self.work() + work,
+            until,
+            threads: threads.count,
+            counts_cells: curve.is_some()
+                || until.is_some()
+                || most.min(work / (awake as u64 + 1)) < RECOUNT_COST,
+        };
+        threads.keep_awake(|| self.run(slice, curve));
+        chosen_tiles(&self.uncounted).for_each(|index| self.arena.recount(index));
+        self.uncounted.clear();
+        if self.generation == first {
+            self.check_memory().map(|()| 0)
+        } else {
+            Ok(self.generation - first)
+        }
+    }
+
     /// Computes generations until the slice is over or memory is full, and appends the population
     /// of each to `curve`, if there is one.
     fn run(&mut self, slice: Slice, mut curve: Curve<'_>) {
@@ -174,12 +206,16 @@ impl Tiles {
                 return;
             }
             if self.arena.agenda().awake.iter().all(|&bits| bits == 0) {
-                self.sleep(slice.last_generation.min(self.lifting.next_event()), &mut curve);
+                let last = slice.until.map_or(slice.last_generation, |_| self.generation + 1);
+                self.sleep(last.min(self.lifting.next_event()), &mut curve);
             } else {
                 self.step(slice);
                 curve.iter_mut().for_each(|curve| curve.push(self.population()));
             }
-            if self.generation == slice.last_generation || self.work() >= slice.most_work {
+            if self.generation == slice.last_generation
+                || self.work() >= slice.most_work
+                || slice.until.is_some_and(|until| until == self.population())
+            {
                 return;
             }
         }
@@ -198,8 +234,8 @@ impl Tiles {
         self.arena.parity = (generation % 2) as usize;
     }
 
-    /// Computes one generation. With more than one thread, the call must be inside the pool's
-    /// `keep_awake`.
+    /// Computes one generation. With more than one thread, the caller must be keeping
+    /// them awake.
     fn step(&mut self, Slice { threads, counts_cells, .. }: Slice) {
         let Arena { layout, links, bitmaps, agendas, parity, .. } = &mut self.arena;
         let (now, next) = present_first(bitmaps, *parity);
@@ -289,34 +325,11 @@ fn present_first<T>([even, odd]: &mut [T; 2], parity: usize) -> (&mut T, &mut T)
 /// What each method must do, and may assume, is stated on [`Stepper`].
 impl Stepper for Tiles {
     fn advance(&mut self, most: u64, curve: Curve<'_>) -> Result<u64> {
-        self.check_memory()?;
-        let first = self.generation;
-        let awake = self.arena.agenda().awake_count();
-        let deserved_threads = awake / self.world.limits.sharing().steps_per_thread;
-        let work = work_of_slice(deserved_threads);
-        let slice = Slice {
-            last_generation: first + if curve.is_some() { most.min(LONGEST_CURVE) } else { most },
-            most_work: self.work() + work,
-            threads: 1,
-            counts_cells: curve.is_some() || most.min(work / (awake as u64 + 1)) < RECOUNT_COST,
-        };
+        self.advance_slice(None, most, curve)
+    }
 
-        let threads = self.world.limits.threads();
-        match (deserved_threads > 1).then(|| self.pool.get(threads)).flatten() {
-            Some(pool) => {
-                self.sweepers.resize(threads, self.sweepers[0].clone());
-                let slice = Slice { threads: threads.min(deserved_threads), ..slice };
-                pool.keep_awake(slice.threads, || self.run(slice, curve));
-            }
-            None => self.run(slice, curve),
-        }
-        chosen_tiles(&self.uncounted).for_each(|index| self.arena.recount(index));
-        self.uncounted.clear();
-        if self.generation == first {
-            self.check_memory().map(|()| 0)
-        } else {
-            Ok(self.generation - first)
-        }
+    fn advance_until(&mut self, population: u128, most: u64, curve: Curve<'_>) -> Result<u64> {
+        self.advance_slice(Some(population), most, curve)
     }
 
     fn population(&self) -> u128 {

@@ -226,6 +226,11 @@ impl CellSet {
         self.unordered_words().map(|word| u64::from(outside(word))).sum()
     }
 
+    /// The number of places in the blocks that have a cell, which shows how widely the cells are spread.
+    pub(crate) fn area_of_blocks(&self) -> u128 {
+        (self.blocks.len() * 64 * BLOCK_HEIGHT) as u128
+    }
+
     pub(crate) fn block_count(&self) -> usize {
         self.blocks.len()
     }

@@ -136,6 +136,14 @@ impl Rule {
         }
     }
 
+    /// The base rule, if this is a rule under History or Super that gives cells their marks.
+    pub(crate) fn base_of_history(&self) -> Option<&TruthTable> {
+        match &self.family {
+            Family::Marked(rule) if rule.leaves_trails() => Some(&rule.base),
+            _ => None,
+        }
+    }
+
     /// The way in which the fast engines can run the rule. Without one, only the `cells` engine
     /// can.
     pub(crate) fn recipe(&self) -> Option<Recipe<'_>> {

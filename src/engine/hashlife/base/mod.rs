@@ -54,7 +54,7 @@ impl LeafKernel {
     pub fn new(kernel: &Kernel, world: &World) -> Option<Self> {
         let method = match kernel {
             Kernel::Circuit(circuit, ageing) => Near::Circuit(circuit.clone(), *ageing),
-            Kernel::Programs(programs) => Near::Programs(programs.clone(), Vec::new()),
+            Kernel::Programs(programs, _) => Near::Programs(programs.clone(), Vec::new()),
             Kernel::Sums(..) | Kernel::Turns(_) => return None,
         };
         Some(Self { method, alive: world.rule.alive(), simd: world.simd })

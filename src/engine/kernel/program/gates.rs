@@ -75,24 +75,24 @@ impl Gates {
     /// Roughly how many gates can be run on four blocks in one [step](crate::engine::Stepper::work).
     pub(super) const PER_STEP: usize = 10;
 
-    /// The circuit for `task`, or `None` if it would need more than `most_gates`.
-    pub(super) fn new(task: &Specification<'_>, most_gates: usize) -> Option<Self> {
-        let states = 0..=task.highest;
+    /// The circuit for `spec`, or `None` if it would need more than `most_gates`.
+    pub(super) fn new(spec: &Specification<'_>, most_gates: usize) -> Option<Self> {
+        let states = 0..=spec.highest;
         let in_plane = |plane: usize| {
-            let members = states.clone().filter(|&state| task.planes_of(state) >> plane & 1 == 1);
+            let members = states.clone().filter(|&state| spec.planes_of(state) >> plane & 1 == 1);
             members.fold(StateSet::default(), StateSet::with)
         };
         let mut builder = Builder {
-            task,
+            spec,
             most_gates,
             all_states: states.clone().fold(StateSet::default(), StateSet::with),
-            in_plane: (0..task.planes()).map(in_plane).collect(),
+            in_plane: (0..spec.planes()).map(in_plane).collect(),
             inputs: Vec::new(),
             gates: Vec::new(),
             known_gates: HashMap::default(),
             known_nodes: HashMap::default(),
         };
-        let outputs = (0..task.planes()).map(|plane| builder.plane_after(task.diagram.root, plane));
+        let outputs = (0..spec.planes()).map(|plane| builder.plane_after(spec.diagram.root, plane));
         let outputs: Vec<Signal> = outputs.collect::<Option<_>>()?;
         let (inputs, order) = (builder.inputs.len(), builder.order());
         let mut places = vec![0; order.len()];
@@ -179,7 +179,7 @@ impl StateSet {
 
 /// A circuit while it is being made.
 struct Builder<'a> {
-    task: &'a Specification<'a>,
+    spec: &'a Specification<'a>,
     most_gates: usize,
     /// The states that a cell can have, and those of them that are in each plane.
     all_states: StateSet,
@@ -211,17 +211,17 @@ impl Builder<'_> {
     /// Whether the next state is in `plane`, for a cell whose questions have come to `target`.
     /// `None` if there are too many gates.
     fn plane_after(&mut self, target: Target, plane: usize) -> Option<Signal> {
-        let task = self.task;
-        let Some(level) = task.diagram.level(target) else {
-            return Some(Signal::constant(task.planes_of(target.state()?) >> plane & 1 == 1));
+        let spec = self.spec;
+        let Some(level) = spec.diagram.level(target) else {
+            return Some(Signal::constant(spec.planes_of(target.state()?) >> plane & 1 == 1));
         };
         if let Some(&known) = self.known_nodes.get(&(target, plane)) {
             return Some(known);
         }
         // The states of the cell that is asked about, in groups that lead to the same signal.
         let mut groups: Vec<(Signal, StateSet)> = Vec::new();
-        for state in 0..=task.highest {
-            let signal = self.plane_after(task.diagram.follow(target, level, state), plane)?;
+        for state in 0..=spec.highest {
+            let signal = self.plane_after(spec.diagram.follow(target, level, state), plane)?;
             match groups.iter_mut().find(|group| group.0 == signal) {
                 Some(group) => group.1 = group.1.with(state),
                 None => groups.push((signal, StateSet::default().with(state))),
@@ -252,7 +252,7 @@ impl Builder<'_> {
         let plane = (0..self.in_plane.len()).min_by_key(doubt).unwrap_or(0);
         let sides = possible.split(self.in_plane[plane]);
         let [if_off, if_on] = sides.map(|side| self.is_among(level, wanted, side));
-        let input = Input { plane, step: self.task.diagram.order[level] };
+        let input = Input { plane, step: self.spec.diagram.order[level] };
         let index = self.inputs.iter().position(|&known| known == input).unwrap_or_else(|| {
             self.inputs.push(input);
             self.inputs.len() - 1

@@ -65,15 +65,15 @@ impl<Entry> Stage<Entry> {
 /// The states of a run with one more cell at each end, between those of the rows above and below.
 type Around<'a> = [&'a [u16; RUN + 2]; 3];
 
-/// The binary digits that the states of `task` need.
-fn digits(task: &Specification<'_>) -> usize {
-    task.highest.ilog2() as usize + 1
+/// The binary digits that the states of `spec` need.
+fn digits(spec: &Specification<'_>) -> usize {
+    spec.highest.ilog2() as usize + 1
 }
 
 impl Lookup {
-    /// The least that a look-up for `task` can cost, in gates.
-    pub(super) fn least_cost(task: &Specification<'_>) -> usize {
-        GATES_PER_STAGE * task.diagram.order.len().div_ceil(INDEX_BITS / digits(task))
+    /// The least that a look-up for `spec` can cost, in gates.
+    pub(super) fn least_cost(spec: &Specification<'_>) -> usize {
+        GATES_PER_STAGE * spec.diagram.order.len().div_ceil(INDEX_BITS / digits(spec))
     }
 
     /// The time that it takes, in gates.
@@ -81,8 +81,8 @@ impl Lookup {
         GATES_PER_STAGE * (self.early.len() + 1)
     }
 
-    pub(super) fn new(task: &Specification<'_>) -> Self {
-        let (digits, diagram) = (digits(task), task.diagram);
+    pub(super) fn new(spec: &Specification<'_>) -> Self {
+        let (digits, diagram) = (digits(spec), spec.diagram);
         let (mut early, mut nodes, mut first) = (Vec::new(), vec![diagram.root], 0);
         loop {
             // The more nodes a stage starts from, the fewer cells it takes, to keep its table small.
@@ -90,7 +90,7 @@ impl Lookup {
             let end = diagram.order.len().min(first + (spare_bits.min(INDEX_BITS) / digits).max(1));
             for level in first..end {
                 // A state above the highest never occurs, so it may lead anywhere.
-                let states = || (0..1 << digits).map(|state| task.highest.min(state as u8));
+                let states = || (0..1 << digits).map(|state| spec.highest.min(state as u8));
                 let follow = |node| states().map(move |state| diagram.follow(node, level, state));
                 nodes = nodes.into_iter().flat_map(follow).collect();
             }
@@ -147,9 +147,16 @@ impl Lookup {
         changed
     }
 
-    /// Whether a dead cell among dead cells stays dead.
-    pub fn keeps_space_empty(&self) -> bool {
-        self.last.table[0] == 0
+    /// The number of tables in which each cell is looked up.
+    #[inline(always)]
+    pub fn stages(&self) -> u64 {
+        self.early.len() as u64 + 1
+    }
+
+    /// Whether a cell's diagonal neighbours are among those that are looked at.
+    pub fn sees_corners(&self) -> bool {
+        let mut stages = self.early.iter().map(|stage| stage.factors).chain([self.last.factors]);
+        stages.any(|factors| [0, 2, 6, 8].iter().any(|&corner| factors[corner] != 0))
     }
 }
 

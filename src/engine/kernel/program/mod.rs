@@ -68,21 +68,22 @@ impl Specification<'_> {
 /// A rule, ready to run on cells with some number of planes.
 pub(in crate::engine) struct Program {
     pub planes: usize,
-    /// The states that are in plane 0.
-    pub alive: Alive,
     pub method: Method,
 }
 
 pub(in crate::engine) enum Method {
-    Gates(Gates),
-    Lookup(Lookup),
+    Gates(Arc<Gates>),
+    Lookup(Arc<Lookup>),
 }
 
 impl Program {
-    fn new(task: &Specification<'_>) -> Self {
-        let gates = Gates::new(task, Lookup::least_cost(task));
-        let method = gates.map_or_else(|| Method::Lookup(Lookup::new(task)), Method::Gates);
-        Self { planes: task.planes(), alive: task.alive, method }
+    fn new(spec: &Specification<'_>) -> Self {
+        let gates = Gates::new(spec, Lookup::least_cost(spec));
+        let method = gates.map_or_else(
+            || Method::Lookup(Lookup::new(spec).into()),
+            |gates| Method::Gates(gates.into()),
+        );
+        Self { planes: spec.planes(), method }
     }
 
     /// The [work](crate::engine::Stepper::work) of one generation of 64x64 cells.

@@ -6,6 +6,8 @@
 //! copy and its next turn starts from there. What it has remembered is of use chiefly for the very
 //! generations that it was working on, so it gains more by catching up than by starting again.
 //!
+//! "Tiles" here stands for [`Adaptive`], which itself may step a busy grid densely.
+//!
 //! When either engine reaches a limit, the other is given a chance. No clock is read, so on one
 //! thread a job changes engines at the same generations on every machine.
 
@@ -13,7 +15,7 @@ mod ledger;
 
 use std::sync::Arc;
 
-use crate::engine::{self, Changes, Curve, HashLife, Stepper, WorkPlan, World};
+use crate::engine::{Adaptive, Changes, Curve, HashLife, Stepper, WorkPlan, World};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
@@ -57,9 +59,7 @@ impl Auto {
     pub fn new(cells: &LiveCells, world: &Arc<World>) -> Result<Self> {
         let start = |on_hashlife: bool| match on_hashlife {
             true => HashLife::new(cells, world).map(|engine| Leader::HashLife(engine.into())),
-            false => {
-                engine::stepwise(cells, world, &world.limits).map(|it| Leader::Tiles(it, None))
-            }
+            false => Adaptive::start(cells, world, &world.limits).map(|it| Leader::Tiles(it, None)),
         };
         let is_tree = matches!(cells, LiveCells::Tree(_));
         let leader = start(is_tree).or_else(|error| match error.kind() {
@@ -118,7 +118,7 @@ impl Auto {
             }
             Leader::HashLife(_) => {
                 let limits = limits.less(cells.bytes());
-                Leader::Tiles(engine::stepwise(&cells, &self.world, &limits)?, None)
+                Leader::Tiles(Adaptive::start(&cells, &self.world, &limits)?, None)
             }
         };
         self.inherited_changes = changes;

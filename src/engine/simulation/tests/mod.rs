@@ -1,5 +1,6 @@
 //! Every engine, instruction set and thread count against the definition.
 
+mod dense;
 mod families;
 mod flights;
 mod threads;
@@ -11,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::{SmallTorus, Tiles, next_generation};
+use crate::engine::{Dense, SmallTorus, Tiles, next_generation};
 use crate::model::cells::{Alive, CellSet};
 use crate::model::geometry::Cell;
 use crate::model::rule::Rule;
@@ -169,6 +170,11 @@ fn all_engines_follow(
         let world = varied(world, simd, Limits::shared(threads, Sharing::eager()));
         if let Some(mut torus) = SmallTorus::new(&first.occupied, &world) {
             assert_eq!(follow(&mut torus, world.rule.alive(), history, steps, |_| ()), end);
+        }
+        if world.grid.extent().area() < 1 << 20
+            && let Some(mut dense) = Dense::new(&first, &world, &world.limits)
+        {
+            assert_eq!(follow(&mut dense, world.rule.alive(), history, steps, |_| ()), end);
         }
         let mut tiles = Engine::Tiles.start(&start, &world).unwrap();
         assert_eq!(follow(&mut *tiles, world.rule.alive(), history, steps, |_| ()), end);

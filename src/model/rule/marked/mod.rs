@@ -112,6 +112,11 @@ impl Marked {
         Self { base, base_diagram: Diagram::of(&base), ..self.clone() }
     }
 
+    /// Whether states 0 to 5 behave as they do under History.
+    pub fn leaves_trails(&self) -> bool {
+        self.has_marks && self.suffix != Suffix::Investigator
+    }
+
     pub fn diagram(&self) -> Diagram {
         let see = |seen, level, state| self.see(seen, level, state);
         Diagram::from_summaries(self.states(), self.nothing_seen(), see, |seen| self.decide(seen))
