@@ -138,6 +138,7 @@ class Haul:
         census: A row for each kind of object, commonest first. The column `samples` has the IDs of
             some soups that left one, which `hashsoup` turns back into patterns, and `soups` says
             how many did. A random soup's ID is its seed, and a given one's is a source for `Pattern`.
+            The column `speed` is None for an object that does not move.
         notable: The soups that lived longest, left the most cells, grow for ever or were undecided.
             The column `reason` says which.
     """

@@ -250,18 +250,7 @@ impl Analysis {
     /// The speed of a spaceship, puffer or rake, such as `c/4 diagonal`, `2c/7 orthogonal` or
     /// `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
-        let (dx, dy) = self.displacement().filter(|&step| step != (0, 0))?;
-        let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
-        let divisor = gcd(gcd(dx, dy), self.period()?);
-        let (far, near) = (dx.max(dy) / divisor, dx.min(dy) / divisor);
-        let period = self.period()? / divisor;
-        let cells = if far == 1 { String::new() } else { far.to_string() };
-        let per = if period == 1 { String::new() } else { format!("/{period}") };
-        Some(match near {
-            0 => format!("{cells}c{per} orthogonal"),
-            _ if near == far => format!("{cells}c{per} diagonal"),
-            _ => format!("({far},{near})c{per}"),
-        })
+        speed(self.displacement()?, self.period()?)
     }
 
     /// The mean number of births and deaths in a generation, for a still life, oscillator or
@@ -326,9 +315,35 @@ impl Analysis {
         objects.as_deref()
     }
 
+    /// The speed of the spaceship, puffer or rake with this `apgcode` in the census. The objects must have
+    /// been listed.
+    pub(crate) fn speed_of(&self, apgcode: &str) -> Option<String> {
+        let Some(objects) = self.objects() else {
+            return self.speed().filter(|_| apgcode.starts_with("yl"));
+        };
+        let object = objects.iter().find(|object| object.apgcode == apgcode)?;
+        speed(object.displacement, object.period)
+    }
+
     /// The further figures, if they were requested with
     /// [`Analyzer::details`](super::Analyzer::details).
     pub fn details(&self) -> Option<&Details> {
         self.details.as_deref()
     }
+}
+
+/// The speed of something that moves by `displacement` in each `period`, or `None` if it does not move.
+fn speed(displacement: (i64, i64), period: u64) -> Option<String> {
+    let (dx, dy) = Some(displacement).filter(|&step| step != (0, 0))?;
+    let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
+    let divisor = gcd(gcd(dx, dy), period);
+    let (far, near) = (dx.max(dy) / divisor, dx.min(dy) / divisor);
+    let period = period / divisor;
+    let cells = if far == 1 { String::new() } else { far.to_string() };
+    let per = if period == 1 { String::new() } else { format!("/{period}") };
+    Some(match near {
+        0 => format!("{cells}c{per} orthogonal"),
+        _ if near == far => format!("{cells}c{per} diagonal"),
+        _ => format!("({far},{near})c{per}"),
+    })
 }

@@ -28,6 +28,7 @@ mod growth;
 mod objects;
 mod periodic;
 pub(crate) mod report;
+mod shortcut;
 mod soups;
 
 pub(crate) use action::ActionFinder;
@@ -37,6 +38,7 @@ pub(crate) use fate::cycle::Cycle;
 pub use findings::{Analysis, Growth, GrowthKind, Kind, Object, RanOut, Species};
 pub(crate) use objects::census::Census;
 pub(crate) use objects::unfolding::unfolded;
+pub(crate) use shortcut::LastGenerations;
 pub(crate) use soups::{Ending, SoupAnalyzer};
 
 pub use crate::model::rule::RuleRange;
@@ -48,6 +50,7 @@ use crate::support::limits::{Budget, Limits};
 use findings::{Depth, Fate};
 use objects::apgcode;
 use periodic::Periodic;
+use shortcut::Shortcuts;
 
 /// The default for [`Analyzer::cap`], in generations.
 pub const DEFAULT_CAP: u64 = 1_000_000;
@@ -58,6 +61,8 @@ pub const DEFAULT_CAP: u64 = 1_000_000;
 pub(crate) const COPIES: usize = 5;
 
 /// The settings for analyzing patterns: the cap on generations, the engine and the limits.
+///
+/// An analyzer and its clones remember the objects that they have met, so keep one for many patterns.
 #[derive(Clone, Debug)]
 pub struct Analyzer {
     cap: u64,
@@ -65,6 +70,7 @@ pub struct Analyzer {
     finds_details: bool,
     /// Holds the engine and the limits for every simulation that the analysis starts.
     simulations: SimulationBuilder,
+    shortcuts: Shortcuts,
 }
 
 impl Default for Analyzer {
@@ -74,6 +80,7 @@ impl Default for Analyzer {
             lists_objects: false,
             finds_details: false,
             simulations: SimulationBuilder::default(),
+            shortcuts: Shortcuts::default(),
         }
     }
 }
@@ -165,7 +172,8 @@ impl Analyzer {
         // bits, and is cheap to step all the same, so it is credited with one cell a bit at most.
         let budget = Budget::new(&limits, cells.population().min(8 * cells.bytes()));
         let simulator = Simulator { budget, ..unbudgeted.clone() };
-        let fate = match fate::find(&simulator, &cells, self.cap, depth) {
+        let quick = self.shortcuts.fate(&unbudgeted, &cells, self.cap, depth)?;
+        let fate = match quick.map_or_else(|| fate::find(&simulator, &cells, self.cap, depth), Ok) {
             Err(error) if may_give_up && error.limit() == Some(Limit::Work) => {
                 Fate::Unknown(RanOut::Work)
             }

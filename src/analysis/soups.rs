@@ -1,19 +1,20 @@
 //! Takes the census of many small soups for a soup search. The result is what an [`Analyzer`] would
 //! give, but is found much faster.
 //!
-//! Nearly every soup ends in common objects. So a soup is run only until its population has been
-//! periodic for a short while, and its ash is then looked up by a [`Recogniser`]. The exact
-//! lifespan is not found, only bounds on it. A soup for which this fails is handed to the full
-//! analyzer.
+//! Three methods are tried in turn. The [short cut](super::shortcut) takes nearly every soup under a 3x3
+//! rule with two states. Otherwise the soup goes on on the tiles until its population has been periodic for
+//! a short while, and its ash is looked up by a [`Recogniser`]. Those two find only bounds on the lifespan.
+//! A soup for which both fail is handed to the full analyzer.
 
 use std::ops::RangeInclusive;
 
 use super::fate::encounters;
-use super::findings::Kind;
+use super::findings::{Depth, Fate, Kind};
 use super::objects::decomposition::Objects;
 use super::objects::recogniser::{Ash, Recogniser};
+use super::shortcut::{LastGenerations, MOST_GENERATIONS, Shortcut, WORK_DIVISOR};
 use super::{Analyzer, COPIES};
-use crate::engine::simulation::{Engine, Simulator};
+use crate::engine::simulation::{Engine, Simulation, Simulator};
 use crate::model::cells::CellStates;
 use crate::model::geometry::{Cell, Rect};
 use crate::model::pattern::Pattern;
@@ -34,14 +35,6 @@ const QUIET_STRIDES: u32 = 4;
 /// The number of quiet strides in a row after which the full analyzer takes over. Ash that has not
 /// been recognised by then has something rare in it.
 const MOST_QUIET_STRIDES: u32 = 64;
-
-/// The number of generations after which the full analyzer takes over. A switch engine would run
-/// for ever, and under Life only one soup in a million takes this long to settle.
-const MOST_GENERATIONS: u64 = 20_000;
-
-/// The full analyzer takes over once a soup has used the limit on work divided by this number. The
-/// analyzer might run out of work on such a soup, and the two must give the same answer.
-const WORK_DIVISOR: u64 = 64;
 
 /// The full analyzer takes a soup that is wider or taller than this many cells. Such a one is a
 /// construction, for which HashLife may be far quicker than the tiles.
@@ -64,14 +57,17 @@ pub(crate) enum Ending {
 
 /// Analyzes soups under one rule, and keeps its cache of recognised ash from soup to soup.
 pub(crate) struct SoupAnalyzer {
-    /// The full analyzer, for the soups that the fast method gives up on.
+    /// The full analyzer, for the soups that the faster methods give up on.
     analyzer: Analyzer,
     /// An empty pattern with the rule of the soups.
     blank: Pattern,
-    /// The simulator of the fast method. Under History or Super it has the base rule, since marks are
+    /// The simulator of the faster methods. Under History or Super it has the base rule, since marks are
     /// no objects.
     simulator: Simulator,
     recogniser: Recogniser,
+    shortcut: Option<Shortcut>,
+    /// Whether the short cut found the last soup's ending.
+    took_shortcut: bool,
     /// Whether the rule is one of History or Super.
     has_marks: bool,
 }
@@ -84,20 +80,49 @@ impl SoupAnalyzer {
         let unmarked = blank.clone().without_marks(&limits)?;
         let simulations = analyzer.simulations.clone().limits(limits).engine(Engine::Tiles);
         let (simulator, _) = simulations.simulator(&unmarked)?;
-        Ok(Self { recogniser: Recogniser::new(&simulator), analyzer, blank, simulator, has_marks })
+        let (recogniser, shortcut) = (Recogniser::new(&simulator), Shortcut::new(&simulator));
+        Ok(Self {
+            analyzer,
+            blank,
+            simulator,
+            recogniser,
+            shortcut,
+            took_shortcut: false,
+            has_marks,
+        })
     }
 
-    /// Finds what becomes of `soup`, and reports its census by calling `count` with an apgcode and
-    /// a number of objects. The same code may be reported more than once. The empty code stands for
+    /// Finds what becomes of `soup`, and reports its census by calling `count` once with each
+    /// apgcode and the number of its objects. The empty code stands for
     /// unidentified objects.
     pub fn analyze(
         &mut self,
         soup: &CellStates,
         mut count: impl FnMut(&str, u64),
     ) -> Result<Ending> {
-        match self.settle_quickly(soup) {
+        self.simulator.world.limits.check_cancel()?;
+        let shortcut = self.shortcut.as_mut().filter(|_| soup.plane_count() == 1);
+        let ran = shortcut.and_then(|own| Some((own.run(&soup.occupied, self.analyzer.cap)?, own)));
+        self.took_shortcut = false;
+        let simulation = match ran {
+            Some((has_settled, shortcut)) => {
+                if let Some(population) = has_settled.then(|| shortcut.census(&mut count)).flatten()
+                {
+                    let plane = shortcut.plane();
+                    self.took_shortcut = true;
+                    return Ok(Ending::Settles {
+                        lifespan: plane.least_lifespan()..=plane.generation(),
+                        population,
+                    });
+                }
+                let plane = shortcut.plane();
+                self.simulator.resume(&plane.cells().into(), plane.generation()).map(Some)
+            }
+            None => self.start_on_tiles(soup),
+        };
+        match simulation.and_then(|own| own.map_or(Ok(None), |own| self.settle_on_tiles(own))) {
             Ok(Some((objects, lifespan))) => {
-                objects.count(count)?;
+                objects.census()?.iter().for_each(|(code, number)| count(code, number));
                 let (_, population) = objects.population_range(&self.simulator.world.limits)?;
                 return Ok(Ending::Settles { lifespan, population });
             }
@@ -118,16 +143,26 @@ impl SoupAnalyzer {
         })
     }
 
-    /// The fast method. Returns the final objects and bounds on the lifespan, or `None` if the soup
-    /// needs the full analyzer.
-    fn settle_quickly(
-        &mut self,
-        soup: &CellStates,
-    ) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
+    /// The last generations of the soup that was analyzed last, if its exact lifespan can be found from them.
+    pub fn last_generations(&self) -> Option<LastGenerations> {
+        self.shortcut.as_ref().filter(|_| self.took_shortcut).map(Shortcut::last_generations)
+    }
+
+    /// The exact lifespan of the soup whose `last` generations these are, if they suffice.
+    pub fn lifespan(&mut self, last: &LastGenerations) -> Result<Option<u64>> {
+        let Some(shortcut) = &mut self.shortcut else { return Ok(None) };
+        let Some(Fate::Settles { lifespan, .. }) = shortcut.fate(last, Depth::Fate)? else {
+            return Ok(None);
+        };
+        Ok(Some(lifespan))
+    }
+
+    /// Starts `soup` on the tiles, or returns `None` if it needs the full analyzer.
+    fn start_on_tiles(&self, soup: &CellStates) -> Result<Option<Simulation>> {
         if self.has_marks && soup.plane_count() > 1 {
             return Ok(None);
         }
-        let Self { simulator, recogniser, analyzer, .. } = self;
+        let simulator = &self.simulator;
         // The soup is centred in a 64x64 tile, so that it stays within one tile for longest.
         let bounds = soup.bounds().unwrap_or(Rect::centred(1, 1));
         if bounds.width().max(bounds.height()) > LARGEST_SIDE {
@@ -135,7 +170,16 @@ impl SoupAnalyzer {
         }
         let (x, y) = bounds.centre();
         let Cell { x, y } = simulator.world.anchor(Cell::checked(32 - x, 32 - y)?);
-        let mut simulation = simulator.start(&soup.map(|plane| plane.translated(x, y)).into())?;
+        simulator.start(&soup.map(|plane| plane.translated(x, y)).into()).map(Some)
+    }
+
+    /// Runs a soup on, and returns its final objects and bounds on its lifespan. Returns `None` if it
+    /// needs the full analyzer.
+    fn settle_on_tiles(
+        &mut self,
+        mut simulation: Simulation,
+    ) -> Result<Option<(Objects, RangeInclusive<u64>)>> {
+        let Self { simulator, recogniser, analyzer, .. } = self;
         let most_work = simulator.world.limits.max_work() / WORK_DIVISOR;
         // `earliest` is a lower bound on the lifespan, provided that the period of the final
         // population divides the stride.

@@ -30,7 +30,8 @@ const SWITCH_ENGINES: [(&str, &str); 2] = [
 ];
 
 /// The apgcode and the name of each of Life's common objects. The names are LifeWiki's: its hundred
-/// commonest still lifes in order, then the common oscillators, spaceships and puffers.
+/// commonest still lifes in order, then the common oscillators, spaceships and puffers. The other
+/// built-in objects are among them.
 pub(crate) fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("../../patterns/names.txt").lines().filter_map(|line| line.split_once(' '))
 }

@@ -334,7 +334,7 @@ fn a_pasted_address_gives_the_soup_with_its_symmetry_and_rule() {
         assert_eq!(soup(&address), soup(&format!("k_abc1 {options}")), "{address}");
     }
     scratch.says(2, &format!("info --hashsoup {site}/object/xq4_153/b3s23"), "not the address");
-    scratch.says(2, &format!("info --hashsoup {site}/hashsoup/8x32/k_abc1/b3s23"), "'8x32'");
+    scratch.says(2, &format!("info --hashsoup {site}/hashsoup/D12/k_abc1/b3s23"), "'D12'");
     for id in ["hashsoup", "a/b#c%41", " a"] {
         let expected = Pattern::hashsoup(id, Default::default());
         assert_eq!(Pattern::parse_hashsoup(id, None).unwrap(), expected);

@@ -37,12 +37,21 @@ fn soups_are_catagolues() {
         ("D4_x4", 496),
         ("D8_1", 424),
         ("D8_4", 464),
+        ("G4_1", 480),
+        ("H2_x", 116),
     ];
     for (name, population) in populations {
         let soup = Pattern::hashsoup("k_torlife0", name.parse().unwrap());
         assert_eq!(soup.population(), population, "{name}");
     }
     assert_eq!(Pattern::hashsoup("l_torlife7", "C2_2".parse().unwrap()).population(), 258);
+
+    // These are the sums of x(y + 1) over the cells.
+    for (name, sum) in [("8x32", 9732), ("4x64", 10767), ("2x128", 12228), ("1x256", 14753)] {
+        let cells =
+            Scratch::new().cells(&format!("convert --hashsoup k_torlife0 --symmetry {name}"));
+        assert_eq!(cells.iter().map(|(x, y)| x * (y + 1)).sum::<i64>(), sum, "{name}");
+    }
 
     let digest = "4ebb401345622d054bb11c28ea4f492196bc165927ba1fd0b5afacf43e8bc4ec";
     let row = |y: usize| u16::from_str_radix(&digest[4 * y..4 * y + 4], 16).unwrap();
@@ -57,6 +66,7 @@ fn the_census_and_the_records_are_those_of_analyze() {
         ("Life", "C1", 150),
         ("Life", "D8_1", 60),
         ("HighLife", "C2_4", 30),
+        ("B3/S2-i34q", "1x256", 30),
         ("LifeSuper", "C1", 12),
     ] {
         let (rule, symmetry): (torlife::Rule, SoupSymmetry) =
@@ -67,7 +77,10 @@ fn the_census_and_the_records_are_those_of_analyze() {
         let mut lifespans = Vec::new();
         for id in (0..soups).map(|number| format!("k_test{number}")) {
             let soup = Pattern::hashsoup(&id, symmetry).with_rule(rule.clone());
-            let analysis = torlife::analysis::Analyzer::new().cap(30_000).analyze(&soup).unwrap();
+            // Naming an engine turns off the short cut, which a search and `auto` share.
+            let analyzer = torlife::analysis::Analyzer::new().cap(30_000);
+            let analysis = analyzer.clone().engine(torlife::Engine::Tiles).analyze(&soup).unwrap();
+            assert_eq!(analyzer.analyze(&soup).unwrap(), analysis, "{id}");
             for species in analysis.census().unwrap_or_default() {
                 let (count, samples) = census.entry(species.apgcode.clone()).or_default();
                 *count += species.count;
@@ -85,6 +98,25 @@ fn the_census_and_the_records_are_those_of_analyze() {
         let oldest = haul.notable.into_iter().filter(|soup| soup.reason == Reason::Lifespan);
         assert_eq!(Vec::from_iter(oldest.map(|soup| (soup.id, soup.lifespan))), lifespans);
     }
+}
+
+/// The speeds are the Life Lexicon's.
+#[test]
+fn a_census_gives_the_speed_of_whatever_moves() {
+    let scratch = Scratch::new();
+    scratch.ok("search --inputs glider loafer block infinite-growth --out haul");
+    let census = scratch.read("haul/census.csv");
+    for (name, speed) in [
+        ("name", "speed"),
+        ("glider", "c/4 diagonal"),
+        ("loafer", "c/7 orthogonal"),
+        ("block", ""),
+        ("block-laying switch engine", "c/12 diagonal"),
+    ] {
+        let row = census.lines().find(|row| row.split(',').nth(1) == Some(name)).unwrap();
+        assert_eq!(row.rsplit(',').next(), Some(speed));
+    }
+    assert!(scratch.read("haul/report.html").contains("c/7 orthogonal"));
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub(super) mod bounded;
 pub(super) mod cycle;
 pub(super) mod encounters;
 mod history;
-mod plane;
+pub(super) mod plane;
 
 use super::findings::{Depth, Fate};
 use crate::engine::simulation::Simulator;

@@ -31,16 +31,8 @@ pub(super) fn fate(
     cap: u64,
     depth: Depth,
 ) -> Result<Fate> {
-    let mut search = FateSearch {
-        simulator,
-        start,
-        simulation: simulator.start(start)?,
-        history: History::full(),
-        recogniser: Recogniser::new(simulator),
-        decomposer: Decomposer::new(simulator),
-        cap,
-    };
-    search.history.push(start.population());
+    let recogniser = &mut Recogniser::new(simulator);
+    let mut search = FateSearch::new(simulator, start, recogniser, cap)?;
     // A pattern that settles just within the cap shows a periodic population only some time later,
     // so the run may go on past the cap, as far as `horizon`.
     let margin = cap.saturating_mul(8).clamp(CHECK_INTERVAL, 8 * CHECK_INTERVAL);
@@ -87,6 +79,20 @@ pub(super) fn fate(
     }
 }
 
+/// The fate of `start`, which is known to have settled by `generation` into objects whose periods divide
+/// 4. `None` if that cannot be confirmed. The `recogniser` may know shapes from earlier patterns.
+pub(in crate::analysis) fn fate_if_settled_by(
+    generation: u64,
+    simulator: &Simulator,
+    start: &LiveCells,
+    recogniser: &mut Recogniser,
+    depth: Depth,
+) -> Result<Option<Fate>> {
+    let mut search = FateSearch::new(simulator, start, recogniser, generation + 4)?;
+    search.advance_to(generation)?;
+    Ok(search.settled_fate(4, 4, depth)?.filter(|fate| matches!(fate, Fate::Settles { .. })))
+}
+
 /// The longest period that is tried for an object, once the population has had the period
 /// `population_period` for `length` generations. An object's period may be any multiple of its
 /// population's: a glider has period 4, and always five cells.
@@ -101,12 +107,31 @@ struct FateSearch<'a> {
     start: &'a LiveCells,
     simulation: Simulation,
     history: History,
-    recogniser: Recogniser,
+    recogniser: &'a mut Recogniser,
     decomposer: Decomposer,
     cap: u64,
 }
 
-impl FateSearch<'_> {
+impl<'a> FateSearch<'a> {
+    fn new(
+        simulator: &'a Simulator,
+        start: &'a LiveCells,
+        recogniser: &'a mut Recogniser,
+        cap: u64,
+    ) -> Result<Self> {
+        let (mut history, decomposer) = (History::full(), Decomposer::new(simulator));
+        history.push(start.population());
+        Ok(Self {
+            simulator,
+            start,
+            simulation: simulator.start(start)?,
+            history,
+            recogniser,
+            decomposer,
+            cap,
+        })
+    }
+
     /// Runs the pattern to `generation`, and records each population on the way.
     fn advance_to(&mut self, generation: u64) -> Result<()> {
         self.history.make_room(&self.simulator.world.limits, generation)?;

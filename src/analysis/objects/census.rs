@@ -22,6 +22,11 @@ impl Census {
         }
     }
 
+    /// Each apgcode with its count.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.iter().map(|(code, &count)| (&**code, count))
+    }
+
     /// Adds all the counts of `other` to this census.
     pub fn absorb(&mut self, other: Self) {
         other.0.into_iter().for_each(|(code, count)| *self.0.entry(code).or_default() += count);

@@ -49,19 +49,14 @@ impl Objects {
         self.by_orbit[index].1.push(corner);
     }
 
-    /// Calls `count` with the apgcode of each orbit and the number of objects that follow it. A
-    /// code comes more than once if its object is there in several phases or orientations.
-    pub fn count(&self, mut count: impl FnMut(&str, u64)) -> Result<()> {
-        self.by_orbit.iter().try_for_each(|(orbit, corners)| {
-            orbit.code().map(|code| count(code, corners.len() as u64))
-        })
-    }
-
     /// Counts the objects by apgcode, including the unidentified ones.
     pub fn census(&self) -> Result<Census> {
         let mut census = Census::default();
         census.add("", self.unidentified);
-        self.count(|code, count| census.add(code, count)).map(|()| census)
+        for (orbit, corners) in &self.by_orbit {
+            census.add(orbit.code()?, corners.len() as u64);
+        }
+        Ok(census)
     }
 
     /// Whether the total population repeats every `period` generations.

@@ -26,7 +26,7 @@ const MOST_SHAPES: usize = 1 << 13;
 
 /// The objects in a cluster, each as its orbit and its corner relative to the cluster's. `None` if
 /// the cluster is anything but independent periodic objects.
-type Contents = Option<Vec<(Arc<Orbit>, Cell)>>;
+pub(crate) type Contents = Option<Vec<(Arc<Orbit>, Cell)>>;
 
 /// Finds the objects in ash under one rule, and caches the contents of each shape of cluster.
 pub(crate) struct Recogniser {
@@ -140,7 +140,7 @@ impl Recogniser {
 
     /// Finds the contents of a new cluster. The decomposer gives the objects as they are some
     /// generations later, so they are run backwards, and must then add up to the cluster itself.
-    fn decompose_cluster(&mut self, cluster: &CellStates) -> Result<Contents> {
+    pub fn decompose_cluster(&mut self, cluster: &CellStates) -> Result<Contents> {
         let Self { isolated, decomposer, .. } = self;
         let first_groups = decomposer.first_groups(cluster)?;
         let stay_independent = |objects: &Objects| {

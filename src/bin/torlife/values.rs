@@ -133,7 +133,9 @@ fn format(is_allowed: fn(Format) -> bool) -> impl TypedValueParser<Value = Forma
 
 /// Returns a parser for Catagolue's names of soup symmetries, such as `C1` and `D4_+2`.
 pub fn symmetry() -> impl TypedValueParser<Value = SoupSymmetry> {
-    let names = SoupSymmetry::all().map(|symmetry| PossibleValue::new(symmetry.to_string()));
+    let with_alias =
+        |name: String| PossibleValue::new(&name).alias(name.replace('C', "G").replace('D', "H"));
+    let names = SoupSymmetry::all().map(|symmetry| with_alias(symmetry.to_string()));
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 

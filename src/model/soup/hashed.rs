@@ -1,6 +1,6 @@
 //! The soups of Catagolue, the online census of Life objects. A soup's id is hashed with SHA-256,
 //! and the 256 bits fill a *block* of 16x16 cells. A symmetric soup adds rotated or reflected
-//! copies of the block.
+//! copies of the block. Four kinds of soup instead have a block of another shape, such as `8x32`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,6 +21,9 @@ use crate::support::text::excerpt;
 /// which are horizontal or vertical (`+`) or diagonal (`x`). A final digit is the number of cells
 /// that meet at the centre: 1 if the centre is in a cell, 2 on an edge and 4 at a corner. For
 /// `D2_+` it says whether the mirror line runs through one row or between two.
+///
+/// `8x32`, `4x64`, `2x128` and `1x256` are soups of that height and width, with no symmetry. Catagolue's
+/// names that start with `G` and `H` parse as those with `C` and `D`, whose soups they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SoupSymmetry(usize);
 
@@ -42,7 +45,7 @@ enum Motion {
 /// For each [`SoupSymmetry`], which is an index into this table: its name, the motions that
 /// generate it, and the point that they leave fixed. The point's coordinates are doubled, so that
 /// it can lie between cells.
-const SYMMETRIES: [(&str, &[Motion], (i64, i64)); 16] = {
+const SYMMETRIES: [(&str, &[Motion], (i64, i64)); 20] = {
     use Motion::*;
     [
         ("C1", &[], (0, 0)),
@@ -61,6 +64,10 @@ const SYMMETRIES: [(&str, &[Motion], (i64, i64)); 16] = {
         ("D4_x4", &[Antidiagonal, Diagonal, HalfTurn], (31, -1)),
         ("D8_1", &[Antidiagonal, MirrorX, MirrorY], (30, 0)),
         ("D8_4", &[Antidiagonal, MirrorX, MirrorY], (31, -1)),
+        ("8x32", &[], (0, 0)),
+        ("4x64", &[], (0, 0)),
+        ("2x128", &[], (0, 0)),
+        ("1x256", &[], (0, 0)),
     ]
 };
 
@@ -89,7 +96,7 @@ impl Motion {
 }
 
 impl SoupSymmetry {
-    /// All sixteen symmetries, starting with `C1`.
+    /// Every symmetry, starting with `C1`.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..SYMMETRIES.len()).map(Self)
     }
@@ -129,10 +136,14 @@ impl SoupSymmetry {
     pub(crate) fn soup(self, id: &str) -> CellSet {
         let (name, motions, centre) = SYMMETRIES[self.0];
         let digest = Sha256::digest(id);
-        let rows = digest.chunks(2).map(|bytes| u16::from_be_bytes([bytes[0], bytes[1]]));
+        let height = name.split_once('x').and_then(|(rows, _)| rows.parse().ok()).unwrap_or(16);
+        // Each row is a big-endian number, whose lowest bit is its leftmost cell.
+        let bytes = digest.chunks(digest.len() / height).zip(0..).flat_map(|(row, y)| {
+            row.rchunks(8).zip((0..).step_by(64)).map(move |(bytes, x)| (Cell::new(x, y), bytes))
+        });
+        let number = |bytes: &[u8]| bytes.iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let block =
-            rows.zip(0..).map(|(bits, y)| Word { start: Cell::new(0, y), bits: bits.into() });
-        let block = CellSet::from_words(block);
+            CellSet::from_words(bytes.map(|(start, bytes)| Word { start, bits: number(bytes) }));
         let moved = |motion: Motion| move |cell| motion.apply(cell, centre);
         let reflect_in_antidiagonal = |cell: Cell| Cell::new(15 - cell.y, 15 - cell.x);
         // The antidiagonal mirror runs through the block, so only the block's upper-left half is
@@ -160,7 +171,8 @@ impl FromStr for SoupSymmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::all().find(|symmetry| symmetry.to_string().eq_ignore_ascii_case(text)).ok_or_else(
+        let name = text.to_ascii_uppercase().replace('G', "C").replace('H', "D");
+        Self::all().find(|symmetry| symmetry.to_string().eq_ignore_ascii_case(&name)).ok_or_else(
             || {
                 let names = SYMMETRIES.map(|(name, ..)| name).join(", ");
                 Error::usage(format!("'{}' is not one of the symmetries {names}", excerpt(text)))

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::{GivenSoup, Inputs};
 use super::job::{SearchJob, SearchSetup};
 use crate::HashSet;
-use crate::analysis::{Ending, SoupAnalyzer};
+use crate::analysis::{Ending, LastGenerations, SoupAnalyzer};
 use crate::format::Input;
 use crate::model::cells::CellStates;
 use crate::model::pattern::Pattern;
@@ -90,6 +90,56 @@ impl Batch for SearchBatch {
     }
 }
 
+/// The best soups so far of a batch that is being run, which are the likeliest to hold a record in the
+/// end. Their exact lifespans are found from their last generations, which saves running them again.
+struct Leaders {
+    /// The batch's share of the records of each kind.
+    places: usize,
+    /// The best by lifespan and the best by population, each best first, with their figure and number.
+    lists: [Vec<(u128, u64, LastGenerations)>; 2],
+}
+
+impl Leaders {
+    fn new(seeds: &Range<u64>, job: &SearchJob) -> Self {
+        let places = (RECORD_SOUPS as u64 * (seeds.end - seeds.start)).div_ceil(job.soups);
+        Self { places: places as usize, lists: Default::default() }
+    }
+
+    /// Takes note of a soup that `analyzer` has just finished.
+    fn offer(
+        &mut self,
+        Contender(number, (lifespan, _), population): Contender,
+        analyzer: &SoupAnalyzer,
+    ) {
+        for (list, figure) in self.lists.iter_mut().zip([lifespan.into(), population]) {
+            let place = list.partition_point(|leader| leader.0 >= figure);
+            if let Some(last) = (place < self.places).then(|| analyzer.last_generations()).flatten()
+            {
+                list.insert(place, (figure, number, last));
+                list.truncate(self.places);
+            }
+        }
+    }
+
+    /// Gives the leaders among `contenders`, which are in order, their exact lifespans.
+    fn find_lifespans(
+        self,
+        contenders: &mut [Contender],
+        analyzer: &mut SoupAnalyzer,
+    ) -> Result<()> {
+        for (_, number, last) in self.lists.iter().flatten() {
+            let Contender(_, bounds, _) =
+                &mut contenders[contenders.partition_point(|soup| soup.0 < *number)];
+            if bounds.0 < bounds.1
+                && let Some(lifespan) = analyzer.lifespan(last)?
+            {
+                *bounds = (lifespan, lifespan);
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Tally {
     /// Adds the finds of later soups.
     fn add(&mut self, count: u64, samples: &[u64], soups: Option<u64>) {
@@ -108,9 +158,16 @@ impl SearchBatch {
         limits: &Limits,
     ) -> Result<Self> {
         let mut batch = Self { seeds: seeds.clone(), ..Self::default() };
+        let mut leaders = Leaders::new(&seeds, &setup.job);
         for number in seeds {
-            batch.run_soup(number, &setup.generate(number, limits)?.into(), analyzer)?;
+            batch.run_soup(
+                number,
+                &setup.generate(number, limits)?.into(),
+                analyzer,
+                &mut leaders,
+            )?;
         }
+        leaders.find_lifespans(&mut batch.contenders, analyzer)?;
         batch.prune_contenders();
         Ok(batch)
     }
@@ -119,21 +176,23 @@ impl SearchBatch {
     pub(super) fn of_given(
         seeds: Range<u64>,
         soups: &[Input],
-        inputs: &Inputs,
+        (inputs, job): (&Inputs, &SearchJob),
         analyzer: &mut SoupAnalyzer,
         limits: &Limits,
     ) -> Result<Self> {
         let mut batch = Self { seeds: seeds.clone(), ..Self::default() };
+        let mut leaders = Leaders::new(&seeds, job);
         for (number, input) in seeds.zip(soups) {
             let (pattern, warnings) = inputs.read(input, limits)?;
             batch.warnings.extend(warnings.into_iter().map(|warning| (input.label(), warning)));
             let mut run = || {
-                batch.run_soup(number, &*pattern.cells.flat(limits)?, analyzer)?;
+                batch.run_soup(number, &*pattern.cells.flat(limits)?, analyzer, &mut leaders)?;
                 GivenSoup::new(input, &pattern, inputs.is_pipe, limits)
             };
             let given = run().map_err(|error| error.in_file(input.label()))?;
             batch.given.insert(number, given);
         }
+        leaders.find_lifespans(&mut batch.contenders, analyzer)?;
         batch.prune_contenders();
         batch.prune_given();
         Ok(batch)
@@ -145,21 +204,17 @@ impl SearchBatch {
         number: u64,
         soup: &CellStates,
         analyzer: &mut SoupAnalyzer,
+        leaders: &mut Leaders,
     ) -> Result<()> {
-        // The analyzer may report a code more than once, and the soup must count only once for it.
-        let mut seen: Vec<String> = Vec::new();
-        let count = |code: &str, count| {
-            let is_first = !seen.iter().any(|known| known == code);
-            seen.extend(is_first.then(|| code.to_owned()));
-            let samples = &[number][..is_first.into()];
-            match self.census.get_mut(code) {
-                Some(tally) => tally.add(count, samples, Some(is_first.into())),
-                None => drop(self.census.insert(code.into(), Tally(count, vec![number], Some(1)))),
-            }
+        let count = |code: &str, count| match self.census.get_mut(code) {
+            Some(tally) => tally.add(count, &[number], Some(1)),
+            None => drop(self.census.insert(code.into(), Tally(count, vec![number], Some(1)))),
         };
         match analyzer.analyze(soup, count)? {
             Ending::Settles { lifespan, population } => {
-                self.contenders.push(Contender(number, lifespan.into_inner(), population));
+                let contender = Contender(number, lifespan.into_inner(), population);
+                leaders.offer(contender, analyzer);
+                self.contenders.push(contender);
             }
             ending => self.unsettled.push((number, matches!(ending, Ending::Grows))),
         }

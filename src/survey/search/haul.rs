@@ -9,6 +9,7 @@ use crate::analysis::Species;
 use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::support::record::Record;
+use crate::support::workers;
 
 /// What a [`Search`](super::Search) found.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,8 @@ pub struct Find {
     /// The number of soups that left one or more. It is `None` only in a search's files, if it
     /// was partly run by a release that did not count them.
     pub soups: Option<u64>,
+    /// The [speed](crate::analysis::Analysis::speed) of a spaceship, a puffer or a rake.
+    pub speed: Option<String>,
 }
 
 impl Find {
@@ -48,7 +51,11 @@ impl Find {
     /// The fields of this row of `census.csv`.
     #[doc(hidden)]
     pub fn record(&self) -> Record<'_> {
-        self.species.record().with("samples", self.sample_list()).with("soups", self.soups)
+        self.species
+            .record()
+            .with("samples", self.sample_list())
+            .with("soups", self.soups)
+            .with("speed", self.speed.as_deref())
     }
 }
 
@@ -141,12 +148,29 @@ impl Haul {
         limits: &Limits,
     ) -> Result<Self> {
         total.find_exact_lifespans(setup, limits)?;
-        let find = |(code, Tally(count, samples, soups)): (&String, &Tally)| Find {
-            species: Species::new(code, *count, &setup.rule),
-            samples: samples.iter().map(|&number| total.name_of(number, setup)).collect(),
-            soups: *soups,
+        let mut census = Vec::new();
+        let speed = |&(code, Tally(_, samples, _)): &(&String, &Tally), limits: &Limits| {
+            let may_move = ["xq", "ov_q", "yl"].iter().any(|prefix| code.starts_with(prefix));
+            let Some(&sample) = samples.first().filter(|_| may_move) else { return Ok(None) };
+            let analyzer = setup.analyzer(limits).objects(true);
+            Ok(analyzer.analyze(&total.soup(sample, setup, limits)?)?.speed_of(code))
         };
-        let mut census: Vec<Find> = total.census.iter().map(find).collect();
+        workers::in_order(
+            total.census.iter(),
+            RECORD_SOUPS,
+            limits,
+            speed,
+            |(code, tally), speed| {
+                let Tally(count, samples, soups) = tally;
+                census.push(Find {
+                    species: Species::new(code, *count, &setup.rule),
+                    samples: samples.iter().map(|&number| total.name_of(number, setup)).collect(),
+                    soups: *soups,
+                    speed: speed?,
+                });
+                Ok(())
+            },
+        )?;
         census.sort_by_key(|find| Reverse(find.species.count));
 
         let mut notable = Vec::new();

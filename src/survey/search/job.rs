@@ -85,6 +85,8 @@ pub(super) struct SearchSetup {
     pub job: SearchJob,
     pub rule: Rule,
     pub soups: Soups,
+    /// The analyzer whose clones serve the search, and share what they have learnt.
+    analyzer: Analyzer,
 }
 
 impl SearchSetup {
@@ -102,6 +104,7 @@ impl SearchSetup {
             job: job.clone(),
             rule: job.table.as_ref().unwrap_or(&job.rule).parse()?,
             soups,
+            analyzer: Analyzer::new().cap(job.generations),
         };
         // Ids are listed in a CSV field with spaces between them, and are pasted into shell
         // commands, so they must need no quoting.
@@ -144,9 +147,7 @@ impl SearchSetup {
 
     /// An analyzer with the job's cap and limit on work, and otherwise with `limits`.
     pub fn analyzer(&self, limits: &Limits) -> Analyzer {
-        Analyzer::new()
-            .cap(self.job.generations)
-            .limits(limits.clone().with_max_work(self.job.max_work))
+        self.analyzer.clone().limits(limits.clone().with_max_work(self.job.max_work))
     }
 
     /// Wraps `analyzer` for running many soups under the job's rule.

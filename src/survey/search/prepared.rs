@@ -75,9 +75,13 @@ impl Survey for PreparedSearch {
         let fresh = || self.setup.soup_analyzer(self.setup.analyzer(limits));
         let mut analyzer = kept.map_or_else(fresh, |(_, analyzer)| Ok(analyzer))?;
         let batch = match &self.inputs {
-            Some(inputs) => {
-                SearchBatch::of_given(seeds.clone(), soups, inputs, &mut analyzer, limits)
-            }
+            Some(inputs) => SearchBatch::of_given(
+                seeds.clone(),
+                soups,
+                (inputs, self.job()),
+                &mut analyzer,
+                limits,
+            ),
             None => SearchBatch::of_generated(seeds.clone(), &self.setup, &mut analyzer, limits),
         }?;
         idle().push((limits.spare_memory(), analyzer));

@@ -169,7 +169,7 @@ impl Report<'_> {
     /// to Catagolue if that has a name for the rule.
     fn card(
         &self,
-        Find { species, soups, .. }: &Find,
+        Find { species, soups, speed, .. }: &Find,
         (family, number): (Family, u64),
         catagolue_rule: Option<&str>,
     ) -> Result<Markup> {
@@ -194,6 +194,7 @@ impl Report<'_> {
                 (portrait::draw(&self.subject(&code, family, sample)?, period, self.limits)?)
                 h3 { (species.name.unwrap_or(&what)) }
                 @if species.name.is_some() { small { (what) } }
+                @if let Some(speed) = speed { small { "Speed " (speed) } }
                 span {
                     b { (with_commas(species.count)) } " found"
                     @if let Some(soups) = *soups { " in " (with_commas(soups)) @if soups == 1 { " soup" } @else { " soups" } }

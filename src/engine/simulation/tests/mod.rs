@@ -3,6 +3,7 @@
 mod dense;
 mod families;
 mod flights;
+mod small_plane;
 mod threads;
 
 use std::collections::HashSet;
