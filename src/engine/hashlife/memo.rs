@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use super::base::LeafKernel;
 use super::recursion::Worker;
 use super::store::SharedStore;
+use super::streams::Flows;
 use super::team::{Halt, LeapLimits, Pending, ShortFutures, Team};
 use crate::engine::World;
 use crate::support::workers::{self, LazyPool};
@@ -18,6 +19,9 @@ pub(super) struct Memo {
     /// The nodes, each with the result of its full leap.
     pub store: SharedStore,
     short: ShortFutures,
+    flows: Flows,
+    /// Whether the present job works on [pairs](super::streams), and so needs the flows.
+    uses_pairs: bool,
     /// One for each thread.
     kernels: Vec<LeafKernel>,
     pool: LazyPool,
@@ -33,6 +37,8 @@ impl Memo {
             world: world.clone(),
             store: SharedStore::default(),
             short: ShortFutures::default(),
+            flows: Flows::new(),
+            uses_pairs: false,
             kernels: vec![kernel],
             pool: LazyPool::default(),
             work: 0,
@@ -40,14 +46,20 @@ impl Memo {
         }
     }
 
+    /// An empty memo for the same rule.
+    pub fn fresh(&self) -> Self {
+        Self { leap_limits: self.leap_limits, ..Self::new(self.kernels[0].clone(), &self.world) }
+    }
+
     pub fn bytes(&self) -> u64 {
-        (self.store.bytes() + self.short.allocation_size()) as u64
+        (self.store.bytes() + self.short.allocation_size() + self.flows.bytes()) as u64
     }
 
     /// Forgets every future, and goes on with the nodes of `store` alone.
     pub fn forget(&mut self, store: SharedStore) {
         self.store = store;
         self.short = ShortFutures::default();
+        self.flows = Flows::new();
     }
 
     /// Has a worker do `job`, with up to `threads` in its team. Each time the store fills up and
@@ -87,6 +99,18 @@ impl Memo {
         }
     }
 
+    /// As [`Self::work_on`], for a job that works on pairs.
+    pub fn work_on_pairs<R: Send>(
+        &mut self,
+        threads: usize,
+        job: impl FnMut(&mut Worker<'_, '_, '_>) -> Result<R, Halt> + Send,
+    ) -> Result<R, Halt> {
+        self.uses_pairs = true;
+        let outcome = self.work_on(threads, job);
+        self.uses_pairs = false;
+        outcome
+    }
+
     /// Runs `job` once on one thread, while the rest of the `threads` wait for tasks.
     fn attempt<R: Send>(
         &mut self,
@@ -94,11 +118,13 @@ impl Memo {
         leap_limits: LeapLimits,
         job: &mut (impl FnMut(&mut Worker<'_, '_, '_>) -> Result<R, Halt> + Send),
     ) -> Result<R, Halt> {
-        let Self { world, store, short, kernels, work, .. } = self;
+        let Self { world, store, short, flows, uses_pairs, kernels, work, .. } = self;
         if kernels.len() < threads {
             kernels.resize(threads, kernels[0].clone());
         }
-        let team = Team::new(world, threads, leap_limits, store.bytes() as u64, *work, short);
+        let flows = flows.view(if *uses_pairs { store.branches.room() } else { 0 });
+        let bytes = (store.bytes() + size_of_val(flows)) as u64;
+        let team = Team::new(world, threads, leap_limits, bytes, *work, short, flows);
         let outcome =
             store.with_views(threads, world.limits.sharing().indices_per_block, |views| {
                 let (pending, is_over) = Pending::new();

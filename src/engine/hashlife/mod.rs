@@ -32,6 +32,8 @@
 //! **Only the base case looks into a leaf.** A leaf may have any number of bit planes, so the same
 //! recursion runs Life and rules with many states.
 //!
+//! Streams of gliders that pass each other repeat nothing either, unless they are kept apart, as in `streams`.
+//!
 //! Leaps double in length as they succeed. One that runs out of memory is given up, everything but
 //! the present is collected, and a shorter one is tried; so the cells are always those of a whole
 //! generation, whatever stops the work.
@@ -45,6 +47,7 @@ mod curves;
 mod memo;
 mod recursion;
 mod store;
+mod streams;
 mod team;
 mod tiling;
 
@@ -62,6 +65,7 @@ use collector::Collector;
 use curves::Curves;
 use memo::Memo;
 use store::SharedStore;
+use streams::Choice;
 use team::Halt;
 use tiling::Tiling;
 
@@ -76,6 +80,7 @@ pub(crate) struct HashLife {
     curves: Curves,
     populations: Populations,
     collector: Collector,
+    choice: Choice,
     /// `Some` on a torus whose sides are powers of two.
     tiling: Option<Tiling>,
     /// The present cells, each once, even on a tiled torus.
@@ -99,6 +104,7 @@ impl HashLife {
             curves: Curves::default(),
             populations: Populations::default(),
             collector: Collector::default(),
+            choice: Choice::default(),
             tiling: Tiling::of(&world.grid),
             root: Square::around(None),
             population: 0,
@@ -124,6 +130,12 @@ impl HashLife {
                 .and_then(|kernel| LeafKernel::new(kernel, world))
                 .ok_or("a large neighbourhood"),
         }
+    }
+
+    /// Overrules the choice of whether the next leap uses pairs.
+    #[cfg(test)]
+    pub fn use_pairs(&mut self, uses_pairs: bool) {
+        self.choice.uses_pairs = uses_pairs;
     }
 
     /// Replaces the cells, and keeps the memo.
@@ -190,6 +202,8 @@ impl HashLife {
                     if let Some(curve) = &mut curve {
                         passed.resize(generations as usize, self.population);
                         curve.append(&mut passed);
+                    } else {
+                        self.choice.after_leap(generations, root, &mut self.memo);
                     }
                     return Ok(generations);
                 }
@@ -247,10 +261,19 @@ impl HashLife {
             }
         }
         self.memo.leap_limits.most_bytes = room.saturating_sub(self.curves.bytes());
-        let mut root = [start.node];
         let threads = if self.plan.is_budgeted { 1 } else { self.memo.world.limits.threads() };
-        self.memo.work_on(threads, |worker| worker.advance(&mut root, start.level, generations))?;
-        Ok(self.unpadded(start, root[0]))
+        if !self.choice.uses_pairs {
+            let mut root = [start.node];
+            self.memo
+                .work_on(threads, |worker| worker.advance(&mut root, start.level, generations))?;
+            return Ok(self.unpadded(start, root[0]));
+        }
+        let mut pair = [start.node, Node::EMPTY];
+        self.memo.work_on_pairs(threads, |worker| {
+            worker.advance_pairs(&mut pair, start.level, generations)
+        })?;
+        let root = self.memo.store.combine(Operation::Union, pair[0], pair[1], &Limits::none());
+        Ok(self.unpadded(start, root.map_err(|_| Halt::OutOfMemory)?))
     }
 
     /// A square whose middle holds the pattern throughout the full leap of a node of `level`, and

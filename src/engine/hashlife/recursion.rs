@@ -10,13 +10,13 @@
 
 use std::sync::atomic::Ordering;
 
-use super::base::{self, LeafKernel, Populations};
+use super::base::{self, LeafKernel, Phases, Populations};
 use super::store::{Full, LeapCache, StoreView};
 use super::team::{Halt, Pending, SharedLeap, Team};
-use crate::model::quadtree::{Node, Quadrants, four_at};
+use crate::model::quadtree::{Bitmap, Node, Quadrants, four_at};
 
 /// The most nodes that are worked on together.
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 
 /// The [work](crate::engine::Stepper::work) of one future, most of which is waiting for memory.
 const WORK_PER_FUTURE: u64 = 5;
@@ -35,7 +35,7 @@ pub(super) type Nine = [[Node; 3]; 3];
 pub(super) struct Worker<'a, 'store, 'team> {
     pub store: &'a mut StoreView<'store>,
     kernel: &'a mut LeafKernel,
-    team: &'a Team<'team>,
+    pub team: &'a Team<'team>,
     /// The work that has not yet been added to the team's count.
     untold_work: u64,
     /// When `untold_work` reaches this amount, it is added to the team's count.
@@ -93,7 +93,7 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
     /// Works out the futures of some nodes and puts them in the memo, with help from any idle
     /// worker.
     fn learn(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
-        let mut awaited = Vec::new();
+        let (mut awaited, rank) = (Vec::new(), self.rank(nodes, level));
         for (number, batch) in nodes.chunks(BATCH).enumerate() {
             let rest = &nodes[number * BATCH..];
             if rest.len() >= self.team.world.limits.sharing().nodes_of_batch
@@ -118,7 +118,7 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         }
         for node in awaited {
             let (store, team) = (self.store.clone(), self.team);
-            self.help_until(level, || {
+            self.help_until(rank, || {
                 store.cache(node).result.is_known() || team.check_halt().is_err()
             });
             self.team.check_halt()?;
@@ -141,17 +141,23 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
     /// both.
     fn share(&mut self, nodes: &[Node], level: u32, generations: u64) -> Result<(), Halt> {
         let (own, others) = nodes.split_at(nodes.len() / 2);
-        let (_pending, is_over) = Pending::new();
-        self.team.offer(SharedLeap { nodes: others.to_vec(), level, generations, _pending });
+        let ((_pending, is_over), rank) = (Pending::new(), self.rank(nodes, level));
+        self.team.offer(SharedLeap { nodes: others.to_vec(), level, rank, generations, _pending });
         self.learn(own, level, generations).unwrap_or_else(|halt| self.team.halt(halt));
-        self.help_until(level, || is_over.load(Ordering::Acquire));
+        self.help_until(rank, || is_over.load(Ordering::Acquire));
         self.team.check_halt()
     }
 
-    /// Takes on the tasks of at most `level` that others offer, until `is_over`.
-    pub fn help_until(&mut self, level: u32, is_over: impl Fn() -> bool) {
+    /// The [rank](super::team) of the futures of some `nodes` of one `level`. A pair's future may need those of
+    /// nodes of its own level, so pairs rank above them.
+    fn rank(&self, nodes: &[Node], level: u32) -> u32 {
+        2 * level + u32::from(nodes.first().is_some_and(|&node| self.is_pair(node)))
+    }
+
+    /// Takes on the tasks of at most `rank` that others offer, until `is_over`.
+    pub fn help_until(&mut self, rank: u32, is_over: impl Fn() -> bool) {
         while !is_over()
-            && let Some(task) = self.team.next_task(level, &is_over)
+            && let Some(task) = self.team.next_task(rank, &is_over)
         {
             let outcome = self.learn(&task.nodes, task.level, task.generations);
             outcome.unwrap_or_else(|halt| self.team.halt(halt));
@@ -169,6 +175,10 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         self.team.world.limits.sharing().note_thread();
         let work =
             if is_full_leap(level, generations) { WORK_PER_FUTURE } else { WORK_PER_SHORT_FUTURE };
+        if batch.first().is_some_and(|&branch| self.is_pair(branch)) {
+            self.spend(2 * batch.len() as u64 * work, || 0)?;
+            return self.work_out_pairs(batch, level, generations);
+        }
         self.spend(batch.len() as u64 * work, || 0)?;
         self.store.fetch_quadrants(batch, level - 1);
         if level == base::LEVEL {
@@ -178,11 +188,22 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
             }
             return Ok(futures);
         }
+        self.combine_futures(batch, level, generations, Self::advance)
+    }
+
+    /// The future of each node of `batch`, from the futures of the level below that `advance` gives.
+    pub fn combine_futures(
+        &mut self,
+        batch: &[Node],
+        level: u32,
+        generations: u64,
+        advance: fn(&mut Self, &mut [Node], u32, u64) -> Result<(), Halt>,
+    ) -> Result<Vec<Node>, Halt> {
         let (nines, rest) = match u128::from(generations).checked_sub(1 << (level - 3)) {
             Some(rest @ 1..) => {
                 let mut nines = self.nines(batch)?;
                 let parts = nines.as_flattened_mut().as_flattened_mut();
-                self.advance(parts, level - 1, generations - rest as u64)?;
+                advance(self, parts, level - 1, generations - rest as u64)?;
                 (nines, rest as u64)
             }
             _ => {
@@ -192,12 +213,12 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         };
         let fours: Vec<_> = nines.iter().map(four_of).collect();
         let mut fours = self.store.join_many(fours.as_flattened())?;
-        self.advance(&mut fours, level - 1, rest)?;
+        advance(self, &mut fours, level - 1, rest)?;
         Ok(self.store.join_many(fours.as_chunks().0)?)
     }
 
     /// The nine overlapping nodes of each node of `batch`.
-    fn nines(&mut self, batch: &[Node]) -> Result<Vec<Nine>, Full> {
+    pub fn nines(&mut self, batch: &[Node]) -> Result<Vec<Nine>, Full> {
         let fives: Vec<_> = batch.iter().map(|&node| self.five_between_quadrants(node)).collect();
         let fives = self.store.join_many(fives.as_flattened())?;
         let nine = |(&node, &five)| nine_of(self.store.quadrants(node), five);
@@ -238,6 +259,15 @@ impl<'a, 'store, 'team> Worker<'a, 'store, 'team> {
         populations: Option<&mut Populations>,
     ) -> Result<Node, Full> {
         self.kernel.advance(self.store, node, generations, populations, &mut self.untold_work)
+    }
+
+    /// The next `generations` of the union of two nodes that are each made of four two-state leaves.
+    pub fn phases(&mut self, nodes: [Node; 2], generations: usize) -> Phases {
+        let [first, second] =
+            nodes.map(|node| self.store.quadrants(node).map(|leaf| self.store.bitmap(leaf)));
+        let union =
+            |at: usize| Bitmap(std::array::from_fn(|row| first[at].0[row] | second[at].0[row]));
+        self.kernel.phases(&std::array::from_fn(union), generations)
     }
 
     /// Counts some work, and now and then looks for a reason to stop. `other_bytes` are held beside

@@ -4,14 +4,16 @@
 //! [`SharedLeap`]. Nothing comes back but the news that it is done, since the answers are in the memo.
 //!
 //! Neighbouring nodes overlap, so two workers often need the same future. The first *claims* it,
-//! and the other takes on tasks until it is known. Those must be of no higher level than what it
-//! waits for: a worker's own claims are all higher, so no two can ever wait for each other.
+//! and the other takes on tasks until it is known. Each future needs only others of a lower *rank*, and
+//! those tasks must be of no higher rank than what it waits for. A worker's own claims are all higher, so no
+//! two can ever wait for each other.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::store::Full;
+use super::streams::FlowsView;
 use crate::HashMap;
 use crate::engine::World;
 use crate::model::quadtree::Node;
@@ -55,6 +57,7 @@ impl Default for LeapLimits {
 pub(super) struct SharedLeap {
     pub nodes: Vec<Node>,
     pub level: u32,
+    pub rank: u32,
     pub generations: u64,
     /// Dropped when the task is over, however that came about.
     pub _pending: Pending,
@@ -83,9 +86,10 @@ pub(super) struct Team<'a> {
     /// Whether there is more than one thread.
     pub is_shared: bool,
     leap_limits: LeapLimits,
-    /// The size of the store, which cannot grow while the team is at work.
+    /// The size of the store and the flows, which cannot grow while the team is at work.
     store_bytes: u64,
     short: Mutex<&'a mut ShortFutures>,
+    pub flows: FlowsView<'a>,
     /// The first reason to stop that any worker found.
     halt: OnceLock<Halt>,
     work: Apart<AtomicU64>,
@@ -109,6 +113,7 @@ impl<'a> Team<'a> {
         store_bytes: u64,
         work: u64,
         short: &'a mut ShortFutures,
+        flows: FlowsView<'a>,
     ) -> Self {
         Self {
             world,
@@ -116,6 +121,7 @@ impl<'a> Team<'a> {
             leap_limits,
             store_bytes,
             short: Mutex::new(short),
+            flows,
             halt: OnceLock::new(),
             work: Apart(work.into()),
             idle: Apart::default(),
@@ -178,19 +184,19 @@ impl<'a> Team<'a> {
         self.offered.0.fetch_add(1, Release);
     }
 
-    fn take_task(&self, level: u32) -> Option<SharedLeap> {
+    fn take_task(&self, rank: u32) -> Option<SharedLeap> {
         let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        let at = tasks.iter().position(|task| task.level <= level)?;
+        let at = tasks.iter().position(|task| task.rank <= rank)?;
         self.offered.0.fetch_sub(1, Relaxed);
         Some(tasks.swap_remove(at))
     }
 
-    /// Waits for a task of at most `level`, or until `is_over`.
-    pub fn next_task(&self, level: u32, is_over: impl Fn() -> bool) -> Option<SharedLeap> {
+    /// Waits for a task of at most `rank`, or until `is_over`.
+    pub fn next_task(&self, rank: u32, is_over: impl Fn() -> bool) -> Option<SharedLeap> {
         self.idle.0.fetch_add(1, Relaxed);
         for turn in (0..=u8::MAX).cycle().take_while(|_| !is_over()) {
             if self.offered.0.load(Acquire) > 0
-                && let Some(task) = self.take_task(level)
+                && let Some(task) = self.take_task(rank)
             {
                 return Some(task);
             }

@@ -174,6 +174,13 @@ impl Simulator {
         Cow::Owned(Self { world: world.into(), ..self.clone() })
     }
 
+    /// This simulator with one of so many equal `shares` of its memory.
+    pub fn with_share_of_memory(&self, shares: usize) -> Self {
+        let mut world = World::clone(&self.world);
+        world.limits = world.limits.share(shares);
+        Self { world: world.into(), ..self.clone() }
+    }
+
     /// A simulator for small objects that are alone on the plane. It always uses tiles, since such
     /// a job is too short for a choice of engine to pay.
     pub fn in_isolation(&self) -> Self {

@@ -17,6 +17,7 @@ use crate::engine::kernel::{Ageing, Block, Kernel, Method, Programs};
 use crate::model::cells::{Alive, MOST_PLANES};
 use crate::model::quadtree::{Bitmap, LEAF_LEVEL, Node, Stack};
 use square::with_two_states;
+pub(super) use square::{Phases, Rows};
 use states::{Run, shifted, step_with_ageing};
 
 /// The level of the nodes that the base case takes: those that are made of four leaves.
@@ -58,6 +59,17 @@ impl LeafKernel {
             Kernel::Sums(..) | Kernel::Turns(_) => return None,
         };
         Some(Self { method, alive: world.rule.alive(), simd: world.simd })
+    }
+
+    /// The next `generations` of the square that four `leaves` make, under a rule with two states.
+    pub fn phases(&mut self, leaves: &[Bitmap; 4], generations: usize) -> Phases {
+        let Near::Circuit(circuit, _) = &mut self.method else { return Phases::default() };
+        specialise!(self.simd, circuit, |simd, circuit| Phases::of(
+            simd,
+            circuit,
+            leaves,
+            generations
+        ))
     }
 
     /// The leaf in the middle of a node of [`LEVEL`] after `generations`. If that takes

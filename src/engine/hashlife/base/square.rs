@@ -31,6 +31,40 @@ pub(super) fn with_two_states<S: Simd>(
     middle(cells)
 }
 
+/// The rows of a square from the top. Bit `x` of a row is column `x`.
+pub(in crate::engine::hashlife) type Rows = [u32; 32];
+
+/// A square in generation 0 and in each of the next few, as the vectors of a [`Plane`]. In generation `n`, a
+/// rim of `n` cells has no meaning.
+#[derive(Default)]
+pub(in crate::engine::hashlife) struct Phases([[[u32; 8]; 4]; GENERATIONS + 1]);
+
+impl Phases {
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(
+        simd: S,
+        circuit: &mut impl Circuit,
+        leaves: &[Bitmap; 4],
+        generations: usize,
+    ) -> Self {
+        let (mut phases, mut cells) = (Self::default(), joined(simd, leaves));
+        for (generation, phase) in phases.0[..=generations].iter_mut().enumerate() {
+            if generation > 0 {
+                cells = would_live(simd, circuit, cells);
+            }
+            for (rows, vector) in phase.iter_mut().zip(cells) {
+                *rows = vector.bitcast::<u32x8<S>>().to_array();
+            }
+        }
+        phases
+    }
+
+    #[inline(always)]
+    pub fn rows(&self, generation: usize) -> Rows {
+        std::array::from_fn(|y| self.0[generation][y % 4][y / 4])
+    }
+}
+
 /// The four vectors of a plane, between those that hold the rows above the first's and the rows
 /// below the last's.
 #[inline(always)]

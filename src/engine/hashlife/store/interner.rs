@@ -83,6 +83,11 @@ impl<T: Item, const WORDS: usize> Table<T> for Interner<T, WORDS> {
 }
 
 impl<T: Item, const WORDS: usize> Interner<T, WORDS> {
+    /// The number of items that fit before the table must grow.
+    pub fn room(&self) -> usize {
+        self.items.len()
+    }
+
     /// A view through which to add items. With no `allocator` it may use every spare index, and must
     /// not be cloned. Otherwise its clones take the spare indices a block at a time.
     #[inline(always)]

@@ -8,6 +8,7 @@ mod view;
 
 pub(super) use interner::Full;
 pub(super) use items::LeapCache;
+pub(super) use slab::Slab;
 pub(super) use view::StoreView;
 
 use crate::model::quadtree::{Bitmap, Stack, Storage, Store};

@@ -14,7 +14,7 @@ const LEAST_MAPPED: usize = 8 << 20;
 /// pages. With small pages, nearly every read of a large table misses the cache of addresses as
 /// well as that of data.
 #[derive(Debug)]
-pub(super) enum Slab<T: Pod> {
+pub(in crate::engine::hashlife) enum Slab<T: Pod> {
     Allocated(Vec<T>),
     Mapped(MmapMut),
 }

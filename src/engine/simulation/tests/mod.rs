@@ -4,6 +4,7 @@ mod dense;
 mod families;
 mod flights;
 mod small_plane;
+mod streams;
 mod threads;
 
 use std::collections::HashSet;
