@@ -154,15 +154,34 @@ pub fn chance(
     warn(py, warning).map(|()| chance)
 }
 
+/// An argument that is a number of generations, which is negative to rewind.
+#[derive(Clone, Copy)]
+pub struct Generations(i128);
+
+impl FromPyObject<'_, '_> for Generations {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let forwards = value.extract().map(|Count(count)| Self(count.into()));
+        forwards.or_else(|error| {
+            value.extract().map(|Coordinate(back)| Self(back.into())).or(Err(error))
+        })
+    }
+}
+
 /// The number of generations by which to advance from the generation `now`: `generations`, or as
-/// many as lead to the generation `until`, or else 1.
-pub fn generations(generations: Option<Count>, until: Option<Count>, now: u64) -> Result<u64> {
+/// many as lead to the generation `until`, or else 1. It is negative to rewind.
+pub fn generations(
+    generations: Option<Generations>,
+    until: Option<Count>,
+    now: u64,
+) -> Result<i128> {
     match (generations, until) {
         (Some(_), Some(_)) => Err(invalid("give generations or until=, but not both")),
-        (_, Some(Count(last))) => last.checked_sub(now).ok_or_else(|| {
+        (_, Some(Count(last))) => last.checked_sub(now).map(i128::from).ok_or_else(|| {
             invalid(format!("the pattern is in generation {now}, which is past {last}"))
         }),
-        (generations, None) => Ok(generations.map_or(1, |Count(count)| count)),
+        (generations, None) => Ok(generations.map_or(1, |Generations(count)| count)),
     }
 }
 

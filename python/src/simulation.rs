@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::{Chance, Engine};
 
-use crate::arguments::{self, Count, Optional, variant};
+use crate::arguments::{self, Count, Generations, Optional, variant};
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::Progress;
 use crate::pattern::Pattern;
@@ -69,16 +69,17 @@ impl Simulation {
 
     /// Advances the simulation by `generations`, which is 1 by default, or to the generation `until`.
     /// After an error or Ctrl-C it may have gone only part of the way, and `generation` says how far.
+    /// A negative number rewinds, as for `Pattern.advance`.
     #[pyo3(signature = (generations=None, *, until=None, progress=None))]
     fn advance(
         &self,
         py: Python<'_>,
-        generations: Option<Count>,
+        generations: Option<Generations>,
         until: Option<Count>,
         progress: Progress<'_, '_>,
     ) -> Result<()> {
         let generations = arguments::generations(generations, until, self.generation(py))?;
-        self.inner.advance(py, generations, progress)
+        self.inner.advance_or_rewind(py, generations, progress)
     }
 
     /// The number of the current generation.

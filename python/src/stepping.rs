@@ -88,17 +88,26 @@ impl SharedSimulation {
         Ok(py.detach(|| self.in_turn(|simulation| simulation.pattern()))?)
     }
 
+    /// Advances by `generations`, or rewinds if that is negative.
+    pub fn advance_or_rewind(
+        &self,
+        py: Python<'_>,
+        generations: i128,
+        progress: Progress<'_, '_>,
+    ) -> Result<()> {
+        let Ok(back @ 1..) = u64::try_from(-generations) else {
+            return self.advance(py, generations as u64, progress);
+        };
+        let present = self.pattern(py)?;
+        self.restart(py, &jobs::run(py, None, |limits, _| present.rewound(back, &limits))?)
+    }
+
     /// Advances by `generations` with the GIL released, pausing about every [`POLL_INTERVAL`] to
     /// report progress.
     ///
     /// One leap of an engine can take far longer than that, so the work goes to another thread
     /// while this one watches for Ctrl-C. A quick advance saves the cost of starting that thread.
-    pub fn advance(
-        &self,
-        py: Python<'_>,
-        generations: u64,
-        progress: Progress<'_, '_>,
-    ) -> Result<()> {
+    fn advance(&self, py: Python<'_>, generations: u64, progress: Progress<'_, '_>) -> Result<()> {
         let mut done = 0;
         while done < generations {
             let left = generations - done;

@@ -187,3 +187,14 @@ def test_a_simulation_can_be_edited_between_steps():
     life.pattern |= Pattern("block").shift(-9, 9)
     life.advance()
     assert (life.generation, life.population) == (5, 9)
+
+
+def test_a_construction_is_taken_apart_rewound_and_timed():
+    glider = Pattern("glider")
+    assert glider.advance(-8) == glider.shift(-2, -2)
+    mixed = glider | Pattern("r-pentomino").shift(50, 0)
+    assert [one["name"] for one in mixed.analyze(now=True).objects] == ["glider", "active"]
+    with pytest.raises(ValueError, match="the cells at 50,0"):
+        mixed.advance(-1)
+    first, second = Pattern("gosper-gun").find(glider, 60)
+    assert second.generation - first.generation == 30

@@ -35,6 +35,9 @@ class Analysis:
         objects: With `objects=True`, each remaining object with its position and movement.
         settles_at: The pattern's own generation plus `lifespan`.
         name: The pattern's name, or None.
+        reached, last_population: For "unknown", the generation and the population at which it gave up.
+        growth_exponent: For "unknown", an estimate of the slope of log population against log
+            generation. It is about 2 for a breeder.
 
     The other attributes are None without `details=True`:
         mod: The generations until the pattern recurs in any orientation.
@@ -78,6 +81,9 @@ class Analysis:
     strict_volatility: float | None = None
     temperature: float | None = None
     rule_range: dict[str, str | None] | None = None
+    reached: int | None = None
+    last_population: int | None = None
+    growth_exponent: float | None = None
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class Match:
     """One place where `Pattern.find` found the pattern that it looked for, the needle.
 
     The matched cells are those of `needle.advance(phase).rotate(rotate).flip(flip)`, moved so that
-    the top-left corner of their bounding box is at (x, y).
+    the top-left corner of their bounding box is at (x, y). They are there in `generation`.
     """
 
     x: int
@@ -93,6 +99,7 @@ class Match:
     rotate: int
     flip: str
     phase: int
+    generation: int = 0
 
 
 @dataclass(frozen=True)

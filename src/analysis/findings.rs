@@ -113,7 +113,7 @@ pub struct Species {
     /// a ring round a torus.
     pub apgcode: Option<String>,
     /// The object's usual name, such as `block`, if it is a common one. Objects with no apgcode are
-    /// named `unidentified`.
+    /// named `unidentified`, or `active` if they are not periodic.
     pub name: Option<&'static str>,
     /// The number of objects of this kind.
     pub count: u64,
@@ -123,7 +123,7 @@ pub struct Species {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Object {
-    /// The object's canonical apgcode.
+    /// The object's canonical apgcode. It is empty for a group of cells that is named `active`.
     pub apgcode: String,
     /// The object's usual name, such as `block`, if it is a common one.
     pub name: Option<&'static str>,
@@ -131,7 +131,7 @@ pub struct Object {
     pub corner: Cell,
     /// How far the object moves in one period, as (dx, dy) in cells.
     pub displacement: (i64, i64),
-    /// The object's period in generations, which is 1 for a still life.
+    /// The object's period in generations, which is 1 for a still life, and 0 for an `active` group.
     pub period: u64,
 }
 
@@ -156,7 +156,27 @@ pub(crate) enum Fate {
         growth: Growth,
         census: Option<Vec<Species>>,
     },
-    Unknown(RanOut),
+    /// The pattern is periodic from the start, and anything more would cost too much to find.
+    Recurs {
+        period: u64,
+        displacement: (i64, i64),
+    },
+    Unknown(Undecided),
+}
+
+/// How far an analysis got before it gave up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Undecided {
+    pub ran_out: RanOut,
+    /// The last generation that was run, and its population.
+    pub last: Option<(u64, u128)>,
+    pub growth_exponent: Option<f64>,
+}
+
+impl From<RanOut> for Undecided {
+    fn from(ran_out: RanOut) -> Self {
+        Self { ran_out, last: None, growth_exponent: None }
+    }
 }
 
 /// What a pattern is and what it becomes, as [`Pattern::analyze`] finds it.
@@ -174,6 +194,8 @@ pub struct Analysis {
     pub(super) volatility: Option<f64>,
     pub(super) apgcode: Option<String>,
     pub(super) details: Option<Box<Details>>,
+    /// The census and the objects of the pattern as it was given, if those were asked for.
+    pub(super) now: Option<(Vec<Species>, Vec<Object>)>,
 }
 
 /// What a report says about the pattern that was analyzed. It plays no part in comparing two
@@ -201,6 +223,7 @@ impl Analysis {
             volatility: None,
             apgcode: None,
             details: None,
+            now: None,
         }
     }
 
@@ -215,8 +238,8 @@ impl Analysis {
             (Fate::Unknown(_), _) => Kind::Unknown,
             (Fate::Grows { .. }, _) => Kind::Grows,
             (_, None) => Kind::Settles,
-            (Fate::Settles { period: 1, .. }, _) if self.population == 0 => Kind::Empty,
-            (Fate::Settles { period: 1, .. }, Some((0, 0))) => Kind::StillLife,
+            _ if self.period() == Some(1) && self.population == 0 => Kind::Empty,
+            (_, Some((0, 0))) if self.period() == Some(1) => Kind::StillLife,
             (_, Some((0, 0))) => Kind::Oscillator,
             _ => Kind::Spaceship,
         }
@@ -224,14 +247,44 @@ impl Analysis {
 
     /// Which limit stopped the analysis, if the kind is [`Kind::Unknown`].
     pub fn ran_out(&self) -> Option<RanOut> {
-        let Fate::Unknown(ran_out) = self.fate else { return None };
-        Some(ran_out)
+        Some(self.undecided()?.ran_out)
+    }
+
+    fn undecided(&self) -> Option<Undecided> {
+        let Fate::Unknown(undecided) = self.fate else { return None };
+        Some(undecided)
+    }
+
+    /// The generation at which the analysis gave up, if the kind is [`Kind::Unknown`].
+    pub fn reached(&self) -> Option<u64> {
+        Some(self.undecided()?.last?.0)
+    }
+
+    /// The population in the generation that was [reached](Self::reached).
+    pub fn last_population(&self) -> Option<u128> {
+        Some(self.undecided()?.last?.1)
+    }
+
+    /// For a pattern of unknown kind on the plane, an estimate of the power of the generation with which its
+    /// population grows: about 2 for a breeder. It is the slope of log population against log generation over
+    /// the last three quarters of the run.
+    pub fn growth_exponent(&self) -> Option<f64> {
+        self.undecided()?.growth_exponent
+    }
+
+    /// Whether the kind is unknown, and the population was growing faster than a gun's or a puffer's can. More
+    /// generations or work are then unlikely to classify the pattern.
+    pub fn outgrows_guns(&self) -> bool {
+        self.growth_exponent().is_some_and(|exponent| exponent >= 1.2)
     }
 
     /// The period in generations of the pattern, of what remains once it has settled, or of its
     /// growth. A pattern that dies out has period 1. `None` if the kind is unknown.
     pub fn period(&self) -> Option<u64> {
-        let (Fate::Settles { period, .. } | Fate::Grows { period, .. }) = self.fate else {
+        let (Fate::Settles { period, .. }
+        | Fate::Recurs { period, .. }
+        | Fate::Grows { period, .. }) = self.fate
+        else {
             return None;
         };
         Some(period)
@@ -243,6 +296,7 @@ impl Analysis {
     pub fn displacement(&self) -> Option<(i64, i64)> {
         match &self.fate {
             Fate::Settles { lifespan: 0, displacement, .. } => *displacement,
+            Fate::Recurs { displacement, .. } => Some(*displacement),
             _ => self.growth()?.displacement,
         }
     }
@@ -254,7 +308,7 @@ impl Analysis {
     }
 
     /// The mean number of births and deaths in a generation, for a still life, oscillator or
-    /// spaceship.
+    /// spaceship. It is left out, with the volatility, if it would take more work than the limit.
     pub fn heat(&self) -> Option<f64> {
         self.heat
     }
@@ -274,8 +328,11 @@ impl Analysis {
     /// The number of generations until the pattern has settled, which is 0 if it is periodic from
     /// the start. `None` if it grows or its kind is unknown.
     pub fn lifespan(&self) -> Option<u64> {
-        let Fate::Settles { lifespan, .. } = self.fate else { return None };
-        Some(lifespan)
+        match self.fate {
+            Fate::Settles { lifespan, .. } => Some(lifespan),
+            Fate::Recurs { .. } => Some(0),
+            _ => None,
+        }
     }
 
     /// The least and the greatest population over one period, once the pattern has settled.
@@ -294,8 +351,15 @@ impl Analysis {
     /// object.
     ///
     /// `None` if no census could be taken: the kind is unknown, the growth was not resolved into
-    /// objects, the grid is infinite in just one direction, or it is finite and the rule has B0.
+    /// objects, the grid is infinite in just one direction, or it is finite and the rule has B0. A giant
+    /// oscillator or spaceship has none either, nor a final population, if those would take more work than
+    /// the limit.
+    ///
+    /// With [`Analyzer::now`](super::Analyzer::now), this is the census of the pattern as it was given.
     pub fn census(&self) -> Option<&[Species]> {
+        if let Some((census, _)) = &self.now {
+            return Some(census);
+        }
         let (Fate::Settles { census, .. } | Fate::Grows { census, .. }) = &self.fate else {
             return None;
         };
@@ -310,7 +374,11 @@ impl Analysis {
 
     /// Each object of the settled pattern, ordered by the row and then the column of its corner.
     /// `None` unless the list was requested with [`Analyzer::objects`](super::Analyzer::objects).
+    /// With [`Analyzer::now`](super::Analyzer::now), these are the objects of the pattern as it was given.
     pub fn objects(&self) -> Option<&[Object]> {
+        if let Some((_, objects)) = &self.now {
+            return Some(objects);
+        }
         let Fate::Settles { objects, .. } = &self.fate else { return None };
         objects.as_deref()
     }

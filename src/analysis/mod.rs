@@ -28,6 +28,7 @@ mod growth;
 mod objects;
 mod periodic;
 pub(crate) mod report;
+mod rewinding;
 mod shortcut;
 mod soups;
 
@@ -46,9 +47,10 @@ pub use crate::model::rule::RuleRange;
 use crate::engine::simulation::{Engine, SimulationBuilder, Simulator};
 use crate::model::pattern::Pattern;
 use crate::support::error::{Error, Limit, Remedy, Result};
-use crate::support::limits::{Budget, Limits};
+use crate::support::limits::{Budget, DEFAULT_MAX_WORK, Limits};
 use findings::{Depth, Fate};
 use objects::apgcode;
+use objects::inventory::Inventory;
 use periodic::Periodic;
 use shortcut::Shortcuts;
 
@@ -60,6 +62,9 @@ pub const DEFAULT_CAP: u64 = 1_000_000;
 /// populations and the objects.
 pub(crate) const COPIES: usize = 5;
 
+/// Finding the heat and the apgcode takes a unit of work for this many cells of each phase.
+const CELLS_PER_WORK: u128 = 16;
+
 /// The settings for analyzing patterns: the cap on generations, the engine and the limits.
 ///
 /// An analyzer and its clones remember the objects that they have met, so keep one for many patterns.
@@ -68,6 +73,7 @@ pub struct Analyzer {
     cap: u64,
     lists_objects: bool,
     finds_details: bool,
+    takes_inventory: bool,
     /// Holds the engine and the limits for every simulation that the analysis starts.
     simulations: SimulationBuilder,
     shortcuts: Shortcuts,
@@ -79,6 +85,7 @@ impl Default for Analyzer {
             cap: DEFAULT_CAP,
             lists_objects: false,
             finds_details: false,
+            takes_inventory: false,
             simulations: SimulationBuilder::default(),
             shortcuts: Shortcuts::default(),
         }
@@ -110,6 +117,14 @@ impl Analyzer {
     #[must_use]
     pub fn details(self, finds_details: bool) -> Self {
         Self { finds_details, ..self }
+    }
+
+    /// Sets whether the [census](Analysis::census) and the [objects](Analysis::objects) are those of the
+    /// pattern as it stands, whatever becomes of it. A group of cells that is not periodic when alone is
+    /// named `active`.
+    #[must_use]
+    pub fn now(self, takes_inventory: bool) -> Self {
+        Self { takes_inventory, ..self }
     }
 
     /// Chooses the engine that simulates the pattern.
@@ -151,6 +166,9 @@ impl Analyzer {
                     "only a still life, oscillator or spaceship has an apgcode, and this pattern's kind is '{kind}'"
                 )))
             }
+            (None, _) if analysis.heat().is_none() => {
+                Err(Error::too_large("the pattern is too large for an apgcode"))
+            }
             (None, _) => {
                 let message = "the pattern behaves otherwise on the plane, so it has no apgcode";
                 Err(Error::input(message).with_remedy(Remedy::UsePlane))
@@ -171,22 +189,46 @@ impl Analyzer {
         // The budget grows with the population. A quadtree can hold far more cells than it has
         // bits, and is cheap to step all the same, so it is credited with one cell a bit at most.
         let budget = Budget::new(&limits, cells.population().min(8 * cells.bytes()));
+        let whole_budget = budget.left();
         let simulator = Simulator { budget, ..unbudgeted.clone() };
         let quick = self.shortcuts.fate(&unbudgeted, &cells, self.cap, depth)?;
         let fate = match quick.map_or_else(|| fate::find(&simulator, &cells, self.cap, depth), Ok) {
-            Err(error) if may_give_up && error.limit() == Some(Limit::Work) => {
-                Fate::Unknown(RanOut::Work)
-            }
+            Err(error) if error.limit() == Some(Limit::Work) => Fate::Unknown(RanOut::Work.into()),
             fate => fate?,
         };
         let mut analysis = Analysis::new(pattern, fate);
+        if analysis.ran_out() == Some(RanOut::Work) && !may_give_up {
+            return Err(simulator.budget.exhausted());
+        }
         if depth == Depth::Fate {
             return Ok(analysis);
         }
-        // The fate is known, and the remaining figures cost a few more periods, so they get no budget.
-        let periodic = analysis.lifespan().and(analysis.period()).zip(analysis.displacement());
+        let world = &unbudgeted.world;
+        if self.takes_inventory && !world.rule.has_b0() {
+            let inventory = Inventory::of(&*cells.flat(&world.limits)?, &unbudgeted)?;
+            analysis.now = Some(inventory.census_and_list(world)?);
+        }
+        // The fate is known, and the remaining figures cost a few more periods, so they get no budget. They
+        // are left out if that cost can be seen to be too great.
+        let mut periodic = analysis.lifespan().and(analysis.period()).zip(analysis.displacement());
+        let least = analysis.final_population().map(|(least, _)| least);
+        let is_too_costly = |&mut (period, _): &mut (u64, _)| {
+            let work = u128::from(period).saturating_mul(cells.population()) / CELLS_PER_WORK;
+            least.is_none() || work > whole_budget.max(DEFAULT_MAX_WORK).into()
+        };
+        let skipped = periodic.take_if(is_too_costly);
+        if let Some(((period, displacement), bounds)) =
+            skipped.zip(cells.bounds()).filter(|_| world.grid.is_plane())
+        {
+            let in_all_phases = cells
+                .population()
+                .saturating_add(least.unwrap_or(1).saturating_mul(u128::from(period) - 1));
+            let prefix = apgcode::prefix(period, displacement, cells.population());
+            analysis.apgcode = apgcode::oversized(&prefix, &[in_all_phases], bounds);
+        }
+        let lifespan = analysis.lifespan().filter(|_| skipped.is_none());
         if self.finds_details {
-            let generations = periodic.map(|(period, _)| period - 1).or(analysis.lifespan());
+            let generations = periodic.map(|(period, _)| period - 1).or(lifespan);
             analysis.details = Some(Details::of(&cells, generations, &unbudgeted)?.into());
         }
         if let Some((period, displacement)) = periodic {

@@ -21,12 +21,14 @@
 
 mod comparison;
 pub(crate) mod description;
+mod matches;
 mod needle;
 mod shift;
 mod template;
 
 pub use comparison::{Comparison, Difference};
-pub use needle::{Match, Needle};
+pub use matches::Match;
+pub use needle::Needle;
 
 use crate::analysis::Analyzer;
 use crate::engine::simulation::Simulation;

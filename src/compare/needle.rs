@@ -9,10 +9,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::matches::Match;
 use super::template::Template;
 use super::{phases, under_rule_of};
 use crate::HashSet;
-use crate::analysis::report::Report;
 use crate::engine::simulation::Simulation;
 use crate::model::cells::{Canvas, CellSet, CellStates, Operation, Word};
 use crate::model::geometry::{Cell, Rect, Transform};
@@ -20,7 +20,6 @@ use crate::model::pattern::{LiveCells, Pattern, RuleLine};
 use crate::model::topology::Topology;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
-use crate::support::record::Record;
 
 /// A pattern to look for in another, in any orientation and, if it is periodic, any phase.
 ///
@@ -62,23 +61,6 @@ struct Variant {
     transform: Transform,
     /// The bounding box of the advanced needle in its own coordinates, before the transform.
     bounds: Rect,
-}
-
-/// A place where a [`Needle`] occurs, with no other live cell touching it.
-///
-/// To get the matched cells, [advance](Pattern::advanced) the needle by `phase`,
-/// [transform](Pattern::transformed) it by `transform`, and [place](Pattern::placed_at) it at
-/// `corner`. A match prints as those steps, such as `advance=1 rotate=90 flip=none at=3,4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Match {
-    /// The top-left corner of the match's bounding box. It may lie outside the grid if the match
-    /// crosses a seam that has a shift or a twist.
-    pub corner: Cell,
-    /// The rotation or reflection that gives the needle the orientation of the match.
-    pub transform: Transform,
-    /// The number of generations by which the needle is advanced to reach the phase of the match.
-    pub phase: u64,
 }
 
 impl Needle {
@@ -144,18 +126,72 @@ impl Needle {
     /// ordered by the row and then the column of their corners, and each set of cells is listed
     /// once.
     pub fn find_in(&self, haystack: &Pattern) -> Result<Vec<Match>> {
-        let grid = haystack.topology().unwrap_or_default();
-        let listed = |(anchor, variant): (Cell, &Variant)| {
-            let corner = variant.corner(anchor);
-            let corner = grid.cell_at(corner).filter(|_| grid.wraps_plainly()).unwrap_or(corner);
-            Match { corner, transform: variant.transform, phase: variant.phase }
-        };
+        self.find_within(haystack, 0)
+    }
+
+    /// As [`Self::find_in`], but it also looks in each of the next `generations` of `haystack`. An object is
+    /// listed only in the generation in which it first appears, and the matches are in order of generation.
+    pub fn find_within(&self, haystack: &Pattern, generations: u64) -> Result<Vec<Match>> {
+        let (mut matches, mut matched) = (Vec::new(), CellStates::default());
+        if generations == 0 {
+            return self.add_new_matches(haystack, None, &mut matches).map(|()| matches);
+        }
+        haystack.check_has_no_chance()?;
+        let builder = Simulation::builder().limits(self.limits.share(3));
+        let (mut simulation, (simulator, _)) =
+            (builder.start(haystack)?, builder.simulator(&*self.as_compared(haystack)?)?);
+        let last = simulation.aim(generations)?;
+        loop {
+            let present = simulation.pattern()?;
+            self.add_new_matches(&present, Some(&mut matched), &mut matches)?;
+            self.limits.check_copies("the matches", size_of_val(&matches[..]) as u128, 6)?;
+            if simulation.generation() == last {
+                return Ok(matches);
+            }
+            simulation.advance(1)?;
+            // A match in the next generation is an old object if its cells are what these matches become.
+            let (cells, flashes) = (LiveCells::from(matched), simulator.world.rule.alternates());
+            let cells = if present.is_in_odd_phase() {
+                cells.all_in_state(2, &self.limits)?
+            } else {
+                cells
+            };
+            matched = simulator.future(cells, 1)?;
+            if flashes {
+                matched = matched.occupied.into();
+            }
+        }
+    }
+
+    /// Appends the matches in `haystack` to `matches`, except any whose cells are all among the `known` ones.
+    /// Those are then replaced by the cells of every match.
+    fn add_new_matches(
+        &self,
+        haystack: &Pattern,
+        known: Option<&mut CellStates>,
+        matches: &mut Vec<Match>,
+    ) -> Result<()> {
+        let (grid, generation) = (haystack.topology().unwrap_or_default(), haystack.generation);
         let haystack = self.as_compared(haystack)?;
         let shapes = self.shapes_for(&haystack)?;
-        let mut matches =
-            Vec::from_iter(shapes.anchors(&haystack.cells, &grid)?.into_iter().map(listed));
-        matches.sort_by_key(|found| found.corner);
-        Ok(matches)
+        let mut anchors = shapes.anchors(&haystack.cells, &grid)?;
+        if let Some(known) = known {
+            let (earlier, cells) = (std::mem::take(known), haystack.cells.flat(&shapes.limits)?);
+            anchors.retain(|&(anchor, variant)| {
+                let own =
+                    variant.template.match_at(anchor, &cells.occupied, &grid).unwrap_or_default();
+                own.iter().for_each(|&cell| known.set(cell, cells.state(cell)));
+                own.iter().any(|&cell| earlier.state(cell) == 0)
+            });
+        }
+        let first = matches.len();
+        matches.extend(anchors.into_iter().map(|(anchor, variant)| {
+            let corner = variant.corner(anchor);
+            let corner = grid.cell_at(corner).filter(|_| grid.wraps_plainly()).unwrap_or(corner);
+            Match { corner, transform: variant.transform, phase: variant.phase, generation }
+        }));
+        matches[first..].sort_by_key(|found| found.corner);
+        Ok(())
     }
 
     /// Returns `haystack` with the cells of every match removed.
@@ -346,44 +382,5 @@ impl fmt::Debug for Needle {
         f.debug_struct("Needle")
             .field("population", &self.pattern.population())
             .finish_non_exhaustive()
-    }
-}
-
-impl Match {
-    /// The match's transform as it is reported: degrees clockwise, and then a flip of `x` or
-    /// `none`.
-    fn rotate_and_flip(&self) -> (u32, &'static str) {
-        let (degrees, is_flipped) = self.transform.as_turn_and_flip();
-        (degrees, if is_flipped { "x" } else { "none" })
-    }
-
-    fn record(&self) -> Record<'_> {
-        let (rotate, flip) = self.rotate_and_flip();
-        Record::default()
-            .with("x", self.corner.x)
-            .with("y", self.corner.y)
-            .with("rotate", u64::from(rotate))
-            .with("flip", flip)
-            .with("phase", self.phase)
-    }
-}
-
-impl Report for Match {
-    const COLUMNS: &[&str] = &["x", "y", "rotate", "flip", "phase"];
-
-    fn fields(&self) -> Vec<String> {
-        self.record().fields(Self::COLUMNS)
-    }
-
-    fn to_json(&self, input: &str) -> String {
-        self.record().to_json(input)
-    }
-}
-
-impl fmt::Display for Match {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { corner: Cell { x, y }, phase, .. }, (rotate, flip)) =
-            (self, self.rotate_and_flip());
-        write!(f, "advance={phase} rotate={rotate} flip={flip} at={x},{y}")
     }
 }

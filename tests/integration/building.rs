@@ -86,7 +86,7 @@ fn each_match_replays_through_compose() {
     }
     assert_eq!(
         scratch.exits(4, "find block 2o$2o$2bo! --csv -").0,
-        "input,x,y,rotate,flip,phase\n"
+        "input,x,y,rotate,flip,phase,generation\n"
     );
     assert_eq!(scratch.cells("find 2o$o! 2o$bo! --replace 3bo!"), [(1, 3)]);
 }

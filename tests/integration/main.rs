@@ -9,6 +9,7 @@ mod building;
 mod census;
 mod chance;
 mod collections;
+mod constructions;
 mod continuing;
 mod convert;
 mod defaults;

@@ -71,6 +71,10 @@ fn the_page_on_building_builds_what_it_shows() {
     scratch.write("shown.gif", std::fs::read(project("docs/images/stopped.gif")).unwrap());
     assert!(gif(&scratch, "shown.gif") == gif(&scratch, "stopped.gif"));
     assert_eq!(scratch.json("analyze stopped.rle")["period"], 30);
+    assert_eq!(scratch.json("analyze synthesis.rle --now")["census"][0]["count"], 2);
+    assert_eq!(scratch.json("analyze early.rle")["census"][0]["name"], "eater 1");
+    let page = std::fs::read_to_string(project("docs/building.md")).unwrap();
+    assert!(page.contains(&scratch.ok("find glider mirror.rle -g 120")));
 }
 
 #[test]

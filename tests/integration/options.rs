@@ -167,6 +167,8 @@ const CASES: &[Case] = &[
     ("analyze", "--generations 1", Effect, "! glider"),
     ("analyze", "--objects", Effect, "! p.rle"),
     ("analyze", "--details", Effect, "! glider"),
+    ("analyze", "--now", Effect, "! r-pentomino"),
+    ("find", "--generations 70", Effect, "! glider r-pentomino"),
 
     ("ensemble", "--torus 9", Effect, ""),
     ("ensemble", "--density .1", Effect, ""),

@@ -13,11 +13,19 @@ use crate::{jobs, results};
 impl Pattern {
     /// Returns a `Match` for each place where `needle` occurs, in any phase and orientation, with
     /// no other live cell touching it. `needle` is anything that `Pattern` takes as a source.
-    fn find<'py>(&self, needle: &Bound<'py, PyAny>) -> Result<Vec<Bound<'py, PyAny>>> {
+    ///
+    /// It also looks in each of the next `generations`, and lists each object where it first appears.
+    #[pyo3(signature = (needle, generations=Count(0)), text_signature = "($self, needle, generations=0)")]
+    fn find<'py>(
+        &self,
+        needle: &Bound<'py, PyAny>,
+        generations: Count,
+    ) -> Result<Vec<Bound<'py, PyAny>>> {
         let py = needle.py();
         let needle = Self::new(py, Some(needle), None, None, None, false, None, false, None)?.0;
-        let matches =
-            jobs::run(py, None, |limits, _| Needle::new(&needle, &limits)?.find_in(&self.0))?;
+        let matches = jobs::run(py, None, |limits, _| {
+            Needle::new(&needle, &limits)?.find_within(&self.0, generations.0)
+        })?;
         matches.iter().map(|found| results::needle_match(py, found)).collect()
     }
 

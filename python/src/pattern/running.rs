@@ -11,7 +11,7 @@ use torlife::run::{DEFAULT_GENERATIONS, Need, Observer, Outputs, Run, Sample};
 use torlife::{Engine, Schedule, Simulation};
 
 use super::Pattern;
-use crate::arguments::{self, Count, Optional, Window};
+use crate::arguments::{self, Count, Generations, Optional, Window};
 use crate::errors::{LimitError, Result, warn};
 use crate::jobs::{self, Progress};
 use crate::stepping::SharedSimulation;
@@ -25,12 +25,13 @@ const MAX_SAMPLES: u64 = 1 << 30;
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 impl Pattern {
     /// Returns the pattern as it will be after `generations`, which is 1 by default, or in the
-    /// generation `until`. `alpha`, `noise` and `seed` are as for `Simulation`.
+    /// generation `until`. `alpha`, `noise` and `seed` are as for `Simulation`. A negative number rewinds
+    /// a pattern of separate still lifes, oscillators and spaceships.
     #[pyo3(signature = (generations=None, *, until=None, alpha=None, noise=None, seed=None, progress=None))]
     fn advance(
         &self,
         py: Python<'_>,
-        generations: Option<Count>,
+        generations: Option<Generations>,
         until: Option<Count>,
         alpha: Optional<'_, '_>,
         noise: Optional<'_, '_>,
@@ -40,7 +41,7 @@ impl Pattern {
         let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
         let simulation = SharedSimulation::start(py, &self.0, Engine::Auto, chance)?;
         let generations = arguments::generations(generations, until, self.0.generation())?;
-        simulation.advance(py, generations, progress)?;
+        simulation.advance_or_rewind(py, generations, progress)?;
         simulation.pattern(py).map(Self)
     }
 
@@ -147,16 +148,19 @@ impl Pattern {
     ///
     /// The `kind` is "unknown" if that cannot be decided within `generations`, or within the
     /// `max_work` of `set_limits`. `objects=True` also lists each remaining object with its
-    /// position, and `details=True` adds the figures of LifeWiki's infobox.
-    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false, details=false), text_signature = "($self, generations=1000000, *, objects=False, details=False)")]
+    /// position, and `details=True` adds the figures of LifeWiki's infobox. With `now=True`, the `census`
+    /// and the `objects` are those of the pattern as it stands, whatever becomes of it.
+    #[pyo3(signature = (generations=Count(DEFAULT_CAP), *, objects=false, details=false, now=false), text_signature = "($self, generations=1000000, *, objects=False, details=False, now=False)")]
     fn analyze<'py>(
         &self,
         py: Python<'py>,
         generations: Count,
         objects: bool,
         details: bool,
+        now: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        let analyzer = Analyzer::new().cap(generations.0).objects(objects).details(details);
+        let analyzer =
+            Analyzer::new().cap(generations.0).objects(objects).details(details).now(now);
         let analysis = jobs::run(py, None, |limits, _| analyzer.limits(limits).analyze(&self.0))?;
         results::analysis(py, &analysis, self.0.name().unwrap_or(""))
     }

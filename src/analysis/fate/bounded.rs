@@ -2,14 +2,14 @@
 //! that cycle is made of.
 
 use super::cycle::Cycle;
-use crate::analysis::findings::{Depth, Fate, RanOut};
+use crate::analysis::findings::{Depth, Fate, RanOut, Undecided};
 use crate::analysis::objects::census::Census;
 use crate::analysis::objects::decomposer::{Decomposer, SECOND_WINDOW};
 use crate::analysis::objects::decomposition::Objects;
 use crate::analysis::objects::recogniser::{Ash, Recogniser};
 use crate::engine::simulation::Simulator;
 use crate::model::pattern::LiveCells;
-use crate::support::error::Result;
+use crate::support::error::{Limit, Result};
 
 /// Finds the fate of `cells` on a bounded grid. A census is taken only if both sides of the grid
 /// are finite, empty space stays empty, and `depth` asks for one. The fate is unknown if the lifespan
@@ -20,8 +20,16 @@ pub(super) fn fate(
     cap: u64,
     depth: Depth,
 ) -> Result<Fate> {
-    let Some(cycle) = Cycle::find(simulator, cells, cap, |_, _| ())? else {
-        return Ok(Fate::Unknown(RanOut::Generations(cap)));
+    let mut last = None;
+    let cycle = match Cycle::find(simulator, cells, cap, |generation, population| {
+        last = Some((generation, population))
+    }) {
+        Err(error) if error.limit() == Some(Limit::Work) => Err(RanOut::Work),
+        cycle => cycle?.ok_or(RanOut::Generations(cap)),
+    };
+    let cycle = match cycle {
+        Ok(cycle) => cycle,
+        Err(ran_out) => return Ok(Fate::Unknown(Undecided { last, ..ran_out.into() })),
     };
     let world = &simulator.world;
     let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();

@@ -11,8 +11,7 @@ use crate::engine::simulation::Simulation;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limits;
 
-/// The most populations that a history keeps. Older ones are dropped, so a period of more than half
-/// this many generations goes unnoticed.
+/// The most populations that a history keeps. Older ones are dropped.
 const MOST_KEPT: usize = 1 << 22;
 
 /// The number of populations that a new history has room for, which is enough for most small soups.
@@ -37,6 +36,9 @@ pub(super) struct History {
 }
 
 impl History {
+    /// The longest period that the populations can show.
+    pub const LONGEST_PERIOD: u64 = MOST_KEPT as u64 / 2;
+
     /// An empty history that keeps up to [`MOST_KEPT`] populations, for a search whose answer
     /// depends on them. If they do not fit in memory, [`Self::make_room`] fails.
     pub fn full() -> Self {
@@ -150,6 +152,28 @@ impl History {
         let mut laps = self.populations.rchunks(lag as usize).map(|lap| lap.iter().sum::<u128>());
         let gain = laps.next().zip(laps.next()).map_or(0, |(last, before)| last - before);
         (gain * u128::from(period)) as f64 / (lag * lag) as f64
+    }
+
+    /// The slope of log population against log generation, by least squares over the last three quarters of
+    /// the run, to two decimal places. `None` if the run is too short for that, or the cells have died.
+    pub fn growth_exponent(&self) -> Option<f64> {
+        let (first, last) = (self.first.max(self.now() / 4), self.now());
+        if first < 4 || self.at(last)? == 0 {
+            return None;
+        }
+        // An odd stride keeps out of step with most periods.
+        let generations = (first..=last).step_by(((last - first) / 4096) as usize | 1);
+        let point =
+            |generation: u64| Some(((generation as f64).ln(), (self.at(generation)? as f64).ln()));
+        let points = Vec::from_iter(generations.filter_map(point));
+        let mean = |value: &dyn Fn(f64, f64) -> f64| {
+            points.iter().map(|&(x, y)| value(x, y)).sum::<f64>() / points.len() as f64
+        };
+        let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+        let slope =
+            mean(&|x, y| (x - mean_x) * (y - mean_y)) / mean(&|x, _| (x - mean_x) * (x - mean_x));
+        // Adding 0 turns -0 into 0.
+        Some((slope * 100.0).round() / 100.0 + 0.0)
     }
 
     /// Looks for linear growth in the second half of the curve. Returns the shortest lag over which

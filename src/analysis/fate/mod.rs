@@ -17,12 +17,13 @@
 //!   they match the real pattern.
 //!
 //! If the population rises steadily instead, [`growth`](super::growth) checks that it will go on
-//! rising.
+//! rising. If all that takes long, it takes turns with a search for a long period by [`leaping`].
 
 pub(super) mod bounded;
 pub(super) mod cycle;
 pub(super) mod encounters;
 mod history;
+mod leaping;
 pub(super) mod plane;
 
 use super::findings::{Depth, Fate};

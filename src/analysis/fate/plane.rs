@@ -6,14 +6,15 @@
 
 use super::encounters;
 use super::history::{History, first_generation};
-use crate::analysis::findings::{Depth, Fate, Growth, GrowthKind, RanOut};
+use super::leaping::PeriodSearch;
+use crate::analysis::findings::{Depth, Fate, Growth, GrowthKind, RanOut, Undecided};
 use crate::analysis::growth::{anatomy, confirmation};
 use crate::analysis::objects::decomposer::Decomposer;
 use crate::analysis::objects::decomposition::Objects;
 use crate::analysis::objects::recogniser::{Ash, LONGEST_PERIOD, Recogniser};
 use crate::engine::simulation::{Simulation, Simulator};
 use crate::model::pattern::LiveCells;
-use crate::support::error::{ErrorKind, Result};
+use crate::support::error::{ErrorKind, Limit, Result};
 
 /// The usual minimum of generations between two inspections of the population curve. Later on, the
 /// interval grows to a quarter of the generations so far.
@@ -22,6 +23,9 @@ const CHECK_INTERVAL: u64 = 32;
 /// However low the cap is, a pattern whose population stays periodic may be run to this generation
 /// for a proof that it settled within the cap.
 const TIME_FOR_PROOF: u64 = 1 << 16;
+
+/// The work after which a search for a long period starts beside the usual one. It is about half a second.
+const HEAD_START: u64 = 1 << 22;
 
 /// Finds the fate of `start` on the plane. It counts as settled only if its lifespan plus its final
 /// period is at most `cap` generations.
@@ -32,7 +36,40 @@ pub(super) fn fate(
     depth: Depth,
 ) -> Result<Fate> {
     let recogniser = &mut Recogniser::new(simulator);
+    let mut periods = PeriodSearch::new(simulator, start, cap);
     let mut search = FateSearch::new(simulator, start, recogniser, cap)?;
+    let ran_out = match run(&mut search, &mut periods, depth) {
+        Ok(Some(fate)) => return Ok(fate),
+        Ok(None) => Ok(RanOut::Generations(cap)),
+        Err(error) if error.limit() == Some(Limit::Work) => Ok(RanOut::Work),
+        Err(error) if error.kind() == ErrorKind::Limit => Err(error),
+        Err(error) => return Err(error),
+    };
+    let FateSearch { history, .. } = { search };
+    // Within a short cap, the populations would have shown any period.
+    if cap > History::LONGEST_PERIOD || !matches!(ran_out, Ok(RanOut::Generations(_))) {
+        periods.run(u64::MAX, &history)?;
+    }
+    if let Some(fate) = periods.fate() {
+        return Ok(fate);
+    }
+    let last = history.at(history.now()).map(|population| (history.now(), population));
+    Ok(Fate::Unknown(Undecided {
+        ran_out: ran_out?,
+        last,
+        growth_exponent: history.growth_exponent(),
+    }))
+}
+
+/// Runs the `search` until it has a fate, and gives the search for `periods` its turns. Returns `None` if the
+/// pattern is undecided at the cap.
+fn run(
+    search: &mut FateSearch<'_>,
+    periods: &mut PeriodSearch<'_>,
+    depth: Depth,
+) -> Result<Option<Fate>> {
+    let FateSearch { simulator, start, cap, .. } = *search;
+    let budget = simulator.budget.left();
     // A pattern that settles just within the cap shows a periodic population only some time later,
     // so the run may go on past the cap, as far as `horizon`.
     let margin = cap.saturating_mul(8).clamp(CHECK_INTERVAL, 8 * CHECK_INTERVAL);
@@ -48,6 +85,18 @@ pub(super) fn fate(
             Some(beyond) => now.saturating_add(beyond.max(CHECK_INTERVAL)).min(horizon),
         };
         search.advance_to(next)?;
+        // The search for a period gets as much work as this one has had, and as its next test may take.
+        let work = (budget - simulator.budget.left()).max(search.simulation.engine().work());
+        let testing = u64::try_from(start.population().saturating_mul(16)).unwrap_or(u64::MAX);
+        if let turn @ 1.. =
+            work.saturating_add(testing).min(u64::MAX - 1).saturating_sub(HEAD_START)
+        {
+            periods.run(turn, &search.history)?;
+            let per_generation = (budget - simulator.budget.left()) / next.max(1);
+            if periods.rules_out_census(simulator.budget.left(), per_generation) {
+                return Ok(periods.fate());
+            }
+        }
         if let Some((period, length)) = search.history.periodic_end()
             && (failed_length.is_none_or(|failed| !(failed..3 * failed).contains(&length))
                 || next == horizon)
@@ -55,7 +104,7 @@ pub(super) fn fate(
             if let Some(fate) =
                 search.settled_fate(period, longest_period(period, length), depth)?
             {
-                return Ok(fate);
+                return Ok(Some(fate).filter(|fate| !matches!(fate, Fate::Unknown(_))));
             }
             failed_length = Some(length);
         }
@@ -65,7 +114,7 @@ pub(super) fn fate(
             if let Some(period) =
                 confirmation::lasting_period(simulator, &search.simulation, lag, gain)?
             {
-                return search.growing_fate(period, lag, depth);
+                return search.growing_fate(period, lag, depth).map(Some);
             }
             next_growth_check = next.saturating_mul(4);
         }
@@ -74,7 +123,7 @@ pub(super) fn fate(
                 Err(error) if error.kind() == ErrorKind::Limit => None,
                 fate => fate?,
             };
-            return Ok(fate.unwrap_or(Fate::Unknown(RanOut::Generations(cap))));
+            return Ok(fate.filter(|fate| !matches!(fate, Fate::Unknown(_))));
         }
     }
 }
@@ -200,7 +249,7 @@ impl<'a> FateSearch<'a> {
         }
         let period = objects.period();
         if lifespan.saturating_add(period) > self.cap {
-            return Ok(Some(Fate::Unknown(RanOut::Generations(self.cap))));
+            return Ok(Some(Fate::Unknown(RanOut::Generations(self.cap).into())));
         }
         let census = (depth >= Depth::Full).then(|| objects.census()).transpose()?;
         let time = i128::from(lifespan) - i128::from(now + objects.time);

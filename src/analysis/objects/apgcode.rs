@@ -23,7 +23,11 @@ pub(super) const BYTES_PER_CELL: u128 = 52;
 
 /// The part of a code that gives the kind of object: `s` and the population for a still life, `p`
 /// and the period for an oscillator, or `q` and the period for a spaceship.
-pub(super) fn prefix(period: u64, displacement: (i64, i64), population: u128) -> String {
+pub(in crate::analysis) fn prefix(
+    period: u64,
+    displacement: (i64, i64),
+    population: u128,
+) -> String {
     match (period, displacement) {
         (1, (0, 0)) => format!("s{population}"),
         (_, (0, 0)) => format!("p{period}"),
@@ -33,7 +37,11 @@ pub(super) fn prefix(period: u64, displacement: (i64, i64), population: u128) ->
 
 /// The code of an oversized object, or `None` if the object is small enough for [`canonical`].
 /// `populations` has the population of each phase, and `bounds` holds every phase.
-pub(super) fn oversized(prefix: &str, populations: &[u128], bounds: Rect) -> Option<String> {
+pub(in crate::analysis) fn oversized(
+    prefix: &str,
+    populations: &[u128],
+    bounds: Rect,
+) -> Option<String> {
     let is_too_large = populations.iter().sum::<u128>() > MOST_CELLS
         || bounds.width().max(bounds.height()) - 1 > LONGEST_SIDE;
     is_too_large.then(|| format!("ov_{prefix}"))

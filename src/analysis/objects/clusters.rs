@@ -31,7 +31,11 @@ impl Clusters {
     /// Cuts `envelope` into clusters, for a rule with this `range`. Cells near the ends of the range
     /// of coordinates may be put in different clusters even though they are close.
     pub fn of(envelope: &CellSet, range: i64) -> Self {
-        let reach = 2 * range;
+        Self::within(envelope, 2 * range)
+    }
+
+    /// Cuts `envelope` into clusters that are more than `reach` cells apart.
+    pub fn within(envelope: &CellSet, reach: i64) -> Self {
         let mut spans = Vec::with_capacity(envelope.population() as usize);
         let Ok(()) = try_for_each_span(envelope.words(), |span| {
             spans.push(span);

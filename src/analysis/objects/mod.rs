@@ -19,6 +19,8 @@
 //! All of this works from the rule's definition, so it serves any number of states and any range.
 //! It needs only that empty space stays empty.
 //!
+//! A pattern that has not settled can still be taken apart as it stands, by an [`inventory`].
+//!
 //! Each object is identified by its [`apgcode`], and the common ones have [`names`]. A [`census`]
 //! counts the objects with each code.
 
@@ -28,6 +30,7 @@ mod clusters;
 pub(super) mod decomposer;
 pub(super) mod decomposition;
 pub(super) mod disjoint_sets;
+pub(super) mod inventory;
 mod names;
 pub(super) mod orbit;
 pub(super) mod recogniser;

@@ -20,7 +20,7 @@ pub trait Report: Display {
     /// The names of the report's columns in a [`Table`], which follow the first column, `input`.
     const COLUMNS: &'static [&'static str];
 
-    /// The columns of this report: [`Self::COLUMNS`], and then any that were asked for specially.
+    /// The columns of this report: [`Self::COLUMNS`], and any that were asked for specially.
     /// All the reports in one table must have the same.
     fn columns(&self) -> Vec<&'static str> {
         Self::COLUMNS.to_vec()

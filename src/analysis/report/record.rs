@@ -8,7 +8,7 @@ use crate::model::geometry::Rect;
 use crate::model::rule::RuleRange;
 use crate::support::record::{Record, Value};
 
-/// The columns that a table has after the usual ones, if the details were asked for.
+/// The columns that a table also has if the details were asked for.
 const DETAIL_COLUMNS: &[&str] = &[
     "mod",
     "symmetry",
@@ -62,6 +62,9 @@ impl Analysis {
             .with("settles_at", self.settles_at())
             .with("name", self.caption.name.as_deref())
             .then(self.details().map(Details::record).unwrap_or_default())
+            .with("reached", self.reached())
+            .with("last_population", self.last_population())
+            .with("growth_exponent", self.growth_exponent())
     }
 }
 
@@ -80,14 +83,15 @@ impl Species {
 
 impl Object {
     fn record(&self) -> Record<'_> {
+        let periodic = Some(self).filter(|object| object.period > 0);
         Record::default()
-            .with("apgcode", &*self.apgcode)
+            .with("apgcode", periodic.map(|object| &*object.apgcode))
             .with("name", self.name)
             .with("x", self.corner.x)
             .with("y", self.corner.y)
-            .with("dx", self.displacement.0)
-            .with("dy", self.displacement.1)
-            .with("period", self.period)
+            .with("dx", periodic.map(|object| object.displacement.0))
+            .with("dy", periodic.map(|object| object.displacement.1))
+            .with("period", periodic.map(|object| object.period))
     }
 }
 
@@ -143,10 +147,15 @@ impl Report for Analysis {
         "cells_per_period",
         "name",
         "census",
+        "reached",
+        "last_population",
+        "growth_exponent",
     ];
 
     fn columns(&self) -> Vec<&'static str> {
-        [Self::COLUMNS, self.details().map_or(&[], |_| DETAIL_COLUMNS)].concat()
+        // The details keep their places, ahead of the three columns that were added after them.
+        let (older, newer) = Self::COLUMNS.split_at(Self::COLUMNS.len() - 3);
+        [older, self.details().map_or(&[], |_| DETAIL_COLUMNS), newer].concat()
     }
 
     fn fields(&self) -> Vec<String> {

@@ -13,6 +13,9 @@ use crate::support::text::printable;
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind(), self.ran_out()) {
+            _ if self.outgrows_guns() => {
+                f.write_str("unknown: it grows faster than any gun or puffer")
+            }
             (_, Some(RanOut::Generations(cap))) => {
                 write!(f, "unknown: undecided within {cap} generations")
             }
@@ -40,6 +43,18 @@ impl fmt::Display for Analysis {
                 field(self.growth().map(|growth| {
                     format!("{}, {} cells a period", growth.kind, rounded(growth.cells_per_period))
                 })),
+            ),
+            (
+                "reached",
+                field(
+                    self.reached()
+                        .zip(self.last_population())
+                        .map(|(at, cells)| format!("generation {at}, with {cells} cells")),
+                ),
+            ),
+            (
+                "growth exponent",
+                field(self.growth_exponent().map(|exponent| format!("about {exponent:.2}"))),
             ),
             ("period", field(self.period())),
             ("speed", field(self.displacement().zip(self.speed()).map(motion))),

@@ -27,6 +27,11 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "csv")]
     objects: bool,
 
+    /// Take the census and list the objects of the pattern as it stands, whatever becomes of it. Cells
+    /// that are not periodic when alone are named active
+    #[arg(long)]
+    now: bool,
+
     /// Also give what LifeWiki's infobox does: mod, symmetry, least and greatest population,
     /// envelope, rotor, stator, strict volatility, temperature and the range of rules
     #[arg(long)]
@@ -59,6 +64,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
         .cap(arguments.generations)
         .objects(arguments.objects)
         .details(arguments.details)
+        .now(arguments.now)
         .engine(arguments.analysis_options.engine());
     let outcome = batch.run(
         world,
@@ -73,9 +79,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 }
 
 /// Formats `analysis` as text. If it ran out of generations or work, the first line also names the
-/// option that allows more.
+/// option that allows more, unless that is unlikely to help.
 fn text_with_advice(analysis: &Analysis) -> String {
     let end_of_first_line = match analysis.ran_out() {
+        _ if analysis.outgrows_guns() => "\n",
         Some(RanOut::Generations(_)) => " (-g sets the cap)\n",
         Some(RanOut::Work) => " (--max-work raises it)\n",
         _ => "\n",

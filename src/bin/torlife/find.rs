@@ -27,6 +27,10 @@ pub struct Arguments {
     #[command(flatten)]
     inputs: InputOptions,
 
+    /// Also look in each of the next N generations, and list each object where it first appears
+    #[arg(short, long, value_name = "N", value_parser = values::generations, conflicts_with = "edit")]
+    generations: Option<u64>,
+
     /// Print one JSON object for each match
     #[arg(long, conflicts_with = "csv")]
     json: bool,
@@ -84,7 +88,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
     let replacement = arguments.replace.as_ref().map(load).transpose()?.unwrap_or_default();
 
     let search = |pattern: Pattern, _: &mut Source, limits: &Limits| {
-        let matches = needle.find_in(&pattern)?;
+        let matches = needle.find_within(&pattern, arguments.generations.unwrap_or(0))?;
         if saving.output.is_some() {
             saving.save(
                 &needle.replace_in(pattern, &replacement)?,
@@ -100,7 +104,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Answer> {
         count += matches.len();
         let listed =
             matches.iter().take_while(|_| !pattern_uses_stdout && !context.signals.is_cancelled());
-        reporter.add(&source, listed, ToString::to_string)?;
+        reporter.add(&source, listed, |found| match arguments.generations {
+            Some(_) => format!("generation {}: {found}", found.generation),
+            None => found.to_string(),
+        })?;
         context.signals.check()
     });
     reporter.finish(outcome)?;

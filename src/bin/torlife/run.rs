@@ -30,10 +30,10 @@ pub struct Arguments {
     #[arg(help = INPUT_HELP, required_unless_present = "soups", conflicts_with = "soups")]
     input: Option<OsString>,
 
-    /// Generations to advance, such as 5206, 1e6 or 2^20 [default: 200, or a cap of 1e6 with
-    /// --until-stable or --loop]
-    #[arg(short, long, value_name = "N", value_parser = values::generations)]
-    generations: Option<u64>,
+    /// Generations to advance, such as 5206, 1e6 or 2^20. A negative number rewinds separate periodic
+    /// objects [default: 200, or a cap of 1e6 with --until-stable or --loop]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true, value_parser = values::signed_generations)]
+    generations: Option<i128>,
 
     /// End at this generation, counted from 0, so that one command serves to start a run and to go on
     /// from the file that it saved
@@ -183,8 +183,14 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 
     let has_marks = pattern.rule().is_ok_and(|rule| rule.has_marks());
     let until = arguments.until.map(|last| pattern.generations_until(last)).transpose();
-    let generations =
-        until.map_err(|error| error.in_file(&source.label))?.or(arguments.generations);
+    let generations = arguments.generations.map(|generations| generations.max(0) as u64);
+    let generations = until.map_err(|error| error.in_file(&source.label))?.or(generations);
+    let pattern = match arguments.generations {
+        Some(back @ ..0) => {
+            pattern.rewound(-back as u64, &limits).map_err(|error| error.in_file(&source.label))?
+        }
+        _ => pattern,
+    };
     let run = Run::new(pattern).label(&source.label).outputs(outputs).chance(chance);
     let run = run.engine(engine).limits(limits);
     let run = match generations {
@@ -216,6 +222,17 @@ impl Arguments {
         let has_pattern_output = self.output.is_some() || self.snapshots.is_some();
         if self.frames.is_some() && self.to.is_some_and(Format::is_drawn) && !has_pattern_output {
             return Err(usage("--frames are always PNG; --snapshots DIR takes the format of --to"));
+        }
+        let samples =
+            [&self.csv, &self.plot, &self.gif, &self.trajectory].iter().any(|file| file.is_some())
+                || self.frames.is_some()
+                || self.snapshots.is_some();
+        if self.generations.is_some_and(|generations| generations < 0)
+            && (samples || self.until_stable)
+        {
+            return Err(usage(
+                "a negative -g gives only the earlier generation; save that with -o, and run it forwards",
+            ));
         }
         let is_csv = |output: &&Destination| output.to_string().to_lowercase().ends_with(".csv");
         if let (Some(output), None, None) =

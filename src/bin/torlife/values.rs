@@ -50,6 +50,13 @@ pub fn generations(text: &str) -> Parsed<u64> {
     if is_grouped { count(&text.replace(',', "")) } else { count(text) }
 }
 
+/// Parses a number of [`generations`] that may be negative, to rewind.
+pub fn signed_generations(text: &str) -> Parsed<i128> {
+    let backwards = text.trim().strip_prefix('-');
+    let number = i128::from(generations(backwards.unwrap_or(text))?);
+    Ok(if backwards.is_some() { -number } else { number })
+}
+
 /// Parses `WxH` as a width and a height. One number alone is the side of a square.
 pub fn size(text: &str) -> Parsed<(u64, u64)> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));

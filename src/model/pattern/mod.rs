@@ -3,6 +3,7 @@
 mod algebra;
 mod continuation;
 mod digest;
+mod fingerprint;
 mod identity;
 mod layout;
 mod live_cells;

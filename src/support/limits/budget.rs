@@ -75,6 +75,13 @@ impl Budget {
         Self(Some(Arc::new(Account { max_work, left: left.into() })))
     }
 
+    /// A separate budget with the same balance.
+    pub fn duplicate(&self) -> Self {
+        Self(self.0.as_ref().map(|account| {
+            Arc::new(Account { max_work: account.max_work, left: self.left().into() })
+        }))
+    }
+
     pub fn is_limited(&self) -> bool {
         self.0.is_some()
     }

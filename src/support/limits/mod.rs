@@ -20,6 +20,9 @@ pub(crate) use sharing::Sharing;
 
 use crate::support::error::{Error, ErrorKind, Limit, Result};
 
+/// The default for [`Limits::with_max_work`], which is about four seconds.
+pub(crate) const DEFAULT_MAX_WORK: u64 = 40_000_000;
+
 /// Spare capacity and working copies up to this size go uncounted. They are part of what any
 /// process takes, and a small limit then still has room for a small job.
 const UNCOUNTED: u64 = 2 << 20;
@@ -53,7 +56,7 @@ impl Default for Limits {
             max_cells: 1 << 30,
             max_memory: *machine::MEMORY / 2,
             spare_memory: *machine::MEMORY / 2,
-            max_work: 40_000_000,
+            max_work: DEFAULT_MAX_WORK,
             max_threads: None,
             cores: &machine::THREADS,
             sharing: &SHIPPED,

@@ -26,7 +26,7 @@ use piece::Piece;
 
 const PIECE_HELP: &str = "\
 The key=value words of a piece, in the order that they are applied:
-  advance=N                run the piece alone for N generations
+  advance=N                run the piece alone for N generations, or rewind it if N is negative
   crop=X,Y,W,H             keep only the cells in this rectangle
   rotate=90 flip=x at=X,Y  turn, mirror and move it, as --rotate, --flip and --at do
   repeat=CxR step=DX,DY    C columns and R rows of copies, DX,DY apart [default: gaps of 2 cells]

@@ -36,8 +36,8 @@ pub enum Mode {
 pub struct Piece {
     /// The pattern to load, or `None` for the soup of `--soup` or `--hashsoup`.
     pub input: Option<Input>,
-    /// The number of generations to run the piece alone for, before anything else.
-    pub advance: u64,
+    /// The number of generations to run the piece alone for, before anything else. It is negative to rewind.
+    pub advance: i128,
     pub arrangement: Arrangement,
     /// The numbers of columns and rows of copies.
     repeat: Option<(u64, u64)>,
@@ -119,7 +119,7 @@ impl Piece {
         }
         let [advance, x, y] = values;
         let mut piece = Self { ranges: Default::default(), ..self.clone() };
-        piece.advance = advance.map_or(self.advance, |advance| advance as u64);
+        piece.advance = advance.unwrap_or(self.advance);
         if let Some(at) = &mut piece.arrangement.at {
             *at = Cell::new(x.map_or(at.x, |x| x as i64), y.map_or(at.y, |y| y as i64));
         }
@@ -142,7 +142,7 @@ impl Piece {
     fn set(&mut self, key: &str, value: &str) -> Parsed<()> {
         match key {
             "advance" => {
-                (self.advance, self.ranges[0]) = number_or_range(value, values::generations)?
+                (self.advance, self.ranges[0]) = number_or_range(value, values::signed_generations)?
             }
             "crop" => self.arrangement.crop = Some(values::rect(value)?),
             "rotate" => self.arrangement.rotate = Some(values::rotation(value)?),
@@ -183,7 +183,9 @@ impl Piece {
     /// and the population that it would have if no copies overlapped.
     pub fn build(&self, mut pattern: Pattern, limits: &Limits) -> Result<(Pattern, u128)> {
         if self.advance > 0 {
-            pattern = pattern.advanced(self.advance, limits)?;
+            pattern = pattern.advanced(self.advance as u64, limits)?;
+        } else if self.advance < 0 {
+            pattern = pattern.rewound(-self.advance as u64, limits)?;
         }
         let pattern = self.arrangement.apply(pattern, limits)?.with_topology(Default::default())?;
         let (columns, rows) = self.repeat.unwrap_or((1, 1));
