@@ -137,7 +137,7 @@ pub fn run(bench: &Bench) {
     let mut workloads = workloads();
     workloads.retain(|workload| bench.wants(workload.name) && is_at_hand(workload.input));
     if !workloads.is_empty() {
-        let simulators = bench.peers_that_take("{file}");
+        let simulators = bench.peers_that_take("{generations}");
         let peers: String = simulators.iter().map(|(name, _)| format!(" {name} |")).collect();
         println!("| Workload | torlife | Memory | Better fixed engine | bgolly |{peers}");
         println!("|{}", "---|".repeat(5 + simulators.len()));
@@ -178,8 +178,9 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
         .concat(),
     ];
     let job = Job { file: &file, generations, step, side, threads: 1 };
-    commands
-        .extend(bench.peers_that_take("{file}").iter().map(|(_, command)| job.for_peer(command)));
+    commands.extend(
+        bench.peers_that_take("{generations}").iter().map(|(_, command)| job.for_peer(command)),
+    );
     let started = std::time::Instant::now();
     let results = bench.compare(&commands);
     let [Some(ours), Some(fixed), golly, peers @ ..] = &results[..] else {
@@ -191,11 +192,7 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
             "{who} disagrees on {name}: {other:?}, {ours:?}"
         );
     }
-    let beside = |other: &Measured| {
-        let remark =
-            if other.population() == ours.population() { "" } else { ", other population" };
-        format!("{:.3} s ({:.1}x{remark})", other.cost.cpu, other.cost.cpu / ours.cost.cpu)
-    };
+    let beside = |other: &Measured| other.beside(ours);
     let golly = match golly {
         Some(golly) => beside(golly),
         None if started.elapsed().as_secs() >= PATIENCE.into() => format!("over {PATIENCE} s"),

@@ -7,6 +7,8 @@ mod curves;
 #[cfg(unix)]
 mod features;
 #[cfg(unix)]
+mod jobs;
+#[cfg(unix)]
 mod measure;
 #[cfg(unix)]
 mod sweep;
@@ -39,6 +41,7 @@ fn main() {
         }
     }
     curves::run(&bench);
+    jobs::run(&bench);
     features::run(&bench);
     sweep::run(&bench);
 }

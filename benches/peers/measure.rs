@@ -34,7 +34,13 @@ impl Measured {
         } else {
             self.last_line.clone()
         };
-        line.rsplit([',', ' ']).next().unwrap_or_default().to_owned()
+        line.rsplit([',', ' ']).next().unwrap_or_default().replace('_', "")
+    }
+
+    /// A peer's time, and its ratio to `ours`.
+    pub fn beside(&self, ours: &Self) -> String {
+        let remark = if self.population() == ours.population() { "" } else { ", other population" };
+        format!("{:.3} s ({:.2}x{remark})", self.cost.cpu, self.cost.cpu / ours.cost.cpu)
     }
 }
 
@@ -73,15 +79,16 @@ pub fn once(command: &[String], folder: &Path) -> Option<Measured> {
 }
 
 /// The best run of each command. They take turns, so that a slow spell of the machine falls on all
-/// alike, and each stops repeating once it has had its share of time.
+/// alike, and each stops repeating once it has had its share of time, which `SECONDS_EACH` may set.
 pub fn side_by_side(commands: &[Vec<String>], folder: &Path) -> Vec<Option<Measured>> {
     const ROUNDS: usize = 31;
-    const SHARE: f64 = 15.0;
+    let share =
+        std::env::var("SECONDS_EACH").ok().and_then(|text| text.parse().ok()).unwrap_or(15.0);
     let mut best: Vec<Option<Measured>> =
         commands.iter().map(|command| once(command, folder)).collect();
     for round in 1..ROUNDS {
         for (command, best) in commands.iter().zip(&mut best) {
-            let Some(best) = best.as_mut().filter(|best| best.cost.wall * (round as f64) < SHARE)
+            let Some(best) = best.as_mut().filter(|best| best.cost.wall * (round as f64) < share)
             else {
                 continue;
             };

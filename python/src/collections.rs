@@ -10,6 +10,7 @@ use torlife::{Input, Limits};
 use crate::arguments::{RuleArgument, Torus};
 use crate::errors::{Result, warn, warn_that};
 use crate::jobs::{self, locked};
+use crate::overrides;
 use crate::pattern::Pattern;
 use crate::reading::{Reading, input};
 
@@ -23,7 +24,7 @@ use crate::reading::{Reading, input};
 /// pattern at all is passed over with a warning. The keywords are as for `Pattern`.
 #[pyfunction]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-#[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
+#[pyo3(signature = (source, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None, oversize="error"))]
 pub fn read_each(
     source: &Bound<'_, PyAny>,
     rule: Option<RuleArgument>,
@@ -33,9 +34,11 @@ pub fn read_each(
     cell_size: Option<u32>,
     keep_states: bool,
     rule_dir: Option<PathBuf>,
+    oversize: &str,
 ) -> Result<PatternIterator> {
     let (py, input) = (source.py(), input(source)?);
-    let reading = Reading::new(rule, torus, format, invert, cell_size, keep_states, rule_dir)?;
+    let overrides = overrides::parse_with_oversize(rule, torus, oversize)?;
+    let reading = Reading::new(overrides, format, invert, cell_size, keep_states, rule_dir)?;
     let files = jobs::run(py, None, |limits, _| Ok(Input::list(&[input.source()], None, &limits)))?;
     let cancel = Arc::<AtomicBool>::default();
     let limits = jobs::limits().with_cancel_flag(cancel.clone());

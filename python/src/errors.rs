@@ -110,7 +110,9 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::UseAutoEngine => "use engine='auto'",
         Remedy::UseFiniteGrid => "give it a torus=",
         Remedy::ViewAction => "view='action' leaves out the escaping ships",
-        Remedy::WrapOrClip => "crop it, or give it a larger torus=",
+        Remedy::WrapOrClip => {
+            "give it a larger torus=, or pass it to Pattern with oversize='wrap' or 'clip'"
+        }
         _ => return None,
     };
     Some(advice.into())

@@ -8,6 +8,7 @@ mod arguments;
 mod arrays;
 mod boards;
 mod collections;
+mod curves;
 mod errors;
 mod jobs;
 mod overrides;

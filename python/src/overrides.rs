@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use torlife::{GridChoice, Limits, Overrides, Pattern, Reader, Rule};
 
-use crate::arguments::{RuleArgument, Torus};
+use crate::arguments::{RuleArgument, Torus, variant};
 use crate::errors::{Result, warn};
 use crate::jobs;
 
@@ -12,6 +12,15 @@ use crate::jobs;
 pub fn parse(rule: Option<RuleArgument>, torus: Option<Torus>) -> Result<Overrides> {
     let grid = torus.map_or(GridChoice::Own, |Torus(grid)| grid);
     Ok(Overrides::of_rule_line(rule.as_deref().unwrap_or(""))?.with_grid(grid, "torus=")?)
+}
+
+/// As [`parse`], with the argument `oversize` too.
+pub fn parse_with_oversize(
+    rule: Option<RuleArgument>,
+    torus: Option<Torus>,
+    oversize: &str,
+) -> Result<Overrides> {
+    Ok(Overrides { oversize: variant("oversize", oversize)?, ..parse(rule, torus)? })
 }
 
 /// Puts `pattern` on the grid of `overrides`, and brings it within that grid.

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use torlife::{Input, Limits, Overrides, Pattern, Reader, Warning};
 
-use crate::arguments::{self, RuleArgument, Torus};
+use crate::arguments;
 use crate::errors::{Result, warn};
 use crate::{jobs, overrides};
 
@@ -19,15 +19,13 @@ pub struct Reading {
 impl Reading {
     /// Takes the keywords that `Pattern` and `read_each` share.
     pub fn new(
-        rule: Option<RuleArgument>,
-        torus: Option<Torus>,
+        overrides: Overrides,
         format: Option<&str>,
         invert: bool,
         cell_size: Option<u32>,
         keep_states: bool,
         rule_dir: Option<PathBuf>,
     ) -> Result<Self> {
-        let overrides = overrides::parse(rule, torus)?;
         let reader = rule_dir.into_iter().fold(Reader::new(), Reader::rule_dir);
         let reader = reader.invert(invert).cell_size(cell_size.unwrap_or(0));
         let reader =

@@ -6,6 +6,7 @@ use pyo3::types::PyDict;
 use torlife::{Chance, Engine};
 
 use crate::arguments::{self, Count, Generations, Optional, variant};
+use crate::curves::CurveRequest;
 use crate::errors::{Result, invalid, warn_that};
 use crate::jobs::Progress;
 use crate::pattern::Pattern;
@@ -29,6 +30,7 @@ use crate::stepping::SharedSimulation;
 #[pyclass(module = "torlife", frozen)]
 pub struct Simulation {
     inner: SharedSimulation,
+    engine: Engine,
     chance: Chance,
     /// The keywords that start this simulation again from a pattern.
     keywords: Py<PyDict>,
@@ -64,7 +66,7 @@ impl Simulation {
             warn_that(py, "engine='hashlife' has no effect with alpha= or noise=".into())?;
         }
         let inner = SharedSimulation::start(py, &pattern.0, engine, chance)?;
-        Ok(Self { inner, chance, keywords: keywords.unbind() })
+        Ok(Self { inner, engine, chance, keywords: keywords.unbind() })
     }
 
     /// Advances the simulation by `generations`, which is 1 by default, or to the generation `until`.
@@ -80,6 +82,27 @@ impl Simulation {
     ) -> Result<()> {
         let generations = arguments::generations(generations, until, self.generation(py))?;
         self.inner.advance_or_rewind(py, generations, progress)
+    }
+
+    /// Advances the simulation by `generations`, and returns its curve as `Pattern.curve` does. After an error
+    /// or Ctrl-C it has not moved.
+    #[pyo3(signature = (generations, every=Count(1), *, log_samples=None, columns=None, progress=None))]
+    #[pyo3(
+        text_signature = "($self, generations, every=1, *, log_samples=None, columns=None, progress=None)"
+    )]
+    fn curve<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Count,
+        every: Count,
+        log_samples: Option<u32>,
+        columns: Option<Vec<String>>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let request = CurveRequest { generations, every, log_samples, columns };
+        let (curve, outcome) =
+            request.run(py, &self.inner.pattern(py)?, (self.engine, self.chance), progress)?;
+        self.inner.restart(py, &py.detach(|| outcome.into_simulation().pattern())?).map(|()| curve)
     }
 
     /// The number of the current generation.

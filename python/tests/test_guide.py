@@ -17,6 +17,8 @@ PICTURES = {
     "copperhead.gif": "copperhead.gif",
     "eight.svg": "eight.svg",
     "curve.svg": "curve.svg",
+    "sizes.svg": "sizes.svg",
+    "activity.png": "activity.png",
     "ash.png": "ash.png",
     "experiment.svg": "experiment/curves.svg",
 }

@@ -14,7 +14,7 @@ a limit (see `set_limits`) raises LimitError. Anything assumed in reading a file
 one, is reported as a UserWarning.
 """
 
-from ._results import Analysis, Gif, Haul, Match, Tables
+from ._results import Analysis, Gif, Haul, Match, Page, Tables
 from ._torlife import (
     LimitError,
     Pattern,
@@ -35,6 +35,7 @@ __all__ = [
     "Haul",
     "LimitError",
     "Match",
+    "Page",
     "Pattern",
     "Simulation",
     "Tables",

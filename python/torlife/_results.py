@@ -1,10 +1,11 @@
-"""The results of `Pattern.analyze`, `Pattern.find`, `Pattern.gif`, `ensemble` and `search`.
+"""The results of the methods of `Pattern`, and of `ensemble` and `search`.
 
 Attributes and columns have the same names as in the JSON and CSV of the `torlife` command.
 """
 
 from base64 import b64encode
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 Table = dict[str, Any]
@@ -115,6 +116,24 @@ class Gif:
     def _repr_html_(self) -> str:
         source = f"data:image/gif;base64,{b64encode(self.data).decode()}"
         return f'<img src="{source}" alt="An animation of the pattern">'
+
+
+@dataclass(frozen=True)
+class Page:
+    """The result of `Pattern.html` with no path: a web page, which a notebook plays.
+
+    Attributes:
+        data: The bytes of the HTML file.
+    """
+
+    data: bytes = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe srcdoc="{escape(self.data.decode())}" title="A player of the pattern" '
+            'sandbox="allow-scripts allow-downloads" width="100%" height="600" style="border: 0">'
+            "</iframe>"
+        )
 
 
 @dataclass(frozen=True, eq=False)

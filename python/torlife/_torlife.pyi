@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Unpack
 
-from ._results import Analysis, Gif, Haul, Match, Tables
+from ._results import Analysis, Gif, Haul, Match, Page, Tables
 
 __all__ = [
     "LimitError",
@@ -37,11 +37,12 @@ _Density: TypeAlias = float | str
 _Seed: TypeAlias = _Whole | np.random.Generator | None
 # A rectangle of cells, as (x, y, width, height).
 _Window: TypeAlias = tuple[_Whole, _Whole, _Whole, _Whole]
+_Oversize: TypeAlias = Literal["error", "wrap", "clip"]
 _Path: TypeAlias = str | PathLike[str]
 # True for a line on standard error, or a function that is called with (done, total).
 _Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
-# The style keywords of Pattern.save and Pattern.gif.
+# The style keywords of Pattern.save, Pattern.gif and Pattern.html.
 class _Style(TypedDict, total=False):
     view: Literal["auto", "action", "fit", "follow"] | tuple[int, int, int, int]
     scale: int
@@ -71,6 +72,7 @@ class Pattern:
         cell_size: int | None = None,
         keep_states: bool = False,
         rule_dir: _Path | None = None,
+        oversize: _Oversize = "error",
     ) -> Pattern: ...
     @staticmethod
     def from_numpy(
@@ -96,6 +98,8 @@ class Pattern:
     @property
     def rule(self) -> str: ...
     @property
+    def grid(self) -> str: ...
+    @property
     def name(self) -> str | None: ...
     @property
     def author(self) -> str | None: ...
@@ -115,15 +119,41 @@ class Pattern:
         seed: _Seed = None,
         progress: _Progress = None,
     ) -> Pattern: ...
+    @overload
     def curve(
         self,
         generations: _Whole,
         every: _Whole = 1,
         *,
+        log_samples: int | None = None,
+        columns: None = None,
         alpha: _Density | None = None,
         noise: _Density | None = None,
         seed: _Seed = None,
         progress: _Progress = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def curve(
+        self,
+        generations: _Whole,
+        every: _Whole = 1,
+        *,
+        log_samples: int | None = None,
+        columns: Sequence[str],
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
+        progress: _Progress = None,
+    ) -> dict[str, NDArray[Any]]: ...
+    def map(
+        self,
+        kind: Literal["alive", "changes", "period"],
+        generations: _Whole = 200,
+        *,
+        view: _Window | None = None,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
     ) -> NDArray[np.int64]: ...
     def trajectory(
         self,
@@ -140,7 +170,12 @@ class Pattern:
         self, generations: _Whole = 1000000, *, alpha: _Density | None = None, seed: _Seed = None
     ) -> tuple[Pattern, int | None, int | None]: ...
     def analyze(
-        self, generations: _Whole = 1000000, *, objects: bool = False, details: bool = False, now: bool = False
+        self,
+        generations: _Whole = 1000000,
+        *,
+        objects: bool = False,
+        details: bool = False,
+        now: bool = False,
     ) -> Analysis: ...
     def find(self, needle: _Path | Pattern, generations: _Whole = 0) -> list[Match]: ...
     def shift(self, dx: _Whole, dy: _Whole) -> Pattern: ...
@@ -166,6 +201,20 @@ class Pattern:
         progress: _Progress = None,
         **style: Unpack[_Style],
     ) -> Gif | None: ...
+    def html(
+        self,
+        path: _Path | None = None,
+        generations: _Whole = 200,
+        *,
+        every: _Whole = 1,
+        fps: float = 10.0,
+        loop: bool = False,
+        alpha: _Density | None = None,
+        noise: _Density | None = None,
+        seed: _Seed = None,
+        progress: _Progress = None,
+        **style: Unpack[_Style],
+    ) -> Page | None: ...
     def __array__(
         self, dtype: DTypeLike | None = None, copy: bool | None = None
     ) -> NDArray[Any]: ...
@@ -216,6 +265,26 @@ class Simulation:
         until: _Whole | None = None,
         progress: _Progress = None,
     ) -> None: ...
+    @overload
+    def curve(
+        self,
+        generations: _Whole,
+        every: _Whole = 1,
+        *,
+        log_samples: int | None = None,
+        columns: None = None,
+        progress: _Progress = None,
+    ) -> NDArray[np.int64]: ...
+    @overload
+    def curve(
+        self,
+        generations: _Whole,
+        every: _Whole = 1,
+        *,
+        log_samples: int | None = None,
+        columns: Sequence[str],
+        progress: _Progress = None,
+    ) -> dict[str, NDArray[Any]]: ...
 
 @overload
 def step(
@@ -279,6 +348,7 @@ def read_each(
     cell_size: int | None = None,
     keep_states: bool = False,
     rule_dir: _Path | None = None,
+    oversize: _Oversize = "error",
 ) -> Iterator[Pattern]: ...
 def search(
     root: str | None = None,

@@ -4,6 +4,8 @@
 //! The *rotor* of an oscillator is the cells that change, and its *stator* is the cells that are
 //! always there in the same state.
 
+use std::collections::BTreeMap;
+
 use super::objects::orbit::Orbit;
 use super::objects::unfolding::unfolded;
 use crate::engine::simulation::{Simulation, Simulator};
@@ -61,26 +63,58 @@ impl Periodic<'_> {
         })
     }
 
-    /// The number of an oscillator's cells whose own period is the full period.
+    /// Each period that a cell of an oscillator has, in order, with the cells that have it.
     ///
-    /// Any shorter period divides the full one divided by some prime. So these are the cells that,
-    /// for every such quotient, at some time differ from what they are that many generations later.
-    pub fn cells_with_full_period(&self) -> Result<u128> {
-        let mut cells: Option<CellSet> = None;
+    /// A cell's period divides the full one. For each power of a prime that divides that, the cell's period
+    /// has one more factor of the prime if the cell does not repeat in the full period divided by the power.
+    pub fn cells_by_period(&self) -> Result<Vec<(u64, CellSet)>> {
+        let mut groups = vec![(1, self.cells.flat(&self.simulator.world.limits)?.occupied.clone())];
         for prime in prime_factors(self.period) {
-            let mut now = self.simulator.start(self.cells)?;
-            let mut later = now.clone();
-            later.advance(self.period / prime)?;
-            let mut differing = CellSet::new();
-            for _ in 0..self.period {
-                differing = self.with_differences(differing, &now, &*later.flat_cells()?)?;
-                now.advance(1)?;
-                later.advance(1)?;
+            let mut shift = self.period;
+            while shift.is_multiple_of(prime) {
+                shift /= prime;
+                let mut differing = self.cells_that_differ_after(shift)?;
+                for (period, cells) in std::mem::take(&mut groups) {
+                    let longer = cells.clone().combined(Operation::Intersection, &differing);
+                    differing = differing.combined(Operation::Difference, &longer);
+                    groups.extend([
+                        (period, cells.combined(Operation::Difference, &longer)),
+                        (period * prime, longer),
+                    ]);
+                }
+                // What is left is dead in the first phase, and has not been seen to change until now.
+                groups.push((prime, differing));
+                groups.retain(|(_, cells)| !cells.is_empty());
             }
-            let both = |one: CellSet, other| one.combined(Operation::Intersection, &other);
-            cells = Some(cells.into_iter().fold(differing, both));
         }
-        Ok(cells.map_or(0, |cells| cells.population()))
+        let mut by_period = BTreeMap::<u64, CellSet>::new();
+        for (period, cells) in groups {
+            let all = by_period.entry(period).or_default();
+            *all = std::mem::take(all).joined(cells);
+        }
+        Ok(by_period.into_iter().collect())
+    }
+
+    /// The cells that at some time differ from what they are `shift` generations later.
+    fn cells_that_differ_after(&self, shift: u64) -> Result<CellSet> {
+        let mut now = self.simulator.start(self.cells)?;
+        let (mut later, mut differing) = (now.clone(), CellSet::new());
+        later.advance(shift)?;
+        for _ in 0..self.period {
+            differing = self.with_differences(differing, &now, &*later.flat_cells()?)?;
+            now.advance(1)?;
+            later.advance(1)?;
+        }
+        Ok(differing)
+    }
+
+    /// The number of an oscillator's cells whose own period is the full period, if that is above 1.
+    pub fn cells_with_full_period(&self) -> Result<u128> {
+        let longest = self
+            .cells_by_period()?
+            .pop()
+            .filter(|&(period, _)| period == self.period && period > 1);
+        Ok(longest.map_or(0, |(_, cells)| cells.population()))
     }
 
     /// Adds to `places` those at which `simulation` now differs from `other`.

@@ -198,6 +198,10 @@ impl Stepper for Adaptive {
         self.engine().equals(other)
     }
 
+    fn as_dense(&self) -> Option<&Dense> {
+        self.engine().as_dense()
+    }
+
     fn work(&self) -> u64 {
         self.earlier_work + self.engine().work()
     }

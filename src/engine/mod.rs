@@ -25,7 +25,7 @@ pub(crate) use board::Board;
 pub(crate) use cells::Cells;
 #[cfg(test)]
 pub(crate) use cells::next_generation;
-pub(crate) use dense::Dense;
+pub(crate) use dense::{Dense, DenseCounts};
 pub(crate) use hashlife::HashLife;
 pub(crate) use small_plane::{SmallPlane, Snapshot};
 pub(crate) use small_torus::SmallTorus;

@@ -107,6 +107,11 @@ pub(crate) trait Stepper: Send + Sync {
         false
     }
 
+    /// The dense engine, if that has the cells for now.
+    fn as_dense(&self) -> Option<&super::Dense> {
+        None
+    }
+
     /// Whether one long advance is far cheaper than many short ones.
     fn leaps(&self) -> bool {
         false

@@ -1,5 +1,5 @@
-//! The built-in patterns, compiled into the library from `patterns/`: well-known RLE files, and the
-//! objects that a census has names for.
+//! The built-in patterns, which are compiled into the library: the well-known RLE files of `patterns/`,
+//! and the objects that a census has names for.
 
 use crate::model::pattern::Pattern;
 use crate::model::rule::Rule;
@@ -33,7 +33,7 @@ const SWITCH_ENGINES: [(&str, &str); 2] = [
 /// commonest still lifes in order, then the common oscillators, spaceships and puffers. The other
 /// built-in objects are among them.
 pub(crate) fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("../../patterns/names.txt").lines().filter_map(|line| line.split_once(' '))
+    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
 }
 
 impl Pattern {

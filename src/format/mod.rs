@@ -61,7 +61,9 @@ pub use reader::Reader;
 pub(crate) use rle::write as write_rle;
 pub(crate) use rule_search::{has_table_beside, save_table_beside};
 pub(crate) use stream::Stream;
-pub(crate) use table::npy::{header_of_bytes as npy_header, write_npy};
+pub(crate) use table::npy::{
+    header_of_bytes as npy_header, header_of_counts as npy_header_of_counts, write_npy,
+};
 pub(crate) use table::{Punctuation, write_coordinates, write_matrix};
 
 use crate::model::pattern::Pattern;

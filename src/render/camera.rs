@@ -17,6 +17,7 @@ use crate::support::limits::Limits;
 use crate::support::warning::{Warning, WarningKind};
 
 /// Draws one picture or a series of frames in a [`Style`], moving the view as the style asks.
+#[derive(Clone)]
 pub(crate) struct Camera {
     motion: Motion,
     /// The view of the latest frame, or the initial view if none has been drawn.
@@ -27,6 +28,7 @@ pub(crate) struct Camera {
 }
 
 /// How the view changes from one frame to the next.
+#[derive(Clone)]
 enum Motion {
     /// The view never changes.
     Still,
@@ -172,6 +174,24 @@ impl Camera {
             Zoom::In(_) => self.scheme.zoomed_in(&[], has_lines, self.style.trail),
             Zoom::Out(_) => self.scheme.zoomed_out(),
         }
+    }
+
+    /// The palette that stands for the usual one in the dark theme, if `pattern` is drawn in the default
+    /// colours. Zoomed out, the blends of several states have none.
+    pub fn dark_palette(&self, pattern: &Pattern) -> Option<Palette> {
+        let style = self.style.darkened(pattern)?;
+        let has_blends = self.viewport.is_zoomed_out() && self.scheme.states().len() > 2;
+        (!has_blends)
+            .then(|| Self { scheme: style.scheme_for(pattern), ..self.clone() }.usual_palette())
+    }
+
+    /// Whether every frame is the same rectangle of squares, with nothing drawn between or beside them.
+    pub fn has_plain_squares(&self) -> bool {
+        let Style { hexagons, caption, .. } = self.style;
+        !(hexagons
+            || caption
+            || self.style.has_lines_at(self.viewport.zoom)
+            || matches!(self.motion, Motion::Fit { .. }))
     }
 
     /// A warning if `pattern` could not be read back from its picture, because the picture is

@@ -7,7 +7,7 @@ use super::palette::{DEAD, LIVE};
 use crate::model::cells::set_bits;
 
 /// The width and height of a character, in dots.
-const GLYPH_SIZE: usize = 8;
+pub(super) const GLYPH_SIZE: usize = 8;
 /// The space above, below and to the left of the text, in dots.
 const MARGIN: usize = 3;
 
@@ -32,15 +32,20 @@ pub(super) fn text(width: usize, generation: u64) -> String {
 /// Draws the band for a picture `width` pixels wide, as rows of palette indices.
 pub(super) fn band(width: usize, generation: u64) -> Vec<u8> {
     let dot = dot_size(width);
-    let top = MARGIN * dot;
     let mut pixels = vec![DEAD; width * height(width)];
-    for (place, letter) in text(width, generation).bytes().enumerate() {
+    draw_text(&text(width, generation), dot, &mut pixels[MARGIN * dot * (width + 1)..], width);
+    pixels
+}
+
+/// Draws an ASCII `text` with its top-left corner at the first of the `pixels`, which are in rows of this
+/// `width`. `dot` is the side of a dot.
+pub(super) fn draw_text(text: &str, dot: usize, pixels: &mut [u8], width: usize) {
+    for (place, letter) in text.bytes().enumerate() {
         for (y, &row) in BASIC_LEGACY[usize::from(letter)].iter().enumerate() {
             for x in set_bits(row.into()) {
-                let start = (top + y * dot) * width + (MARGIN + place * GLYPH_SIZE + x) * dot;
+                let start = y * dot * width + (place * GLYPH_SIZE + x) * dot;
                 (0..dot).for_each(|line| pixels[start + line * width..][..dot].fill(LIVE));
             }
         }
     }
-    pixels
 }

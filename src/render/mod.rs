@@ -29,6 +29,8 @@ mod camera;
 mod caption;
 mod colors;
 mod difference;
+mod map;
+mod page;
 mod palette;
 mod picture;
 #[cfg(feature = "plot")]
@@ -46,6 +48,8 @@ pub(crate) use camera::Camera;
 pub use colors::Colors;
 pub(crate) use colors::css_colour;
 pub(crate) use difference::write as write_difference;
+pub(crate) use map::write as write_map;
+pub(crate) use page::{Heading, Page, Recording};
 pub(crate) use picture::Picture;
 #[cfg(feature = "plot")]
 pub use plot::Plot;

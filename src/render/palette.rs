@@ -44,6 +44,7 @@ pub(crate) struct Palette {
 
 /// The colours in which a style draws the patterns of one rule. Each picture's palette is made from
 /// these.
+#[derive(Clone)]
 pub(super) struct ColourScheme {
     /// The colour of each state. A state is read back by its colour, so each colour differs from
     /// those of the other states, the grid lines and the trail.

@@ -13,6 +13,7 @@ use crate::support::limits::Limits;
 const BAND_BYTES: usize = 12 << 20;
 
 /// What one picture or frame shows.
+#[derive(Clone)]
 pub(crate) struct Squares {
     /// An index into the palette for each square, row by row.
     pub colours: Vec<u8>,

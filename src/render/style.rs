@@ -183,6 +183,19 @@ impl Style {
         Self { caption, ..self }
     }
 
+    /// The view, if it was stated as a rectangle.
+    pub(crate) fn stated_view(&self) -> Option<Rect> {
+        if let View::Rect(rect) = self.view { Some(rect) } else { None }
+    }
+
+    /// This style in the dark theme, unless it or the rule of `pattern` chooses the colours.
+    pub(super) fn darkened(&self, pattern: &Pattern) -> Option<Self> {
+        let is_default = self.theme.is_none()
+            && self.colors.0.is_empty()
+            && pattern.rule().is_ok_and(|rule| rule.colors().is_none());
+        is_default.then(|| self.clone().theme(Theme::Dark))
+    }
+
     /// Whether a picture at `zoom` has grid lines.
     pub(super) fn has_lines_at(&self, zoom: Zoom) -> bool {
         self.grid_lines && zoom.pixels() >= LEAST_SCALE_FOR_LINES

@@ -26,6 +26,7 @@ mod outcome;
 mod output_settings;
 mod plan;
 mod recorders;
+mod several;
 pub(crate) mod writer;
 
 use std::fmt;
@@ -35,6 +36,9 @@ pub use outcome::{Outcome, Stop};
 pub use output_settings::Outputs;
 pub use plan::Stage;
 pub use recorders::Column;
+#[doc(hidden)]
+pub use recorders::ColumnReader;
+pub use several::{Curve, Curves};
 
 use crate::engine::simulation::{Engine, SimulationBuilder};
 use crate::model::chance::Chance;
@@ -173,10 +177,11 @@ impl<'a> Run<'a> {
             &mut self.progress,
         )
         .map_err(labelled)?;
+        if self.outputs.has_page() {
+            plan.check_page(self.outputs.frame_stride(), &mut self.progress).map_err(labelled)?;
+        }
         let simulation = plan.start().map_err(labelled)?;
-        #[cfg(feature = "plot")]
-        self.outputs.title_plot(&plan, self.label.as_deref());
-        let mut recorders = self.outputs.open(&mut plan)?;
+        let mut recorders = self.outputs.open(&mut plan, self.label.as_deref())?;
         recorders.extend(
             self.observers.into_iter().map(|observer| Box::new(observer) as Box<dyn Observer>),
         );

@@ -152,7 +152,7 @@ impl Sample<'_> {
         self.simulation()?.pattern()
     }
 
-    fn simulation(&self) -> Result<&Simulation> {
+    pub(super) fn simulation(&self) -> Result<&Simulation> {
         self.simulation
             .ok_or_else(|| Error::usage("this observer said that it needs only the population"))
     }

@@ -36,7 +36,7 @@ pub struct Outcome {
 
 /// The object that [`Outcome::to_json`] writes. The field names are the JSON keys.
 #[derive(Serialize)]
-struct OutcomeJson {
+struct OutcomeJson<'a> {
     generation: u64,
     population: u128,
     bounds: Option<Bounds>,
@@ -44,6 +44,10 @@ struct OutcomeJson {
     seed: Option<u64>,
     stop: String,
     alive: u128,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<&'a str>,
 }
 
 /// A bounding box in JSON: its top-left cell and its size in cells.
@@ -98,6 +102,21 @@ impl Outcome {
 
     /// Returns a summary as one line of JSON. Pass the `seed` if the pattern was a random soup.
     pub fn to_json(&self, seed: Option<u64>) -> Result<String> {
+        self.json(seed, None, None)
+    }
+
+    /// As [`Self::to_json`], for one of several runs, with the names of its `input` and its `grid`.
+    #[doc(hidden)]
+    pub fn to_json_among_several(
+        &self,
+        seed: Option<u64>,
+        input: &str,
+        grid: &str,
+    ) -> Result<String> {
+        self.json(seed, Some(input), Some(grid))
+    }
+
+    fn json(&self, seed: Option<u64>, input: Option<&str>, grid: Option<&str>) -> Result<String> {
         let bounds = self.bounds()?.map(|bounds| Bounds {
             x: bounds.x(),
             y: bounds.y(),
@@ -112,6 +131,8 @@ impl Outcome {
             seed,
             stop: format!("{:?}", self.stop).to_lowercase(),
             alive: self.alive(),
+            input,
+            grid,
         };
         Ok(crate::support::text::json_line(&json))
     }

@@ -32,7 +32,7 @@ fn an_archive_is_a_folder_that_nothing_leads_out_of() {
     let member = scratch.json("analyze in/all.zip/ships")["input"].as_str().map(PathBuf::from);
     assert_eq!(member, Some("in/all.zip/ships/a.rle".into()));
     assert_eq!(scratch.cells("run in/all.zip/ships/a.rle -g 0"), GLIDER);
-    scratch.says(1, "run in/all.zip", "several patterns");
+    scratch.says(2, "run in/all.zip -o one.rle", "needs one input");
     scratch.says(1, "run in/all.zip/none.rle", "no such pattern");
     scratch.says(2, "info in/all.zip --csv in/all.zip", "is an input");
 }

@@ -154,15 +154,17 @@ fn each_object_is_found_once_where_it_first_appears() {
 #[test]
 fn a_long_period_is_reported_without_waiting_for_the_heat() {
     let mut loops = Pattern::default().with_rule("WireWorld".parse().unwrap());
-    for (length, top) in [(40, 0), (42, 10), (46, 20)] {
+    for (length, top) in [(60, 0), (66, 10), (70, 20)] {
         let rows = (1..=length).flat_map(|x| [(x, 0), (x, 2)]);
         for (x, y) in rows.chain([(0, 1), (length + 1, 1)]) {
             let state = if y == 0 && (5..7).contains(&x) { 7 - x as u8 } else { 3 };
             loops.set_state(Cell::new(x, top + y), state).unwrap();
         }
     }
-    (0..4096).for_each(|at| loops.set_state(Cell::new(at % 64, 64 + at / 64), 3).unwrap());
-    let (analysis, period) = (loops.analyze().unwrap(), 2 * 41 * 43 * 47);
+    for at in 0..8192 {
+        loops.set_state(Cell::new(at % 64, 64 + at / 64), 3).unwrap();
+    }
+    let (analysis, period) = (loops.analyze().unwrap(), 2 * 61 * 67 * 71);
     assert_eq!(
         (analysis.kind(), analysis.period(), analysis.heat()),
         (Kind::Oscillator, Some(period), None)
@@ -177,8 +179,8 @@ fn a_pattern_that_outgrows_guns_is_not_promised_an_answer() {
     let command = "analyze --soup 0.5 --seed 1 --rule Seeds -g 500";
     let analysis = scratch.json(command);
     assert!((analysis["growth_exponent"].as_f64().unwrap() - 2.0).abs() < 0.25, "{analysis}");
-    let later = scratch
-        .json(&format!("run --soup 0.5 --seed 1 --rule Seeds -g {} --json", analysis["reached"]));
+    let later =
+        scratch.json(&format!("run --soup 0.5 --seed 1 --rule Seeds -g {}", analysis["reached"]));
     assert_eq!(analysis["last_population"], later["population"]);
     let text = scratch.ok(command);
     assert!(text.contains("growth exponent") && !text.contains("-g"), "{text}");

@@ -44,8 +44,9 @@ fn a_final_picture_has_a_trail() {
 #[test]
 fn a_plot_draws_each_column() {
     let scratch = Scratch::new();
-    scratch.ok("run r-pentomino --plot a.svg --columns generation,births,x");
-    assert!(scratch.read("a.svg").contains("Births, x"));
+    scratch.ok("run r-pentomino --plot a.svg --columns generation,births,deaths,x");
+    let plot = scratch.read("a.svg");
+    assert!(plot.contains("Births, deaths\n") && plot.contains("\nX\n"));
 }
 
 #[test]

@@ -28,6 +28,8 @@ mod library;
 mod lost_work;
 #[cfg(unix)]
 mod manual;
+mod many_runs;
+mod maps;
 mod marks;
 #[cfg(target_os = "linux")]
 mod memory;

@@ -112,6 +112,10 @@ const CASES: &[Case] = &[
     ("run convert", "--max-work 1", Warning, "p.rle | p.rle --strict"),
 
     ("run", "--generations 3", Effect, "! p.rle"),
+    ("run", "--html a.html", Effect, "p.rle"),
+    ("run", "--map alive --map-out a.npy", Effect, "p.rle"),
+    ("run", "--map-out a.png --map changes", Effect, "p.rle"),
+    ("run", "--out-dir out --to mc", Effect, "p.rle"),
     ("run", "--until 3", Effect, "! p.rle"),
     ("convert analyze", "--alpha 1", Effect, "chance.rle"),
     ("convert analyze", "--noise 0", Effect, "noise.rle"),

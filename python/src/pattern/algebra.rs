@@ -22,7 +22,8 @@ impl Pattern {
         generations: Count,
     ) -> Result<Vec<Bound<'py, PyAny>>> {
         let py = needle.py();
-        let needle = Self::new(py, Some(needle), None, None, None, false, None, false, None)?.0;
+        let needle =
+            Self::new(py, Some(needle), None, None, None, false, None, false, None, "error")?.0;
         let matches = jobs::run(py, None, |limits, _| {
             Needle::new(&needle, &limits)?.find_within(&self.0, generations.0)
         })?;

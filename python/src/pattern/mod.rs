@@ -29,7 +29,8 @@ use crate::style::{for_notebook, style};
 ///
 /// `rule` replaces the source's rule, and may end in a grid suffix such as ":K64*,48". `torus`
 /// replaces its grid: give a side, (width, height), True for a torus of the source's own size, or
-/// False for the infinite plane.
+/// False for the infinite plane. A pattern that is larger than its grid is an error, unless `oversize` is
+/// "wrap" or "clip".
 ///
 /// A rule may be one of Golly's tables, given by its name, by the path of its file or as the text
 /// of that. `rule_dir` is a folder in which to look for it, before those of TORLIFE_RULE_PATH.
@@ -82,7 +83,7 @@ impl Pattern {
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 impl Pattern {
     #[new]
-    #[pyo3(signature = (source=None, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None))]
+    #[pyo3(signature = (source=None, *, rule=None, torus=None, format=None, invert=false, cell_size=None, keep_states=false, rule_dir=None, oversize="error"))]
     fn new(
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
@@ -93,8 +94,10 @@ impl Pattern {
         cell_size: Option<u32>,
         keep_states: bool,
         rule_dir: Option<PathBuf>,
+        oversize: &str,
     ) -> Result<Self> {
-        let reading = Reading::new(rule, torus, format, invert, cell_size, keep_states, rule_dir)?;
+        let overrides = overrides::parse_with_oversize(rule, torus, oversize)?;
+        let reading = Reading::new(overrides, format, invert, cell_size, keep_states, rule_dir)?;
         if let Some(source) = source.filter(|source| !source.is_instance_of::<Self>()) {
             return reading.read_source(source).map(Self);
         }
@@ -188,6 +191,12 @@ impl Pattern {
     #[getter]
     fn rule(&self) -> String {
         self.0.rule_line()
+    }
+
+    /// The grid: "plane", or else Golly's notation for it, such as "T100,100".
+    #[getter]
+    fn grid(&self) -> Result<String> {
+        Ok(self.0.topology()?.name())
     }
 
     /// The pattern's name as its file gives it, or None.

@@ -1,25 +1,22 @@
 //! The methods of `Pattern` that run it.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use numpy::{PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use torlife::analysis::{Analyzer, DEFAULT_CAP};
-use torlife::run::{DEFAULT_GENERATIONS, Need, Observer, Outputs, Run, Sample};
-use torlife::{Engine, Schedule, Simulation};
+use torlife::run::{DEFAULT_GENERATIONS, Outputs, Run};
+use torlife::{Chance, Engine, Simulation};
 
 use super::Pattern;
 use crate::arguments::{self, Count, Generations, Optional, Window};
-use crate::errors::{LimitError, Result, warn};
+use crate::curves::CurveRequest;
+use crate::errors::{Result, warn};
 use crate::jobs::{self, Progress};
 use crate::stepping::SharedSimulation;
 use crate::style::style;
 use crate::{arrays, results};
-
-/// The most samples in one curve. At eight bytes each, they take 8 GiB.
-const MAX_SAMPLES: u64 = 1 << 30;
 
 #[pymethods]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -47,40 +44,64 @@ impl Pattern {
 
     /// Runs the pattern for `generations`, and returns its populations as an array of `int64`.
     ///
-    /// The population is sampled at the start, once in `every` generations, and at the end. `alpha`,
-    /// `noise` and `seed` are as for `Simulation`.
-    #[pyo3(signature = (generations, every=Count(1), *, alpha=None, noise=None, seed=None, progress=None))]
+    /// There is a sample at the start, once in `every` generations or `log_samples` times for each power of
+    /// ten, and at the end. With `columns`, such as `["generation", "density"]`, it returns a dictionary of
+    /// arrays instead, for `pandas.DataFrame`. The names are "generation", "population", "alive", "births",
+    /// "deaths", "density", "x", "y", "width" and "height". `alpha`, `noise` and `seed` are as for `Simulation`.
+    #[pyo3(signature = (generations, every=Count(1), *, log_samples=None, columns=None, alpha=None, noise=None, seed=None, progress=None))]
     #[pyo3(
-        text_signature = "($self, generations, every=1, *, alpha=None, noise=None, seed=None, progress=None)"
+        text_signature = "($self, generations, every=1, *, log_samples=None, columns=None, alpha=None, noise=None, seed=None, progress=None)"
     )]
     fn curve<'py>(
         &self,
         py: Python<'py>,
         generations: Count,
         every: Count,
+        log_samples: Option<u32>,
+        columns: Option<Vec<String>>,
         alpha: Optional<'_, '_>,
         noise: Optional<'_, '_>,
         seed: Optional<'_, '_>,
         progress: Progress<'_, '_>,
-    ) -> Result<Bound<'py, PyArray1<i64>>> {
+    ) -> Result<Bound<'py, PyAny>> {
         let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
-        let (Count(generations), Count(every)) = (generations, every);
-        if generations / every.max(1) >= MAX_SAMPLES {
-            Err(LimitError::new_err(
-                "a curve has at most 2**30 samples; a larger every= takes fewer",
-            ))?;
-        }
-        let mut curve = PopulationRecorder { every, populations: Vec::new(), too_large: None };
-        jobs::run(py, progress, |limits, counter| {
-            let run =
-                Run::new(self.0.clone()).generations(generations).chance(chance).limits(limits);
-            run.observer(&mut curve)
-                .on_progress(|_, done, total| counter.set(done, total))
-                .execute()
+        let request = CurveRequest { generations, every, log_samples, columns };
+        Ok(request.run(py, &self.0, (Engine::Auto, chance), progress)?.0)
+    }
+
+    /// Runs the pattern for `generations`, and returns a number for each cell as an array of `int64`, indexed
+    /// `[y, x]`.
+    ///
+    /// The `kind` is "alive" for the generations in which the cell is alive, the first and the last included;
+    /// "changes" for the steps in which its state changes; or "period" for its own period in the oscillator
+    /// that the run ends as, which is 0 if it is always dead. The other arguments are as for `trajectory`.
+    #[pyo3(signature = (kind, generations=Count(DEFAULT_GENERATIONS), *, view=None, alpha=None, noise=None, seed=None))]
+    #[pyo3(
+        text_signature = "($self, kind, generations=200, *, view=None, alpha=None, noise=None, seed=None)"
+    )]
+    fn map<'py>(
+        &self,
+        py: Python<'py>,
+        kind: &str,
+        generations: Count,
+        view: Option<Window>,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+    ) -> Result<Bound<'py, PyArray2<i64>>> {
+        let (kind, chance) = (
+            arguments::variant("kind", kind)?,
+            arguments::chance(py, &self.0, (alpha, noise, seed))?,
+        );
+        let (numbers, window) = jobs::run(py, None, |limits, _| {
+            let builder = Simulation::builder().chance(chance).limits(limits.clone());
+            let map = builder.map(&self.0, kind, generations.0, view.map(|view| view.0))?;
+            Ok((map.numbers(&limits)?, map.window()))
         })?;
-        // Converting a population that was too large raises the `LimitError`.
-        curve.too_large.map(arrays::to_int64).transpose()?;
-        arrays::vector(py, curve.populations)
+        let shape =
+            window.map_or([0; 2], |window| [window.height() as usize, window.width() as usize]);
+        Ok(arrays::vector(py, numbers.into_iter().map(|number| number as i64).collect())?
+            .reshape(shape)?)
     }
 
     /// Runs the pattern for `generations`, and returns its states as an array of `uint8`, indexed
@@ -198,16 +219,85 @@ impl Pattern {
         let outputs = Outputs::new().frame_every(every.0).frames_per_second(fps).force(force);
         let outputs = frames.into_iter().fold(outputs.style(self::style(style)?), Outputs::frames);
         let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
+        let animation = Animation {
+            outputs,
+            generations,
+            is_loop: r#loop,
+            chance,
+            add_file: Outputs::gif,
+            class: "Gif",
+        };
+        animation.save(py, &self.0, path, progress)
+    }
+
+    /// As `gif`, for a web page that plays the run, with pause, step, zoom and the population curve. With no
+    /// `path` it returns a `Page` instead, which a notebook plays.
+    #[pyo3(signature = (path=None, generations=Count(DEFAULT_GENERATIONS), *, every=Count(1), fps=10.0, r#loop=false, alpha=None, noise=None, seed=None, progress=None, **style))]
+    #[pyo3(
+        text_signature = "($self, path=None, generations=200, *, every=1, fps=10.0, loop=False, alpha=None, noise=None, seed=None, progress=None, **style)"
+    )]
+    fn html<'py>(
+        &self,
+        py: Python<'py>,
+        path: Option<PathBuf>,
+        generations: Count,
+        every: Count,
+        fps: f64,
+        r#loop: bool,
+        alpha: Optional<'_, '_>,
+        noise: Optional<'_, '_>,
+        seed: Optional<'_, '_>,
+        progress: Progress<'_, '_>,
+        style: Option<&Bound<'_, PyDict>>,
+    ) -> Result<Option<Bound<'py, PyAny>>> {
+        let outputs =
+            Outputs::new().frame_every(every.0).frames_per_second(fps).style(self::style(style)?);
+        let chance = arguments::chance(py, &self.0, (alpha, noise, seed))?;
+        let animation = Animation {
+            outputs,
+            generations,
+            is_loop: r#loop,
+            chance,
+            add_file: Outputs::html,
+            class: "Page",
+        };
+        animation.save(py, &self.0, path, progress)
+    }
+}
+
+/// The settings of a GIF or a page.
+struct Animation {
+    outputs: Outputs,
+    generations: Count,
+    is_loop: bool,
+    chance: Chance,
+    /// Adds the file to the outputs.
+    add_file: fn(Outputs, PathBuf) -> Outputs,
+    /// The data class that holds the file's bytes.
+    class: &'static str,
+}
+
+impl Animation {
+    /// Runs `pattern`, and saves the animation to `path`, or else returns it.
+    fn save<'py>(
+        self,
+        py: Python<'py>,
+        pattern: &torlife::Pattern,
+        path: Option<PathBuf>,
+        progress: Progress<'_, '_>,
+    ) -> Result<Option<Bound<'py, PyAny>>> {
+        let Self { outputs, generations: Count(generations), is_loop, chance, add_file, class } =
+            self;
         let (warnings, data) = jobs::run(py, progress, |limits, counter| {
             let write = |path: PathBuf| {
-                let run = Run::new(self.0.clone())
-                    .outputs(outputs.gif(path))
+                let run = Run::new(pattern.clone())
+                    .outputs(add_file(outputs, path))
                     .chance(chance)
                     .limits(limits);
-                let run = if r#loop {
-                    run.one_period(generations.0)
+                let run = if is_loop {
+                    run.one_period(generations)
                 } else {
-                    run.generations(generations.0)
+                    run.generations(generations)
                 };
                 let outcome = run.on_progress(|_, done, total| counter.set(done, total)).execute();
                 outcome.map(|outcome| outcome.warnings().to_vec())
@@ -216,39 +306,12 @@ impl Pattern {
                 return Ok((write(path)?, None));
             }
             let folder = tempfile::tempdir()?;
-            let path = folder.path().join("animation.gif");
+            let path = folder.path().join("animation");
             Ok((write(path.clone())?, Some(std::fs::read(path)?)))
         })?;
         warn(py, warnings)?;
         Ok(data
-            .map(|data| py.import("torlife._results")?.call_method1("Gif", (data,)))
+            .map(|data| py.import("torlife._results")?.call_method1(class, (data,)))
             .transpose()?)
-    }
-}
-
-/// Records the population at each sample of a run, and stops the run if one overflows `int64`.
-struct PopulationRecorder {
-    /// The number of generations between samples.
-    every: u64,
-    populations: Vec<i64>,
-    /// The population that overflowed, if one did.
-    too_large: Option<u128>,
-}
-
-impl Observer for PopulationRecorder {
-    fn observe(&mut self, sample: &Sample<'_>) -> torlife::Result<ControlFlow<()>> {
-        match sample.population().try_into() {
-            Ok(population) => self.populations.push(population),
-            Err(_) => self.too_large = Some(sample.population()),
-        }
-        Ok(self.too_large.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))
-    }
-
-    fn schedule(&self) -> Schedule {
-        Schedule::Every(self.every)
-    }
-
-    fn need(&self) -> Need {
-        Need::Population
     }
 }

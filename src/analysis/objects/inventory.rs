@@ -5,13 +5,10 @@
 //! of a pentadecathlon is in some phases. So it is tried again with all that lies near it, and then with all
 //! that lies further off.
 
-use std::sync::Arc;
-
 use super::clusters::Clusters;
 use super::decomposer::Decomposer;
 use super::decomposition::Objects;
 use super::disjoint_sets::DisjointSets;
-use super::orbit::Orbit;
 use super::recogniser::{Contents, Recogniser};
 use super::unfolding::unfolded;
 use crate::HashMap;
@@ -146,7 +143,7 @@ struct Identifier {
     isolated: Simulator,
     recogniser: Recogniser,
     decomposer: Decomposer,
-    known: HashMap<Vec<(Cell, u8)>, Vec<(Arc<Orbit>, Cell)>>,
+    known: HashMap<Vec<(Cell, u8)>, Contents>,
 }
 
 impl Identifier {
@@ -165,7 +162,7 @@ impl Identifier {
     fn contents(&mut self, shape: &CellStates, may_be_meeting: bool) -> Result<Contents> {
         let key = Vec::from_iter(shape.iter());
         if let Some(known) = self.known.get(&key) {
-            return Ok(Some(known.clone()));
+            return Ok(known.clone());
         }
         let Some(period) = self.population_period(shape)? else {
             return if may_be_meeting { self.touching_parts(shape) } else { Ok(None) };
@@ -177,7 +174,7 @@ impl Identifier {
                 .map(|orbit| vec![(orbit, Cell::default())]),
             contents => contents,
         };
-        self.known.extend(contents.clone().map(|contents| (key, contents)));
+        self.known.insert(key, contents.clone());
         Ok(contents)
     }
 

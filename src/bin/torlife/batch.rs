@@ -134,18 +134,9 @@ impl InputList {
             Some(length) => console.bar(length as u64, "files"),
             None => console.counter("patterns"),
         };
-        let (mut count, mut failures) = (0, 0);
-        let mut accept = |outcome: Result<T>| {
-            count += 1;
-            match outcome {
-                Err(error) if error.kind() != ErrorKind::Cancelled && !is_unknown_rule(&error) => {
-                    console.error(&error);
-                    failures += 1;
-                    Ok(())
-                }
-                outcome => report(outcome?),
-            }
-        };
+        let mut failures = Failures::default();
+        let mut accept =
+            |outcome: Result<T>| failures.sift(outcome, console)?.map_or(Ok(()), &mut report);
         torlife::batch::stream(jobs, &self.limits, work, |job, outcome| {
             bar.inc(1);
             if !outcome.as_ref().is_err_and(needs_cutting) {
@@ -153,10 +144,7 @@ impl InputList {
             }
             torlife::batch::stream(self.cut(job), &self.limits, work, |_, outcome| accept(outcome))
         })?;
-        match failures {
-            0 => Ok(count),
-            _ => Err(Error::new(ErrorKind::Input, format!("{failures} of {count} inputs failed"))),
-        }
+        failures.finish()
     }
 
     /// A job for each pattern of a file.
@@ -164,6 +152,39 @@ impl InputList {
         match self.splitting {
             Splitting::Each => Box::new(file.each(&self.reader).map(move |input| (index, input))),
             _ => Box::new(file.patterns(&self.reader).map(move |input| (index, input))),
+        }
+    }
+}
+
+/// Counts the inputs of a batch, and those that have failed.
+#[derive(Default)]
+pub struct Failures {
+    inputs: u64,
+    failures: u64,
+}
+
+impl Failures {
+    /// Returns the result for one input, or prints its error and returns `None`. An error that would end
+    /// every input alike is returned.
+    pub fn sift<T>(&mut self, outcome: Result<T>, console: &Console) -> Result<Option<T>> {
+        self.inputs += 1;
+        match outcome {
+            Err(error) if error.kind() != ErrorKind::Cancelled && !is_unknown_rule(&error) => {
+                console.error(&error);
+                self.failures += 1;
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Returns the number of inputs, or an error that counts the failures.
+    pub fn finish(self) -> Result<u64> {
+        match self {
+            Self { inputs, failures: 0 } => Ok(inputs),
+            Self { inputs, failures } => {
+                Err(Error::new(ErrorKind::Input, format!("{failures} of {inputs} inputs failed")))
+            }
         }
     }
 }

@@ -46,6 +46,12 @@ impl ChanceOptions {
         (pattern.with_chance(chance), warning)
     }
 
+    /// Each option that was given, as a plot's title names it.
+    pub fn in_words(&self) -> impl Iterator<Item = String> {
+        let options = [("alpha", self.alpha), ("noise", self.noise)];
+        options.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)))
+    }
+
     /// As [`Self::apply`], for a pattern that is about to be run on `engine`. It prints any
     /// warnings, and also returns the chance.
     pub fn apply_to_run(

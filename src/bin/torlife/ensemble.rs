@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use torlife::survey::Ensemble;
-use torlife::{Chance, Overrides, Result, Rule, Schedule, Topology};
+use torlife::{Chance, Overrides, Result, Rule, Schedule};
 
 use crate::Context;
 use crate::chance::warn_if_engine_is_overruled;
@@ -16,10 +16,10 @@ use crate::values::{self, Series};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The sizes of the tori, such as 32,64,100x50. For another surface, give --rule a grid suffix
+    /// The sizes of the tori, such as 32,64,100x50 or 16:64:16 (64 included). For another surface, give --rule a grid suffix
     /// instead
-    #[arg(long, value_name = "SIZES", value_delimiter = ',', value_parser = values::torus, required_unless_present = "rule")]
-    torus: Vec<Topology>,
+    #[arg(long, value_name = "SIZES", value_parser = values::tori, required_unless_present = "rule")]
+    torus: Vec<values::Tori>,
 
     /// The soups' densities, such as 0.2,0.375 or 0.1:0.9:0.1 (0.9 included)
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::series, required = true)]
@@ -77,7 +77,7 @@ pub struct Arguments {
 impl Arguments {
     /// Builds the library's [`Ensemble`] from the options.
     fn ensemble<'a>(&self, context: &Context) -> Result<Ensemble<'a>> {
-        let grids = Overrides::common_grids(&self.rule, &self.torus, "--torus")?;
+        let grids = Overrides::common_grids(&self.rule, &self.torus.concat(), "--torus")?;
         let limits = self.engine_options.limits(context);
         let range = |text: Option<&str>| match text.and_then(Rule::parse_range) {
             Some(range) => Ok(range),

@@ -4,7 +4,10 @@ use clap::{Arg, Command};
 
 /// For each subcommand with many options, those of its short help.
 const COMMON_OPTIONS: [(&str, &str); 10] = [
-    ("run", "generations until-stable output csv plot frames gif every torus rule soup seed scale"),
+    (
+        "run",
+        "generations until-stable output csv plot frames gif html every torus rule soup seed scale",
+    ),
     ("convert", "output out-dir to each name author torus rule from flatten scale"),
     ("info", "each json csv duplicates from"),
     ("compose", "pieces output to name torus rule"),

@@ -70,8 +70,8 @@ pub enum Need {
     Colour,
     /// A picture is drawn that can show earlier generations.
     TrailPicture,
-    /// A GIF is written.
-    Gif,
+    /// A GIF or a page is written.
+    Animation,
     /// The populations are written or plotted.
     Curve,
     /// An output takes the cells of several generations.
@@ -126,10 +126,10 @@ impl Need {
             Self::ThemeColours => (&["theme"], "with these --colors"),
             Self::Colour => (&["theme", "colors"], "while NO_COLOR is set"),
             Self::TrailPicture => (&["trail"], "on --snapshots"),
-            Self::Gif => (&["fps"], "without --gif"),
+            Self::Animation => (&["fps"], "without --gif or --html"),
             Self::Curve => (&["log-samples"], "without --csv or --plot"),
             Self::SampledCells => {
-                (&["frame-every"], "without --frames, --gif, --trajectory or --snapshots")
+                (&["frame-every"], "without --frames, --gif, --html, --trajectory or --snapshots")
             }
             Self::EvenSamples => (&["every"], "unless it samples an output, such as --csv"),
         }

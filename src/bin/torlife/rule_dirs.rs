@@ -8,7 +8,7 @@ use torlife::{Error, ErrorKind, Limits, Reader, Result, Rule};
 use crate::idle::Need;
 use crate::{Context, usage};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct RuleDirs {
     /// A folder in which to look for the NAME.rule of a rule table. It may be given several times,
     /// and comes before the folders of TORLIFE_RULE_PATH and of an installed Golly

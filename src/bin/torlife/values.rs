@@ -6,7 +6,6 @@ use std::ops::Range;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 use torlife::render::View;
-use torlife::run::Column;
 use torlife::{
     Cell, Density, Destination, Format, GridChoice, Overrides, Rect, Rule, SoupSymmetry, Topology,
     Transform,
@@ -71,12 +70,49 @@ pub fn pixels(text: &str) -> Parsed<(u32, u32)> {
 }
 
 /// Parses the value of `--torus`: a [`size`], or `fit` for the input's own.
-pub fn torus_or_fit(text: &str) -> Parsed<GridChoice> {
-    if text == "fit" { Ok(GridChoice::Fit) } else { torus(text).map(GridChoice::Given) }
+pub fn torus_or_fit(text: &str) -> Parsed<GridChoices> {
+    Ok(vec![if text == "fit" { GridChoice::Fit } else { GridChoice::Given(torus(text)?) }])
+}
+
+/// The grids that a value of `--torus` names. This name keeps clap from taking them for several values.
+pub type GridChoices = Vec<GridChoice>;
+pub type Tori = Vec<Topology>;
+
+/// The most sizes in a series of tori.
+const MOST_TORI: u64 = 100_000;
+
+/// Parses the [`tori`] of `torlife run`, or `fit`.
+pub fn tori_or_fit(text: &str) -> Parsed<GridChoices> {
+    if text == "fit" {
+        torus_or_fit(text)
+    } else {
+        Ok(tori(text)?.into_iter().map(GridChoice::Given).collect())
+    }
+}
+
+/// Parses a list of tori. Each item is a [`size`], or a series of squares `FIRST:LAST:STEP` that includes `LAST`.
+pub fn tori(text: &str) -> Parsed<Tori> {
+    let mut tori = Vec::new();
+    for item in text.split(',') {
+        match Vec::from_iter(item.split(':'))[..] {
+            [size] => tori.push(torus(size)?),
+            [first, last, step] => {
+                let (first, last, step) = (positive(first)?, positive(last)?, positive(step)?);
+                if last.checked_sub(first).is_none_or(|span| span / step >= MOST_TORI) {
+                    return Err(format!("a series has from 1 to {MOST_TORI} sizes"));
+                }
+                for side in (first..=last).step_by(step as usize) {
+                    tori.push(torus(&side.to_string())?);
+                }
+            }
+            _ => return Err("expected a size or FIRST:LAST:STEP, such as 16:64:16".into()),
+        }
+    }
+    Ok(tori)
 }
 
 /// Parses a [`size`] as a torus of that size.
-pub fn torus(text: &str) -> Parsed<Topology> {
+fn torus(text: &str) -> Parsed<Topology> {
     let (width, height) = size(text)?;
     Topology::torus(width, height).map_err(|error| error.to_string())
 }
@@ -92,18 +128,6 @@ pub fn memory(text: &str) -> Parsed<u64> {
 pub fn destination() -> impl TypedValueParser<Value = Destination> {
     OsStringValueParser::new()
         .map(|name| if name == "-" { Destination::Stdout } else { name.into() })
-}
-
-/// Returns a parser for the name of a column of `torlife run --csv`.
-pub fn column() -> impl TypedValueParser<Value = Column> {
-    let names = Column::ALL.iter().map(|column| PossibleValue::new(column.to_string()));
-    PossibleValuesParser::new(names).try_map(|name| {
-        Column::ALL
-            .iter()
-            .copied()
-            .find(|column| column.to_string() == name)
-            .ok_or("no such column")
-    })
 }
 
 /// Returns a parser for the names of an enum's variants.

@@ -18,13 +18,13 @@ use crate::rule_dirs::RuleDirs;
 use crate::values;
 use crate::{Context, random_seed, usage};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "World", group = clap::ArgGroup::new("soups").args(["soup", "hashsoup"]))]
 pub struct WorldOptions {
     /// Use a torus of this size, with sides from 1 to 2^62, or 'fit' for the input's own size. For
     /// walls in place of wrapping, use --rule :PW,H [default: the file's grid, else the plane]
     #[arg(long, value_name = "W[xH]", value_parser = values::torus_or_fit)]
-    torus: Option<GridChoice>,
+    torus: Option<values::GridChoices>,
 
     /// Use the infinite plane, even if the file names another grid
     #[arg(long, conflicts_with = "torus")]
@@ -135,7 +135,7 @@ impl WorldOptions {
     fn overrides(&self) -> Result<Overrides> {
         let (grid, name) = match self.plane {
             true => (GridChoice::Given(Topology::plane()), "--plane"),
-            false => (self.torus.clone().unwrap_or_default(), "--torus"),
+            false => (self.torus.iter().flatten().next().cloned().unwrap_or_default(), "--torus"),
         };
         let mut option = Overrides { grid, ..Overrides::default() };
         if self.soup.is_some() {
@@ -143,6 +143,13 @@ impl WorldOptions {
         }
         let rule = self.rule.clone().unwrap_or_default();
         Overrides { oversize: self.oversize, ..rule }.with_grid(option.grid, name)
+    }
+
+    /// Returns these options for each of the grids of `--torus`, which only `run` may have several of.
+    pub fn on_each_grid(&self) -> Vec<Self> {
+        let Some(grids) = &self.torus else { return vec![self.clone()] };
+        let blank = Self { torus: None, ..self.clone() };
+        grids.iter().map(|grid| Self { torus: Some(vec![grid.clone()]), ..blank.clone() }).collect()
     }
 
     /// Returns the grid that the options name, or `None` if the grid depends on the input.
@@ -203,7 +210,7 @@ impl WorldOptions {
     }
 
     /// Returns the text of `--rule`, without its grid suffix.
-    fn rule(&self) -> Option<&str> {
+    pub fn rule(&self) -> Option<&str> {
         self.rule.as_ref()?.rule.as_deref()
     }
 

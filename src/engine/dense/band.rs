@@ -234,6 +234,21 @@ impl Band {
         bitmap
     }
 
+    /// Appends the words of the live cells to `words`, in an order that is the same in every generation.
+    pub fn append_live_words(&self, words: &mut Vec<u64>) {
+        (0..self.grid.row.lines)
+            .for_each(|line| words.extend(&self.line(0, line).0[..self.layout.words()]));
+    }
+
+    /// Replaces the live cells by the start of `words`, which is in that order, and moves past it.
+    pub fn take_live_words(&mut self, words: &mut &[u64]) {
+        let length = self.layout.words();
+        for line in 0..self.grid.row.lines {
+            self.line_mut(0, line).0[..length].copy_from_slice(&words[..length]);
+            *words = &words[length..];
+        }
+    }
+
     /// The first and the last column, and the first and the last row, that have one of the band's own
     /// cells. `None` if it has none.
     pub fn bounds(&self) -> Option<[[usize; 2]; 2]> {

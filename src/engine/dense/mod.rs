@@ -11,6 +11,7 @@
 //! History. [`Adaptive`](super::Adaptive) decides when it is worth using.
 
 mod band;
+mod counts;
 mod layout;
 mod line;
 
@@ -25,6 +26,7 @@ use crate::support::error::Result;
 use crate::support::limits::Limits;
 use crate::support::workers::{self, LazyPool};
 use band::{Band, Grid, HALO, Pass};
+pub(crate) use counts::DenseCounts;
 use layout::RowLayout;
 
 /// The cells of a band that fit well in the second cache of any recent processor.
@@ -136,6 +138,31 @@ impl Dense {
     /// other way round.
     pub fn differences(&self, earlier: &Self) -> u64 {
         self.bands.iter().zip(&earlier.bands).map(|(now, then)| now.differences(then)).sum()
+    }
+
+    /// The first `count` planes of the cells' states. The first plane alone is the live cells.
+    fn planes(&self, count: usize) -> Vec<CellSet> {
+        let (corner, words) = (self.world.grid.extent().min, self.grid.row.lines);
+        let mut planes = vec![CellSet::new(); count];
+        planes[0] = CellSet::with_room_for(
+            (words * self.grid.height / 8).min(self.population as usize / 4),
+        );
+        for band in &self.bands {
+            let mut occupied = band.bitmap(0);
+            let insert = |cells: &mut CellSet, bitmap: &[u64]| {
+                for word in 0..words {
+                    let top = corner.offset(64 * word as i64, band.own.start as i64);
+                    cells.insert_rows(top, bitmap[word..].iter().step_by(words).copied());
+                }
+            };
+            for (plane, cells) in planes.iter_mut().enumerate().skip(1) {
+                let bitmap = band.bitmap(plane);
+                occupied.iter_mut().zip(&bitmap).for_each(|(any, bits)| *any |= bits);
+                insert(cells, &bitmap);
+            }
+            insert(&mut planes[0], &occupied);
+        }
+        planes
     }
 
     /// Computes up to the generations of `whole`, on this number of `threads`, and returns how many.
@@ -263,27 +290,7 @@ impl Stepper for Dense {
     }
 
     fn cells(&self) -> Result<LiveCells> {
-        let (corner, words) = (self.world.grid.extent().min, self.grid.row.lines);
-        let mut planes = vec![CellSet::new(); self.grid.states.planes()];
-        planes[0] = CellSet::with_room_for(
-            (words * self.grid.height / 8).min(self.population as usize / 4),
-        );
-        for band in &self.bands {
-            let mut occupied = band.bitmap(0);
-            let insert = |cells: &mut CellSet, bitmap: &[u64]| {
-                for word in 0..words {
-                    let top = corner.offset(64 * word as i64, band.own.start as i64);
-                    cells.insert_rows(top, bitmap[word..].iter().step_by(words).copied());
-                }
-            };
-            for (plane, cells) in planes.iter_mut().enumerate().skip(1) {
-                let bitmap = band.bitmap(plane);
-                occupied.iter_mut().zip(&bitmap).for_each(|(any, bits)| *any |= bits);
-                insert(cells, &bitmap);
-            }
-            insert(&mut planes[0], &occupied);
-        }
-        Ok(CellStates::from_planes(planes).into())
+        Ok(CellStates::from_planes(self.planes(self.grid.states.planes())).into())
     }
 
     fn equals(&self, other: &CellStates) -> bool {
@@ -297,6 +304,10 @@ impl Stepper for Dense {
             let state = if other.plane_count() == 1 { 1 } else { other.state(cell) };
             state - 1 == digits && (digits > 0 || band.has(0, x, y))
         })
+    }
+
+    fn as_dense(&self) -> Option<&Dense> {
+        Some(self)
     }
 
     fn work(&self) -> u64 {

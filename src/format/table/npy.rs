@@ -251,6 +251,11 @@ pub(crate) fn header_of_bytes(shape: &[u64]) -> Vec<u8> {
     header(Dtype { is_big_endian: false, kind: 'u', bytes: 1 }, shape, false)
 }
 
+/// The start of an npy file for an array of little-endian `int64` with this `shape`.
+pub(crate) fn header_of_counts(shape: &[u64]) -> Vec<u8> {
+    header(Dtype { is_big_endian: false, kind: 'i', bytes: 8 }, shape, false)
+}
+
 /// How the elements of a two-dimensional array are stored.
 #[derive(Clone, Copy)]
 struct Array {

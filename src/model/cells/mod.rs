@@ -5,6 +5,7 @@
 //! that are 2^60 apart cost two entries. A row of 64 cells is called a *word*.
 
 mod canvas;
+mod counts;
 mod operation;
 mod states;
 mod vicinity;
@@ -13,6 +14,7 @@ mod words;
 use std::fmt;
 
 pub(crate) use canvas::Canvas;
+pub(crate) use counts::CellCounts;
 pub(crate) use operation::Operation;
 pub(crate) use states::{Alive, CellStates, MOST_PLANES, plane_has, planes_for};
 pub(crate) use vicinity::Vicinity;

@@ -109,6 +109,13 @@ impl FromStr for Topology {
     }
 }
 
+impl Topology {
+    /// The grid's name in a table: `plane`, or else its notation, such as `T64,48`.
+    pub fn name(&self) -> String {
+        if self.is_plane() { "plane".into() } else { self.to_string() }
+    }
+}
+
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = (self.width.unwrap_or(0), self.height.unwrap_or(0));

@@ -14,6 +14,9 @@ const LONGEST_PLAIN_LABEL: usize = 7;
 /// The greatest width of a label's character, in pixels.
 const CHARACTER_WIDTH: u32 = 9;
 
+/// The least mean distance between the labels of a vertical axis, in pixels.
+const LABEL_PITCH: u32 = 26;
+
 /// A logarithmic axis whose ends have a smaller ratio than this is nearly linear, and gets the ticks
 /// of a linear one.
 const LEAST_LOGARITHMIC_RATIO: f64 = 4.0;
@@ -43,14 +46,15 @@ impl Axis {
     }
 
     /// Creates a vertical axis that ends a little above `values`. A linear one extends down to zero,
-    /// and a logarithmic one down to a power of ten.
-    pub fn vertical(values: impl Iterator<Item = f64>, logarithmic: bool) -> Self {
+    /// and a logarithmic one down to a power of ten. It is `length` pixels long.
+    pub fn vertical(values: impl Iterator<Item = f64>, logarithmic: bool, length: u32) -> Self {
         let axis = Self::spanning(values, logarithmic);
         let (low, high) = match logarithmic {
             true => (decimal(1, decade(axis.low)), axis.high * 1.3),
             false => (axis.low.min(0.0), axis.high * 1.05),
         };
-        Self { low, high, ..axis }.with_ticks(|_| true)
+        Self { low, high, ..axis }
+            .with_ticks(|axis| axis.ticks.len() as u32 * LABEL_PITCH <= length)
     }
 
     /// An axis with no ticks that spans `values`. Its range is never empty.

@@ -29,6 +29,15 @@ const FONT: &str = "sans-serif";
 /// The least and the greatest width in pixels of the legend, to the right of the curves.
 const LEGEND_WIDTHS: (u32, u32) = (220, 480);
 
+/// The height of the labels below the horizontal axis, in pixels.
+const X_LABELS_HEIGHT: u32 = 50;
+
+/// A plot of several runs names them all if it has no more than the first of these, and otherwise as many as
+/// the second, which is the number of colours. It draws as many others as the third.
+const MOST_LABELS: usize = 18;
+const LABELS_AMONG_MANY: usize = 9;
+const MOST_UNNAMED: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlotFormat {
     Png,
@@ -53,6 +62,10 @@ struct Series {
     label: Option<String>,
     /// The points, as (generation, value).
     curve: ThinnedCurve,
+    /// The label of the curve's own vertical axis, which it shares with the curves that have the same.
+    quantity: Option<String>,
+    /// Whether the curve is drawn in grey behind the others, and is not named in the legend.
+    is_unnamed: bool,
 }
 
 /// A line plot of values against the generation, which can be saved as PNG or SVG. It needs the
@@ -80,6 +93,8 @@ pub struct Plot {
     series: Vec<Series>,
     /// The generation after which the curves are cut off, if they are.
     end: Option<f64>,
+    /// The number of labels whose curves are not named in the legend, whether or not those are drawn.
+    unnamed: usize,
 }
 
 impl Plot {
@@ -143,7 +158,59 @@ impl Plot {
 
     /// Adds a curve, with an optional `label` for the legend.
     pub(crate) fn add(&mut self, label: Option<&str>, curve: ThinnedCurve) {
-        self.series.push(Series { label: label.map(label_text), curve });
+        self.add_on_axis(label, None, curve);
+    }
+
+    /// As [`Self::add`], on a vertical axis for this `quantity`. Each such axis gets a panel of its own.
+    pub(crate) fn add_on_axis(
+        &mut self,
+        label: Option<&str>,
+        quantity: Option<String>,
+        curve: ThinnedCurve,
+    ) {
+        self.series.push(Series {
+            label: label.map(label_text),
+            curve,
+            quantity,
+            is_unnamed: false,
+        });
+    }
+
+    /// The distinct labels in the legend, in order.
+    fn labels(&self) -> Vec<&str> {
+        distinct(
+            self.series
+                .iter()
+                .filter(|series| !series.is_unnamed)
+                .filter_map(|series| series.label.as_deref()),
+        )
+    }
+
+    /// Keeps the legend readable however many curves are added. If it has too many, it names only the
+    /// highest few. The first of the others are drawn in grey, and the rest are dropped.
+    pub(crate) fn limit_legend(&mut self) {
+        while self.labels().len() > if self.unnamed == 0 { MOST_LABELS } else { LABELS_AMONG_MANY }
+        {
+            let height = |label: &&str| {
+                self.series
+                    .iter()
+                    .find(|series| !series.is_unnamed && series.label.as_deref() == Some(label))
+                    .map_or(0.0, |series| series.curve.highest())
+            };
+            let lowest = self
+                .labels()
+                .into_iter()
+                .rev()
+                .min_by(|one, other| height(one).total_cmp(&height(other)))
+                .map(str::to_owned);
+            self.unnamed += 1;
+            let is_drawn = self.unnamed <= MOST_UNNAMED;
+            self.series.retain_mut(|series| {
+                let is_lowest = !series.is_unnamed && series.label == lowest;
+                series.is_unnamed |= is_lowest;
+                is_drawn || !is_lowest
+            });
+        }
     }
 
     /// Cuts off the flat end of the curves. They then end a little after the generation from which
@@ -202,53 +269,115 @@ impl Plot {
         let font_size = (2 * SIZE.0 / title.chars().count().max(1) as u32).min(24);
         let body = area.margin(12 * scale, 0, 0, 0).titled(&title, (FONT, font_size * scale))?;
 
+        let (named, mut rows) = (self.labels(), Vec::new());
+        rows.extend(
+            named
+                .iter()
+                .enumerate()
+                .map(|(index, &label)| (Pen::new(index, scale), label.to_owned())),
+        );
+        rows.extend(match self.unnamed {
+            0 => None,
+            all @ ..=MOST_UNNAMED => Some((Pen::grey(scale), format!("{all} lower curves"))),
+            all => Some((Pen::grey(scale), format!("{MOST_UNNAMED} of the {all} lower curves"))),
+        });
         // A character of the legend takes up to eight pixels, after the sample of its line.
-        let labels = self.series.iter().flat_map(|series| &series.label);
-        let widest = labels.map(|label| 48 + 8 * label.len() as u32).max();
+        let widest = rows.iter().map(|(_, label)| 48 + 8 * label.len() as u32).max();
         let legend_width = widest.map_or(0, |width| width.clamp(LEGEND_WIDTHS.0, LEGEND_WIDTHS.1));
         let (left, legend) = body.split_horizontally((SIZE.0 - legend_width) * scale);
-
-        let points = || self.series.iter().flat_map(|series| self.stretches(series)).flatten();
-        let length = SIZE.0 - legend_width - 150;
-        let x = Axis::horizontal(points().map(|point| point.0), self.log_x, length);
-        let y = Axis::vertical(points().map(|point| point.1), self.log_y);
-        let mut chart = ChartBuilder::on(&left)
-            .margin(16 * scale)
-            .margin_top(10 * scale)
-            .margin_right((x.label_width() / 2).max(36) * scale)
-            .x_label_area_size(50 * scale)
-            .y_label_area_size(96 * scale)
-            .build_cartesian_2d(x.clone(), y.clone())?;
-        chart
-            .configure_mesh()
-            .x_desc("Generation")
-            .y_desc(label_text(self.quantity.as_deref().unwrap_or("Population")))
-            .label_style((FONT, 17 * scale))
-            .axis_desc_style((FONT, 20 * scale))
-            .axis_style(RGBColor(90, 90, 90).stroke_width(scale))
-            .bold_line_style(RGBColor(228, 228, 228).stroke_width(scale))
-            .set_all_tick_mark_size(5 * scale)
-            .draw()?;
-
-        let (left, bottom) = chart.backend_coord(&(x.range().start, y.range().start));
-        let (right, top) = chart.backend_coord(&(x.range().end, y.range().end));
-        let place =
-            |point: Point| (x.position(point.0, (left, right)), y.position(point.1, (bottom, top)));
-        let row_height = ((SIZE.1 - 56) / self.series.len().max(1) as u32).min(22);
-        for (series, index) in self.series.iter().zip(0..) {
-            let pen = Pen::new(index as usize, scale);
-            for stretch in self.stretches(series) {
-                pen.draw(&Vec::from_iter(stretch.into_iter().map(place)), &area)?;
-            }
-            let Some(label) = &series.label else { continue };
+        let row_height = ((SIZE.1 - 56) / rows.len().max(1) as u32).min(22);
+        for ((pen, label), index) in rows.iter().zip(0..) {
             let top = (10 + row_height * index) * scale;
             let middle = f64::from(top + row_height * scale / 3);
             pen.draw(&[(0.0, middle), (f64::from(40 * scale), middle)], &legend)?;
             let font = (FONT, row_height.min(16) * scale);
             legend.draw(&Text::new(label.as_str(), ((48 * scale) as i32, top as i32), font))?;
         }
+
+        let points = self.series.iter().flat_map(|series| self.stretches(series)).flatten();
+        let x =
+            Axis::horizontal(points.map(|point| point.0), self.log_x, SIZE.0 - legend_width - 150);
+        let mut quantities = distinct(self.series.iter().map(|series| series.quantity.as_deref()));
+        quantities.resize(quantities.len().max(1), None);
+        // Only the last panel has labels below it, and it gets their height on top of its share.
+        let share = (left.dim_in_pixel().1 - X_LABELS_HEIGHT * scale) / quantities.len() as u32;
+        let panels = left.split_by_breakpoints(
+            [0u32; 0],
+            Vec::from_iter((1..quantities.len() as u32).map(|count| count * share)),
+        );
+        for (at, (&quantity, panel)) in quantities.iter().zip(&panels).enumerate() {
+            let own = Vec::from_iter(
+                self.series.iter().filter(|series| series.quantity.as_deref() == quantity),
+            );
+            let values =
+                own.iter().flat_map(|series| self.stretches(series)).flatten().map(|point| point.1);
+            let y = Axis::vertical(values, self.log_y, share / scale - 26);
+            let name =
+                quantity.filter(|_| quantities.len() > 1).or(self.quantity.as_deref()).or(quantity);
+            let [left, bottom, right, top] = draw_axes(
+                panel,
+                [&x, &y],
+                name.unwrap_or("Population"),
+                at + 1 == quantities.len(),
+                scale,
+            )?;
+            let place = |point: Point| {
+                (x.position(point.0, (left, right)), y.position(point.1, (bottom, top)))
+            };
+            let (unnamed, others): (Vec<_>, Vec<_>) =
+                own.into_iter().enumerate().partition(|(_, series)| series.is_unnamed);
+            for (number, series) in unnamed.into_iter().chain(others) {
+                let pen =
+                    match named.iter().position(|&label| Some(label) == series.label.as_deref()) {
+                        _ if series.is_unnamed => Pen::grey(scale),
+                        Some(index) => Pen::new(index, scale),
+                        None => Pen::new(named.len() + number, scale),
+                    };
+                for stretch in self.stretches(series) {
+                    pen.draw(&Vec::from_iter(stretch.into_iter().map(place)), &area)?;
+                }
+            }
+        }
         area.present()
     }
+}
+
+/// Draws the axes of one panel, with labels below it if it `is_last`. Returns the pixels of its left, bottom,
+/// right and top edges.
+fn draw_axes<B: DrawingBackend>(
+    panel: &DrawingArea<B, Shift>,
+    [x, y]: [&Axis; 2],
+    quantity: &str,
+    is_last: bool,
+    scale: u32,
+) -> Drawn<B, [i32; 4]> {
+    let mut chart = ChartBuilder::on(panel)
+        .margin(16 * scale)
+        .margin_top(10 * scale)
+        .margin_right((x.label_width() / 2).max(36) * scale)
+        .x_label_area_size(if is_last { X_LABELS_HEIGHT * scale } else { 0 })
+        .y_label_area_size(96 * scale)
+        .build_cartesian_2d(x.clone(), y.clone())?;
+    chart
+        .configure_mesh()
+        .x_desc("Generation")
+        .y_desc(label_text(quantity))
+        .label_style((FONT, 17 * scale))
+        .axis_desc_style((FONT, 20 * scale))
+        .axis_style(RGBColor(90, 90, 90).stroke_width(scale))
+        .bold_line_style(RGBColor(228, 228, 228).stroke_width(scale))
+        .set_all_tick_mark_size(5 * scale)
+        .draw()?;
+    let (left, bottom) = chart.backend_coord(&(x.range().start, y.range().start));
+    let (right, top) = chart.backend_coord(&(x.range().end, y.range().end));
+    Ok([left, bottom, right, top])
+}
+
+/// The `items` without repeats, in order. There must be few.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    items.for_each(|item| kept.extend((!kept.contains(&item)).then_some(item)));
+    kept
 }
 
 /// Makes a caller's `text` fit for a label: not too long, and with printable characters.

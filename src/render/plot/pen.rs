@@ -29,7 +29,8 @@ const DASHES: [Option<(u32, u32)>; 4] = [None, Some((9, 4)), Some((2, 3)), Some(
 pub(crate) const MAX_CURVES: usize = COLOURS.len() * DASHES.len();
 
 /// The outcome of drawing with the backend `B`.
-pub(super) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub(super) type Drawn<B, T = ()> =
+    Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 /// The colour and the line style of one curve.
 pub(super) struct Pen {
@@ -46,6 +47,11 @@ impl Pen {
         let dashes = DASHES[index / COLOURS.len() % DASHES.len()];
         let dashes = dashes.map(|(dash, gap)| (dash * scale, gap * scale));
         Self { colour: COLOURS[index % COLOURS.len()], dashes, scale }
+    }
+
+    /// The pen for the curves that the legend does not name.
+    pub fn grey(scale: u32) -> Self {
+        Self { colour: RGBColor(205, 205, 205), dashes: None, scale }
     }
 
     /// Draws the line through `points`, which are in pixels. A line too short to see becomes a dot.

@@ -98,6 +98,7 @@ pub(crate) struct ThinnedCurve {
     /// The parts of the curve that are above zero, for a logarithmic y axis. `None` until the curve
     /// has a point at or below zero.
     positive: Option<Line>,
+    highest: f64,
 }
 
 impl ThinnedCurve {
@@ -109,6 +110,12 @@ impl ThinnedCurve {
             positive.push(point);
         }
         self.whole.push(point);
+        self.highest = self.highest.max(point.1);
+    }
+
+    /// The greatest value, or 0 if none is above that.
+    pub(super) fn highest(&self) -> f64 {
+        self.highest
     }
 
     /// The points to join on axes that are logarithmic or not, in a list for each stretch between

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Outputs;
 use crate::engine::simulation::Schedule;
 use crate::format::OutputFiles;
-use crate::run::recorders::NumberedFolder;
+use crate::run::recorders::{MapFile, NumberedFolder};
 use crate::support::error::{Error, Result};
 use crate::support::file::{Destination, check_folder, identity};
 
@@ -42,9 +42,10 @@ impl Outputs {
         }
         if !(MIN_GIF_FRAME_RATE..).contains(&self.frames_per_second) {
             return Err(Error::usage(format!(
-                "a GIF needs at least {MIN_GIF_FRAME_RATE} frames a second"
+                "an animation needs at least {MIN_GIF_FRAME_RATE} frames a second"
             )));
         }
+        self.map.as_ref().map(|(_, file)| MapFile::format_of(file)).transpose()?;
         #[cfg(feature = "plot")]
         self.plot.as_ref().map(|(file, _)| crate::render::PlotFormat::of(file)).transpose()?;
         Ok(())

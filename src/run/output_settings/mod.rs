@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use super::plan::FrameSettings;
 use super::recorders::Column;
+use crate::analysis::MapKind;
 use crate::engine::simulation::Schedule;
 use crate::format::{Format, Input};
 #[cfg(feature = "plot")]
@@ -21,7 +22,7 @@ use crate::support::file::Destination;
 /// memory use does not grow with the run's length.
 ///
 /// The CSV table and the plot get a value at each *sample*, as set by [`samples`](Self::samples).
-/// The PNG frames, the GIF, the trajectory and the snapshots get one at each *frame*, as set by
+/// The PNG frames, the GIF, the page, the trajectory and the snapshots get one at each *frame*, as set by
 /// [`frame_every`](Self::frame_every).
 #[derive(Clone, Debug)]
 pub struct Outputs {
@@ -45,7 +46,9 @@ pub struct Outputs {
     /// The folder for PNG frames.
     frames: Option<PathBuf>,
     gif: Option<Destination>,
+    html: Option<Destination>,
     trajectory: Option<Destination>,
+    map: Option<(MapKind, Destination)>,
     /// The number of generations from one frame or snapshot to the next.
     frame_stride: u64,
     frames_per_second: f64,
@@ -71,7 +74,9 @@ impl Default for Outputs {
             samples: Schedule::Every(1),
             frames: None,
             gif: None,
+            html: None,
             trajectory: None,
+            map: None,
             frame_stride: 1,
             frames_per_second: 10.0,
             style: Style::default(),
@@ -164,6 +169,20 @@ impl Outputs {
         Self { gif: Some(to.into()), ..self }
     }
 
+    /// Writes one web page that plays the frames, and needs no other file. A page that a browser could not
+    /// hold is refused before the run.
+    #[must_use]
+    pub fn html(self, to: impl Into<Destination>) -> Self {
+        Self { html: Some(to.into()), ..self }
+    }
+
+    /// Saves a [map](crate::SimulationBuilder::map) of every generation of the run: as an npy array of `int64`,
+    /// or as a PNG or an SVG with a key. Its view is the [style](Self::style)'s, if that is a rectangle.
+    #[must_use]
+    pub fn map(self, kind: MapKind, to: impl Into<Destination>) -> Self {
+        Self { map: Some((kind, to.into())), ..self }
+    }
+
     /// Writes the frames as one npy array of states: the [trajectory](crate::SimulationBuilder::trajectory)
     /// of the run. Its view is the [style](Self::style)'s, if that is a rectangle.
     #[must_use]
@@ -177,8 +196,8 @@ impl Outputs {
         Self { frame_stride: generations, ..self }
     }
 
-    /// Sets the GIF's frame rate. The default is 10. A rate below 0.01 is an error, and one above
-    /// 50 is lowered to 50 with a warning.
+    /// Sets the frame rate of the GIF and the page. The default is 10. A rate below 0.01 is an error, and a
+    /// GIF's is lowered to 50 with a warning.
     #[must_use]
     pub fn frames_per_second(self, frames_per_second: f64) -> Self {
         Self { frames_per_second, ..self }
@@ -218,7 +237,8 @@ impl Outputs {
 
     /// The single files other than the saved pattern. These may never overwrite the input.
     fn non_pattern_files(&self) -> impl Iterator<Item = &Destination> {
-        let files = self.csv.iter().chain(&self.gif).chain(&self.trajectory);
+        let files = self.csv.iter().chain(&self.gif).chain(&self.html).chain(&self.trajectory);
+        let files = files.chain(self.map.iter().map(|(_, destination)| destination));
         #[cfg(feature = "plot")]
         let files = files.chain(self.plot.iter().map(|(destination, _)| destination));
         files
@@ -229,12 +249,21 @@ impl Outputs {
         self.format.map_or_else(|| Format::of(destination), Ok)
     }
 
-    /// The settings that the camera needs, or `None` if there are neither PNG frames nor a GIF.
+    pub(super) fn has_page(&self) -> bool {
+        self.html.is_some()
+    }
+
+    pub(super) fn frame_stride(&self) -> u64 {
+        self.frame_stride
+    }
+
+    /// The settings that the camera needs, or `None` if no frames are drawn.
     pub(super) fn frame_settings(&self) -> Option<FrameSettings> {
-        (self.frames.is_some() || self.gif.is_some()).then(|| FrameSettings {
+        let is_animated = self.gif.is_some() || self.html.is_some();
+        (self.frames.is_some() || is_animated).then(|| FrameSettings {
             style: self.style.clone(),
             stride: self.frame_stride,
-            is_animated: self.gif.is_some(),
+            is_animated,
         })
     }
 }

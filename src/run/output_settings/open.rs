@@ -11,27 +11,35 @@ use super::Outputs;
 use crate::engine::simulation::Schedule;
 use crate::format::{Format, Input};
 use crate::model::pattern::Pattern;
-use crate::render::{Animation, Camera, View};
-use crate::run::Observer;
+use crate::render::{Animation, Camera, Heading, Page};
 use crate::run::plan::Plan;
-#[cfg(feature = "plot")]
-use crate::run::recorders::CurvePlot;
 use crate::run::recorders::{
-    Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, NumberedFolder, Snapshots, Trail,
-    TrajectoryFile,
+    Column, CurveCsv, EarlierRows, FinalPattern, FrameRecorder, MapFile, NumberedFolder, Snapshots,
+    Trail, TrajectoryFile,
 };
+#[cfg(feature = "plot")]
+use crate::run::recorders::{CurvePlot, Lines};
 use crate::run::writer::Writer;
+use crate::run::{Curve, Curves, Observer};
 use crate::support::error::Result;
 use crate::support::file::Destination;
+use crate::support::text::excerpt;
 use crate::support::warning::{Warning, WarningKind};
 
 /// The highest GIF frame rate. Viewers slow down a GIF whose delays are under 0.02 seconds.
 const MAX_GIF_FRAME_RATE: f64 = 50.0;
 
+/// The most cells of a pattern whose RLE a page offers.
+const MOST_CELLS_IN_PAGE: u128 = 1 << 22;
+
 impl Outputs {
     /// Creates a recorder for each output. This takes the plan's camera, and may add to its
-    /// warnings.
-    pub(in crate::run) fn open<'a>(&self, plan: &mut Plan) -> Result<Vec<Box<dyn Observer + 'a>>> {
+    /// warnings. `label` is the path of the input, if there is one.
+    pub(in crate::run) fn open<'a>(
+        &self,
+        plan: &mut Plan,
+        label: Option<&str>,
+    ) -> Result<Vec<Box<dyn Observer + 'a>>> {
         let columns = self.columns_for(&plan.pattern);
         let find_rows = |file| EarlierRows::find(file, &columns, &plan.pattern, plan.limits());
         let earlier_rows = self.csv.as_ref().map(find_rows).transpose()?.flatten();
@@ -49,7 +57,7 @@ impl Outputs {
         if let Some(camera) = plan.camera.as_ref().filter(|_| self.gif.is_some()) {
             Animation::check_size(camera.size())?;
         }
-        let view = if let View::Rect(rect) = self.style.view { Some(rect) } else { None };
+        let (view, heading) = (self.style.stated_view(), heading(plan, label));
         let planned = |_| {
             plan.simulations.trajectory(&plan.pattern, plan.generations, self.frame_stride, view)
         };
@@ -63,25 +71,24 @@ impl Outputs {
         if let Some((file, planned)) = self.trajectory.as_ref().zip(trajectory) {
             recorders.push(Box::new(TrajectoryFile::create(file, &planned, self.frame_stride)?));
         }
-        let area = plan.pattern.topology()?.bounds().map(|grid| grid.area());
+        if let Some((kind, file)) = &self.map {
+            recorders.push(Box::new(MapFile::create(file, *kind, &plan.pattern, &self.style)?));
+        }
         if let Some(file) = &self.csv {
             recorders.push(Box::new(CurveCsv::create(
                 file,
                 earlier_rows.as_ref(),
                 &columns,
                 self.samples,
-                area,
+                &plan.pattern,
             )?));
         }
         #[cfg(feature = "plot")]
         if let Some((file, plot)) = &self.plot {
-            recorders.push(Box::new(CurvePlot::create(
-                file,
-                plot.clone(),
-                &columns,
-                self.samples,
-                area,
-            )?));
+            let (mut plot, lines) = (plot.clone(), Lines::new(&columns, &plan.pattern)?);
+            plot.title
+                .get_or_insert_with(|| format!("{} ({})", excerpt(&heading.name), heading.rule));
+            recorders.push(Box::new(CurvePlot::create(file, plot, lines, self.samples)?));
         }
         if let Some((writer, file)) = pattern {
             let has_trail = self.style.trail && self.format_of(file)?.is_drawn();
@@ -89,7 +96,7 @@ impl Outputs {
             recorders.push(Box::new(FinalPattern::create(writer, file, trail)?));
         }
         if let Some(camera) = plan.camera.take() {
-            let mut frame_recorder = self.frame_recorder(camera, frames, plan)?;
+            let mut frame_recorder = self.frame_recorder(camera, frames, heading, plan)?;
             frame_recorder
                 .frames
                 .iter_mut()
@@ -103,23 +110,38 @@ impl Outputs {
         Ok(recorders)
     }
 
-    /// Gives an untitled plot a title: the pattern's name, or else the last part of `label`, which
-    /// is the input's path, followed by the rule and any chance.
-    #[cfg(feature = "plot")]
-    pub(in crate::run) fn title_plot(&mut self, plan: &Plan, label: Option<&str>) {
-        use crate::support::text::excerpt;
-        let Some((_, plot)) = &mut self.plot else { return };
-        let file_name = label.and_then(|label| label.rsplit(std::path::is_separator).next());
-        let name = excerpt(plan.pattern.name().or(file_name).unwrap_or("Pattern"));
-        let chance = plan.chance();
-        let settings = [
-            Some(excerpt(&plan.pattern.rule_line.to_string())),
-            (chance.alpha != crate::Density::FULL).then(|| format!("alpha {}", chance.alpha)),
-            chance.has_noise().then(|| format!("noise {}", chance.noise)),
-            chance.is_random().then(|| format!("seed {}", chance.seed())),
-        ];
-        let settings = Vec::from_iter(settings.into_iter().flatten()).join(", ");
-        plot.title.get_or_insert_with(|| format!("{name} ({settings})"));
+    /// Opens the CSV table and the plot, for the curves of several runs. The other outputs are not used. The
+    /// default columns are the generation and the population, under any rule.
+    pub fn for_several_runs(&self) -> Result<Curves> {
+        self.check()?;
+        let columns = self.columns_for(&Pattern::default());
+        #[cfg(feature = "plot")]
+        let open_plot = |(file, plot): &(Destination, crate::render::Plot)| -> Result<_> {
+            Ok((
+                plot.clone(),
+                crate::render::PlotFormat::of(file)?,
+                crate::support::file::OutputFile::create(file)?,
+            ))
+        };
+        Ok(Curves {
+            #[cfg(feature = "plot")]
+            plot: self.plot.as_ref().map(open_plot).transpose()?,
+            table: self
+                .csv
+                .as_ref()
+                .map(|file| CurveCsv::with_header(file, "input,grid,", &columns))
+                .transpose()?,
+        })
+    }
+
+    /// An observer for a run of `pattern` that is [one of several](Self::for_several_runs).
+    pub fn curve_of(&self, pattern: &Pattern) -> Result<Curve> {
+        let columns = self.columns_for(&Pattern::default());
+        let curve = Curve::new(&columns, self.samples, pattern, self.csv.is_some())?;
+        #[cfg(feature = "plot")]
+        let curve = curve
+            .with_lines(self.plot.as_ref().map(|_| Lines::new(&columns, pattern)).transpose()?);
+        Ok(curve)
     }
 
     /// The columns of the CSV and the plot for a run of `pattern`.
@@ -200,11 +222,12 @@ impl Outputs {
         Ok(folder)
     }
 
-    /// Creates the recorder that draws the PNG frames and the GIF.
+    /// Creates the recorder that draws the PNG frames, the GIF and the page.
     fn frame_recorder(
         &self,
         camera: Camera,
         frames: Option<NumberedFolder>,
+        heading: Heading,
         plan: &mut Plan,
     ) -> Result<FrameRecorder> {
         if self.gif.is_some() && self.frames_per_second > MAX_GIF_FRAME_RATE {
@@ -215,7 +238,18 @@ impl Outputs {
         let rate = self.frames_per_second.min(MAX_GIF_FRAME_RATE);
         let animation =
             self.gif.as_ref().map(|file| Animation::create(file, camera.size(), &palette, rate));
+        let page = |file| {
+            let heading = Heading { rle: rle_of_start(plan)?, ..heading };
+            Page::create(
+                file,
+                heading,
+                &plan.pattern,
+                &camera,
+                (self.frame_stride, self.frames_per_second),
+            )
+        };
         Ok(FrameRecorder {
+            page: self.html.as_ref().map(page).transpose()?,
             frames,
             animation: animation.transpose()?,
             camera,
@@ -226,4 +260,32 @@ impl Outputs {
             last_drawn: None,
         })
     }
+}
+
+/// What a plot's title and a page say of the run. The pattern's name may be the last part of `label`.
+fn heading(plan: &Plan, label: Option<&str>) -> Heading {
+    let (chance, file_name) =
+        (plan.chance(), label.and_then(|label| label.rsplit(std::path::is_separator).next()));
+    let settings = [
+        Some(excerpt(&plan.pattern.rule_line.to_string())),
+        (chance.alpha != crate::Density::FULL).then(|| format!("alpha {}", chance.alpha)),
+        chance.has_noise().then(|| format!("noise {}", chance.noise)),
+        chance.is_random().then(|| format!("seed {}", chance.seed())),
+    ];
+    Heading {
+        name: plan.pattern.name().or(file_name).unwrap_or("Pattern").into(),
+        author: plan.pattern.author().map(Into::into),
+        rule: Vec::from_iter(settings.into_iter().flatten()).join(", "),
+        rle: None,
+    }
+}
+
+/// The run's first generation as RLE, unless it is too large for a page to offer.
+fn rle_of_start(plan: &Plan) -> Result<Option<String>> {
+    if plan.pattern.population() > MOST_CELLS_IN_PAGE {
+        return Ok(None);
+    }
+    let (mut rle, start) = (Vec::new(), Pattern { chance: plan.chance(), ..plan.pattern.clone() });
+    Writer::new(Format::Rle).limits(plan.limits().clone()).write(&start, &mut rle)?;
+    Ok(Some(String::from_utf8_lossy(&rle).into()))
 }

@@ -12,7 +12,7 @@ use crate::analysis::{ActionFinder, DEFAULT_CAP};
 use crate::engine::simulation::{Schedule, Simulation};
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
-use crate::render::{Camera, Style, Track, View};
+use crate::render::{Camera, Page, Recording, Style, Track, View};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::Limits;
 use crate::support::warning::{Warning, WarningKind};
@@ -30,7 +30,7 @@ pub(in crate::run) struct FrameSettings {
     pub style: Style,
     /// The number of generations from one frame to the next.
     pub stride: u64,
-    /// Whether the frames go into a GIF, and so must all be the same size.
+    /// Whether the frames go into a GIF or a page, and so must all be the same size.
     pub is_animated: bool,
 }
 
@@ -70,6 +70,32 @@ impl Plan {
             camera.fix_frame_size(self.look_ahead(stride, progress, size)?.0, self.limits())?;
         }
         Ok(camera)
+    }
+
+    /// Fails if a browser could not hold a page of the camera's frames, which are `stride` generations apart.
+    /// Unless they are few and small, that takes a trial run.
+    pub(in crate::run) fn check_page(
+        &self,
+        stride: u64,
+        progress: &mut Progress<'_>,
+    ) -> Result<()> {
+        let Some(mut camera) = self.camera.clone() else { return Ok(()) };
+        let (frames, limits) = (self.generations.div_ceil(stride).saturating_add(1), self.limits());
+        let mut frame_of =
+            |pattern: &Pattern| Page::frame(&camera.draw(pattern, None, limits)?, &camera, limits);
+        if Recording::is_sure_to_hold(frames, frame_of(&self.pattern)?.0.len())? {
+            return Ok(());
+        }
+        let (mut recording, mut refusal) = (Recording::new(), None);
+        self.look_ahead(stride, progress, |simulation, _| {
+            let difference =
+                recording.difference(&frame_of(&simulation.pattern()?)?.0, simulation.population());
+            // An error of reaching a limit ends the trial, but is not passed on.
+            difference
+                .map(|_| None)
+                .map_err(|error| Error::too_large(refusal.insert(error).to_string()))
+        })?;
+        refusal.map_or(Ok(()), Err)
     }
 
     /// Sets up a still camera that shows every cell of every frame. If that would zoom out only for

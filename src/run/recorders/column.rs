@@ -1,12 +1,17 @@
 //! The columns that a run can measure at each sample.
 
 use std::fmt;
+use std::io::Write;
 
 use crate::model::geometry::Rect;
+use crate::model::pattern::Pattern;
 use crate::run::observer::{Need, Sample};
+use crate::support::error::Result;
+use crate::support::record::Value;
 
 /// A column of a run's CSV table, or a curve of its plot. It displays as its name in the header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Column {
     /// The generation number.
@@ -34,41 +39,12 @@ pub enum Column {
 
 impl Column {
     /// Every column.
-    pub const ALL: &[Self] = &[
-        Self::Generation,
-        Self::Population,
-        Self::Births,
-        Self::Deaths,
-        Self::Density,
-        Self::X,
-        Self::Y,
-        Self::Width,
-        Self::Height,
-        Self::Alive,
-    ];
-
-    /// Whether this column is computed from the bounding box. `area` is the grid's area in cells,
-    /// or `None` if the grid is not finite.
-    pub(super) fn needs_bounds(self, area: Option<u128>) -> bool {
-        matches!(self, Self::X | Self::Y | Self::Width | Self::Height)
-            || self == Self::Density && area.is_none()
-    }
-
-    /// The least that a recorder must ask of its samples to compute all of `columns`.
-    pub(super) fn need_of(columns: &[Self], area: Option<u128>) -> Need {
-        if columns.iter().any(|column| matches!(column, Self::Births | Self::Deaths)) {
-            Need::Changes
-        } else if columns.iter().any(|&column| column == Self::Alive || column.needs_bounds(area)) {
-            Need::Cells
-        } else {
-            Need::Population
-        }
-    }
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// This column's value in `sample`, whose bounding box is `bounds`. Returns `None` if the value
     /// is unknown, or if the column is not a count (x, y and density).
     #[inline(always)]
-    pub(super) fn count(self, sample: &Sample<'_>, bounds: Option<Rect>) -> Option<u128> {
+    fn count(self, sample: &Sample<'_>, bounds: Option<Rect>) -> Option<u128> {
         match self {
             Self::Generation => Some(sample.generation.into()),
             Self::Population => Some(sample.population),
@@ -82,13 +58,86 @@ impl Column {
     }
 }
 
-/// The population divided by the grid's `area` if it is finite, or else by the area of `bounds`.
-pub(super) fn density(population: u128, area: Option<u128>, bounds: Option<Rect>) -> f64 {
-    population as f64 / area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1) as f64
+/// Takes the values of some columns from the samples of one run.
+#[derive(Clone, Debug)]
+pub struct ColumnReader {
+    columns: Vec<Column>,
+    /// The grid's area in cells, or `None` if the grid is not finite.
+    area: Option<u128>,
+    /// Whether any column is computed from the bounding box.
+    needs_bounds: bool,
+}
+
+impl ColumnReader {
+    /// Prepares to read `columns` from a run of `pattern`.
+    pub fn new(columns: &[Column], pattern: &Pattern) -> Result<Self> {
+        use Column::*;
+        let area = pattern.topology()?.bounds().map(|grid| grid.area());
+        let needs_bounds = |&column: &Column| {
+            matches!(column, X | Y | Width | Height) || column == Density && area.is_none()
+        };
+        Ok(Self { columns: columns.to_vec(), area, needs_bounds: columns.iter().any(needs_bounds) })
+    }
+
+    /// The least that an observer must ask of its samples.
+    pub fn need(&self) -> Need {
+        if self.columns.iter().any(|column| matches!(column, Column::Births | Column::Deaths)) {
+            Need::Changes
+        } else if self.needs_bounds || self.columns.contains(&Column::Alive) {
+            Need::Cells
+        } else {
+            Need::Population
+        }
+    }
+
+    /// Each column with its value in `sample`.
+    pub fn values<'a>(
+        &'a self,
+        sample: &'a Sample<'_>,
+    ) -> Result<impl Iterator<Item = (Column, Value<'static>)> + 'a> {
+        let bounds = if self.needs_bounds { sample.bounds()? } else { None };
+        Ok(self.columns.iter().map(move |&column| (column, self.value(column, sample, bounds))))
+    }
+
+    /// This is never inlined, because the compiler would then do the density's slow conversions from `u128`
+    /// to `f64` for every row, even in tables with no density column.
+    #[inline(never)]
+    fn value(&self, column: Column, sample: &Sample<'_>, bounds: Option<Rect>) -> Value<'static> {
+        let area = || self.area.or(bounds.map(|bounds| bounds.area())).unwrap_or(1);
+        match column {
+            Column::X => bounds.map(|bounds| bounds.x()).into(),
+            Column::Y => bounds.map(|bounds| bounds.y()).into(),
+            Column::Density => (sample.population as f64 / area() as f64).into(),
+            _ => column.count(sample, bounds).into(),
+        }
+    }
+
+    /// Writes the values in `sample` as a row of CSV.
+    #[inline]
+    pub(in crate::run) fn write_row(
+        &self,
+        sample: &Sample<'_>,
+        output: &mut impl Write,
+    ) -> Result<()> {
+        let bounds = if self.needs_bounds { sample.bounds()? } else { None };
+        let mut buffer = itoa::Buffer::new();
+        for (at, &column) in self.columns.iter().enumerate() {
+            // Nearly every value is a count that fits in 64 bits, and those are the fastest to format.
+            match column.count(sample, bounds).and_then(|count| u64::try_from(count).ok()) {
+                Some(count) => output.write_all(buffer.format(count).as_bytes())?,
+                None => match self.value(column, sample, bounds) {
+                    Value::Real(Some(real)) => write!(output, "{real:?}")?,
+                    value => write!(output, "{value}")?,
+                },
+            }
+            output.write_all(if at + 1 == self.columns.len() { b"\n" } else { b"," })?;
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(self.into())
     }
 }

@@ -1,10 +1,10 @@
-//! The recorder for a run's PNG frames and its GIF.
+//! The recorder for a run's PNG frames, its GIF and its page.
 
 use std::ops::ControlFlow;
 
 use super::{CONTINUE, NumberedFolder, Trail};
 use crate::engine::simulation::Schedule;
-use crate::render::{self, Animation, Camera, Picture};
+use crate::render::{self, Animation, Camera, Page, Picture};
 use crate::run::observer::{Observer, Sample};
 use crate::support::error::Result;
 use crate::support::file::OutputFile;
@@ -14,12 +14,14 @@ use crate::support::warning::Warning;
 /// the generation that the run reached. A larger one could take over a second, and is given up.
 const MAX_PIXELS_AFTER_CANCEL: usize = 1 << 24;
 
-/// Draws each frame once, and writes the picture to a folder of PNGs, to a GIF, or to both.
+/// Draws each frame once, and adds it to any of a folder of PNGs, a GIF and a page.
 pub(in crate::run) struct FrameRecorder {
     /// The folder for PNG frames, if they were asked for.
     pub frames: Option<NumberedFolder>,
     /// The GIF, if it was asked for.
     pub animation: Option<Animation>,
+    /// The page that plays the frames, if it was asked for.
+    pub page: Option<Page>,
     pub camera: Camera,
     /// The generation of the first frame.
     pub first: u64,
@@ -49,6 +51,12 @@ impl FrameRecorder {
         let limits = limits.less(trail.map_or(0, |trail| trail.bytes()));
         let pattern = sample.pattern()?;
         let squares = self.camera.draw(&pattern, trail, &limits)?;
+        if let Some(page) = &mut self.page {
+            page.add(&squares, &self.camera, sample.population(), &limits)?;
+        }
+        if self.frames.is_none() && self.animation.is_none() {
+            return Ok(());
+        }
         let picture = Picture::new(squares, self.camera.style(), &limits)?;
         if let Some(folder) = self.frames.as_mut().filter(|folder| !folder.is_input(generation)) {
             let mut file = OutputFile::create(&folder.destination(generation))?;
@@ -59,8 +67,12 @@ impl FrameRecorder {
             animation.add_legend(&picture.legend().text(&pattern)?)?;
         }
         match self.animation.as_mut().map_or(Ok(()), |animation| animation.add(picture, &limits)) {
-            // If the GIF's reader has closed its pipe, carry on with the PNG frames alone.
-            Err(error) if error.is_closed_pipe() && self.frames.is_some() => self.animation = None,
+            // If the GIF's reader has closed its pipe, carry on with the other outputs.
+            Err(error)
+                if error.is_closed_pipe() && (self.frames.is_some() || self.page.is_some()) =>
+            {
+                self.animation = None
+            }
             outcome => outcome?,
         }
         Ok(())
@@ -84,6 +96,7 @@ impl Observer for FrameRecorder {
         // The run's last generation is drawn even if it falls between two regular frames.
         let drawn = self.draw(last);
         self.animation.map_or(Ok(()), Animation::finish)?;
+        self.page.map_or(Ok(()), Page::finish)?;
         drawn?;
         Ok(self.frames.and_then(|folder| folder.leftover_warning()).into_iter().collect())
     }

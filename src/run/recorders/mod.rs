@@ -5,6 +5,7 @@ mod curve;
 mod earlier_rows;
 mod folder;
 mod frames;
+mod map;
 mod patterns;
 #[cfg(feature = "plot")]
 mod plot;
@@ -13,14 +14,15 @@ mod trajectory;
 
 use std::ops::ControlFlow;
 
-pub use column::Column;
+pub use column::{Column, ColumnReader};
 pub(super) use curve::CurveCsv;
 pub(super) use earlier_rows::EarlierRows;
 pub(super) use folder::NumberedFolder;
 pub(super) use frames::FrameRecorder;
+pub(super) use map::MapFile;
 pub(super) use patterns::{FinalPattern, Snapshots};
 #[cfg(feature = "plot")]
-pub(super) use plot::CurvePlot;
+pub(super) use plot::{CurvePlot, Lines};
 pub(super) use trail::Trail;
 pub(super) use trajectory::TrajectoryFile;
 

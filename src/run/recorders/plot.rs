@@ -2,47 +2,97 @@
 
 use std::ops::ControlFlow;
 
-use super::column::density;
-use super::{CONTINUE, Column};
+use super::{CONTINUE, Column, ColumnReader};
 use crate::engine::simulation::Schedule;
+use crate::model::pattern::Pattern;
 use crate::render::{Plot, PlotFormat, ThinnedCurve};
 use crate::run::observer::{Need, Observer, Sample};
 use crate::support::error::Result;
 use crate::support::file::{Destination, OutputFile};
+use crate::support::record::Value;
 use crate::support::warning::Warning;
+
+/// The lines that one run adds to a plot.
+pub(in crate::run) struct Lines {
+    reader: ColumnReader,
+    /// Each column that is plotted, with its points so far.
+    curves: Vec<(Column, ThinnedCurve)>,
+}
+
+impl Lines {
+    /// Prepares to plot each of the `columns` of a run of `pattern` but the generation. If that leaves none,
+    /// the population is plotted.
+    pub fn new(columns: &[Column], pattern: &Pattern) -> Result<Self> {
+        let mut columns =
+            Vec::from_iter(columns.iter().copied().filter(|&column| column != Column::Generation));
+        columns.extend(columns.is_empty().then_some(Column::Population));
+        let curves = columns.iter().map(|&column| (column, ThinnedCurve::default())).collect();
+        Ok(Self { reader: ColumnReader::new(&columns, pattern)?, curves })
+    }
+
+    pub fn add(&mut self, sample: &Sample<'_>) -> Result<()> {
+        for ((_, value), (_, curve)) in self.reader.values(sample)?.zip(&mut self.curves) {
+            let value = match value {
+                Value::Count(Some(count)) => count as f64,
+                Value::Integer(Some(integer)) => integer as f64,
+                Value::Real(Some(real)) => real,
+                _ => continue,
+            };
+            curve.push((sample.generation() as f64, value));
+        }
+        Ok(())
+    }
+
+    /// Adds the lines to `plot`, with the `label` of their run if it is one of several. Counts of cells,
+    /// lengths and densities each get an axis of their own.
+    pub fn add_to(self, plot: &mut Plot, label: Option<&str>) {
+        let scale = |column: Column| {
+            (
+                matches!(column, Column::X | Column::Y | Column::Width | Column::Height),
+                column == Column::Density,
+            )
+        };
+        let columns = Vec::from_iter(self.curves.iter().map(|&(column, _)| column));
+        for (column, curve) in self.curves {
+            let alike = Vec::from_iter(
+                columns
+                    .iter()
+                    .filter(|&&other| scale(other) == scale(column))
+                    .map(Column::to_string),
+            );
+            let (names, own) = (alike.join(", "), (alike.len() > 1).then(|| column.to_string()));
+            let label = Vec::from_iter(label.into_iter().chain(own.as_deref())).join(", ");
+            let quantity = names[..1].to_uppercase() + &names[1..];
+            plot.add_on_axis(
+                Some(&*label).filter(|label| !label.is_empty()),
+                Some(quantity),
+                curve,
+            );
+        }
+    }
+}
 
 /// Collects a curve for each column as the run advances, and draws the plot when the run ends.
 pub(in crate::run) struct CurvePlot {
     plot: Plot,
-    columns: Vec<Column>,
-    /// The points so far for each of `columns`, in the same order.
-    curves: Vec<ThinnedCurve>,
+    lines: Lines,
     schedule: Schedule,
-    /// The grid's area in cells, or `None` if the grid is not finite.
-    area: Option<u128>,
     format: PlotFormat,
     file: OutputFile,
 }
 
 impl CurvePlot {
-    /// Opens `destination` for a plot of every column but the generation. If that leaves no column,
-    /// the population is plotted.
+    /// Opens `destination` for a plot of these `lines`.
     pub fn create(
         destination: &Destination,
         plot: Plot,
-        columns: &[Column],
+        lines: Lines,
         schedule: Schedule,
-        area: Option<u128>,
     ) -> Result<Self> {
-        let mut columns =
-            Vec::from_iter(columns.iter().copied().filter(|&column| column != Column::Generation));
-        columns.extend(columns.is_empty().then_some(Column::Population));
         Ok(Self {
-            curves: vec![ThinnedCurve::default(); columns.len()],
-            columns,
             plot,
+            lines,
             schedule,
-            area,
             format: PlotFormat::of(destination)?,
             file: OutputFile::create(destination)?,
         })
@@ -51,18 +101,7 @@ impl CurvePlot {
 
 impl Observer for CurvePlot {
     fn observe(&mut self, sample: &Sample<'_>) -> Result<ControlFlow<()>> {
-        let needs_bounds = self.columns.iter().any(|column| column.needs_bounds(self.area));
-        let bounds = if needs_bounds { sample.bounds()? } else { None };
-        for (column, curve) in self.columns.iter().zip(&mut self.curves) {
-            let value = match column {
-                Column::X => bounds.map(|bounds| bounds.x() as f64),
-                Column::Y => bounds.map(|bounds| bounds.y() as f64),
-                Column::Density => Some(density(sample.population(), self.area, bounds)),
-                column => column.count(sample, bounds).map(|count| count as f64),
-            };
-            value.into_iter().for_each(|value| curve.push((sample.generation() as f64, value)));
-        }
-        CONTINUE
+        self.lines.add(sample).and(CONTINUE)
     }
 
     fn schedule(&self) -> Schedule {
@@ -70,7 +109,7 @@ impl Observer for CurvePlot {
     }
 
     fn need(&self) -> Need {
-        Column::need_of(&self.columns, self.area)
+        self.lines.reader.need()
     }
 
     fn continues_earlier_run(&self) -> bool {
@@ -78,12 +117,7 @@ impl Observer for CurvePlot {
     }
 
     fn finish(mut self: Box<Self>, _: &Sample<'_>) -> Result<Vec<Warning>> {
-        let names = Vec::from_iter(self.columns.iter().map(Column::to_string));
-        let all = names.join(", ");
-        self.plot.quantity.get_or_insert(all[..1].to_uppercase() + &all[1..]);
-        for (name, curve) in names.iter().zip(self.curves) {
-            self.plot.add((names.len() > 1).then_some(name), curve);
-        }
+        self.lines.add_to(&mut self.plot, None);
         self.plot.write(self.format, &mut self.file)?;
         self.file.commit().map(|()| Vec::new())
     }

@@ -43,8 +43,8 @@ fn lanes(phases: &Phases, east: i32) -> u64 {
     let mut diagonals = 0u128;
     for generation in 0..4 {
         let rows = phases.rows(generation);
-        for y in generation..32 - generation {
-            diagonals |= u128::from(rows[y] & within(generation)) << (32 - east * y as i32);
+        for (y, row) in rows.iter().enumerate().take(32 - generation).skip(generation) {
+            diagonals |= u128::from(row & within(generation)) << (32 - east * y as i32);
         }
     }
     // Cells that have a neighbour in common are at most four diagonals apart, so each claims two a side.

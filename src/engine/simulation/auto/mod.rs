@@ -15,7 +15,7 @@ mod ledger;
 
 use std::sync::Arc;
 
-use crate::engine::{Adaptive, Changes, Curve, HashLife, Stepper, WorkPlan, World};
+use crate::engine::{Adaptive, Changes, Curve, Dense, HashLife, Stepper, WorkPlan, World};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
@@ -345,6 +345,10 @@ impl Stepper for Auto {
 
     fn equals(&self, other: &CellStates) -> bool {
         self.engine().equals(other)
+    }
+
+    fn as_dense(&self) -> Option<&Dense> {
+        self.engine().as_dense()
     }
 
     fn work(&self) -> u64 {

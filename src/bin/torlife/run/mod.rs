@@ -1,34 +1,39 @@
-//! `torlife run`: simulates one pattern, writes the outputs that were asked for, and prints a
-//! summary.
+//! `torlife run`: simulates a pattern, writes the outputs that were asked for, and prints a summary.
+//! [`several`] does that for several inputs or grids.
 //!
 //! A "sample" is a generation at which the outputs record something: a row of the CSV, a point of
 //! the plot, a snapshot or a frame.
 
+mod several;
+
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use torlife::analysis::DEFAULT_CAP;
+use torlife::analysis::{DEFAULT_CAP, MapKind};
 use torlife::render::{Plot, View};
 use torlife::run::{Column, DEFAULT_GENERATIONS, Outcome, Outputs, Run, Stage, Stop};
-use torlife::{Destination, Format, Input, Result, Schedule};
+use torlife::{Destination, Format, Input, Limits, Pattern, Result, Schedule};
 
-use crate::chance::ChanceOptions;
+use crate::chance::{ChanceOptions, warn_if_engine_is_overruled};
 use crate::console::Console;
 use crate::idle::Need;
-use crate::options::{AnalysisOptions, INPUT_HELP, StyleOptions};
-use crate::world::WorldOptions;
+use crate::options::{AnalysisOptions, INPUTS_HELP, StyleOptions};
+use crate::world::{Source, WorldOptions};
 use crate::{Context, usage, values};
 
+const TORUS_HELP: &str = "Use a torus of this size, such as 100 or 640x480, or 'fit' for the input's own size. Several, such as 32,64 or 16:64:16, are each run. For walls in place of wrapping, use --rule :PW,H [default: the file's grid, else the plane]";
+
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif"]).multiple(true)))]
-#[command(group(clap::ArgGroup::new("drawings").args(["frames", "gif", "output"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("pictures").args(["frames", "gif", "html"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("drawings").args(["frames", "gif", "html", "output", "out_dir"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("curves").args(["csv", "plot"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("folders").args(["frames", "snapshots"]).multiple(true)))]
+#[command(mut_arg("torus", |torus| torus.value_parser(values::tori_or_fit).value_name("SIZES").help(TORUS_HELP)))]
 pub struct Arguments {
-    #[arg(help = INPUT_HELP, required_unless_present = "soups", conflicts_with = "soups")]
-    input: Option<OsString>,
+    #[arg(value_name = "INPUT", help = INPUTS_HELP, required_unless_present = "soups", conflicts_with = "soups")]
+    inputs: Vec<OsString>,
 
     /// Generations to advance, such as 5206, 1e6 or 2^20. A negative number rewinds separate periodic
     /// objects [default: 200, or a cap of 1e6 with --until-stable or --loop]
@@ -49,11 +54,22 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     output: Option<Destination>,
 
-    /// The format of -o and --snapshots [default: by the extension, else rle]
+    /// Save the final pattern of each input in this folder, under the input's name
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "to",
+        conflicts_with = "output",
+        help_heading = "Outputs"
+    )]
+    out_dir: Option<PathBuf>,
+
+    /// The format of -o, --out-dir and --snapshots [default: by the extension, else rle]
     #[arg(long, value_name = "FORMAT", value_parser = values::writable_format(), help_heading = "Outputs")]
     to: Option<Format>,
 
-    /// Write the population at each sampled generation as CSV
+    /// Write the population at each sampled generation as CSV. Several runs make one table, which starts with
+    /// the columns input and grid
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     csv: Option<Destination>,
 
@@ -67,7 +83,7 @@ pub struct Arguments {
         requires = "curves",
         help_heading = "Outputs"
     )]
-    #[arg(value_parser = values::column())]
+    #[arg(value_parser = values::named::<Column>())]
     columns: Vec<Column>,
 
     /// Plot the population, or other --columns, as PNG or SVG
@@ -86,12 +102,25 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
     gif: Option<Destination>,
 
+    /// Write one web page that plays the sampled generations, with pause, step, zoom and the population curve
+    #[arg(long, value_name = "FILE", value_parser = values::destination(), help_heading = "Outputs")]
+    html: Option<Destination>,
+
+    /// Give each cell a number: the generations in which it is alive, its changes of state, or its period in
+    /// the oscillator that the run ends as
+    #[arg(long, value_name = "KIND", requires = "map_out", value_parser = values::named::<MapKind>(), help_heading = "Outputs")]
+    map: Option<MapKind>,
+
+    /// Save the --map as .npy, or as PNG or SVG with a key. It shows what --trajectory would
+    #[arg(long, value_name = "FILE", requires = "map", value_parser = values::destination(), help_heading = "Outputs")]
+    map_out: Option<Destination>,
+
     /// Write the states of each sampled generation as one numpy array of frames x height x width. It
     /// shows --view X,Y,W,H, or else a finite grid, or else all that the run reaches
     #[arg(long, value_name = "FILE.npy", value_parser = values::destination(), help_heading = "Outputs")]
     trajectory: Option<Destination>,
 
-    /// Print the summary as one JSON object
+    /// Print the summary of each run as one line of JSON
     #[arg(long, help_heading = "Outputs")]
     json: bool,
 
@@ -107,7 +136,7 @@ pub struct Arguments {
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive, help_heading = "Sampling")]
     every: u64,
 
-    /// Sample every K-th generation for --frames, --gif, --trajectory and --snapshots [default: as --every]
+    /// Sample every K-th generation for --frames, --gif, --html, --trajectory and --snapshots [default: as --every]
     #[arg(long, value_name = "K", value_parser = values::positive, help_heading = "Sampling")]
     frame_every: Option<u64>,
 
@@ -126,11 +155,11 @@ pub struct Arguments {
     #[arg(long, requires = "drawings", help_heading = "Pictures")]
     trail: bool,
 
-    /// Frames a second in the GIF, up to 50
+    /// Frames a second in the page, or in the GIF, where the most is 50
     #[arg(long, value_name = "N", default_value = "10", value_parser = values::frame_rate, help_heading = "Pictures")]
     fps: f64,
 
-    /// Give --gif or --frames exactly one seamless period of an oscillator, a spaceship or a gun
+    /// Give --gif, --html or --frames exactly one seamless period of an oscillator, a spaceship or a gun
     #[arg(
         long = "loop",
         requires = "pictures",
@@ -156,48 +185,38 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
-    let console = context.console;
+    let (console, limits) = (context.console, arguments.analysis_options.limits(context));
     arguments.answer_likely_mistakes(console)?;
-    let input = arguments.input.as_ref().map(Input::new);
+    arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
+    let inputs = Input::list(&arguments.inputs, arguments.out_dir.as_deref(), &limits);
+    let has_folder = arguments.inputs.iter().any(|input| Path::new(input).is_dir());
+    if inputs.len() > 1
+        || has_folder
+        || arguments.world.on_each_grid().len() > 1
+        || arguments.out_dir.is_some()
+    {
+        return several::execute(arguments, inputs, &limits, context);
+    }
+    let input = arguments.inputs.first().map(Input::new);
     let outputs = input.iter().fold(arguments.outputs(), Outputs::sparing);
     outputs.check()?;
     let context = &context.writing(outputs.files()?);
     arguments.warn_of_idle_options(context)?;
     let uses_stdout = outputs.uses_stdout();
-    arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
-    arguments.gif.iter().for_each(|gif| console.warn_unless_named_as(gif, "GIF", &["gif"]));
-    arguments
-        .trajectory
-        .iter()
-        .for_each(|npy| console.warn_unless_named_as(npy, "numpy", &["npy"]));
+    for (file, kind, extensions) in [
+        (&arguments.gif, "GIF", &["gif"][..]),
+        (&arguments.html, "HTML", &["html", "htm"]),
+        (&arguments.trajectory, "numpy", &["npy"]),
+    ] {
+        file.iter().for_each(|file| console.warn_unless_named_as(file, kind, extensions));
+    }
 
-    let limits = arguments.analysis_options.limits(context);
-    let (pattern, mut source) = arguments.world.load(input.as_ref(), &limits, context)?;
-    source.check_strict(arguments.strict)?;
+    let (pattern, source) = arguments.load(input.as_ref(), &arguments.world, &limits, context)?;
     console.warn_about(&source.label, &source.warnings);
-    arguments.style.record_use(&pattern, arguments.seamless, context);
-    let engine = arguments.analysis_options.engine();
-    let (pattern, chance) =
-        arguments.chance.apply_to_run(pattern, (&arguments.world, engine), &mut source, context);
     context.warn_of_unused_options();
-
     let has_marks = pattern.rule().is_ok_and(|rule| rule.has_marks());
-    let until = arguments.until.map(|last| pattern.generations_until(last)).transpose();
-    let generations = arguments.generations.map(|generations| generations.max(0) as u64);
-    let generations = until.map_err(|error| error.in_file(&source.label))?.or(generations);
-    let pattern = match arguments.generations {
-        Some(back @ ..0) => {
-            pattern.rewound(-back as u64, &limits).map_err(|error| error.in_file(&source.label))?
-        }
-        _ => pattern,
-    };
-    let run = Run::new(pattern).label(&source.label).outputs(outputs).chance(chance);
-    let run = run.engine(engine).limits(limits);
-    let run = match generations {
-        cap if arguments.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
-        cap if arguments.until_stable => run.until_stable(cap.unwrap_or(DEFAULT_CAP)),
-        generations => run.generations(generations.unwrap_or(DEFAULT_GENERATIONS)),
-    };
+    let run = arguments.run_of(pattern, &limits).map_err(|error| error.in_file(&source.label))?;
+    let run = run.label(&source.label).outputs(outputs);
     let (outcome, errors) = run.on_progress(progress_bars(console, uses_stdout)).attempt()?;
     outcome.warnings().iter().for_each(|warning| console.warn(warning));
     // The first error is returned below, and `main` prints it.
@@ -217,16 +236,73 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
 }
 
 impl Arguments {
+    /// Loads `input`, or the soup, with the options of `world`, and puts it under its chance. The warnings
+    /// are left in the source.
+    fn load(
+        &self,
+        input: Option<&Input>,
+        world: &WorldOptions,
+        limits: &Limits,
+        context: &Context,
+    ) -> Result<(Pattern, Source)> {
+        let (pattern, mut source) = world.load(input, limits, context)?;
+        source.check_strict(self.strict)?;
+        self.style.record_use(&pattern, self.seamless, context);
+        let (pattern, warning) = self.chance.apply(pattern, world, &mut source, context);
+        source.warnings.extend(warning);
+        warn_if_engine_is_overruled(
+            self.analysis_options.engine(),
+            pattern.chance().is_random(),
+            context,
+        );
+        Ok((pattern, source))
+    }
+
+    /// A run of `pattern` that has the length and the engine that the options ask for.
+    fn run_of<'a>(&self, pattern: Pattern, limits: &Limits) -> Result<Run<'a>> {
+        let until = self.until.map(|last| pattern.generations_until(last)).transpose()?;
+        let (pattern, generations) = match self.generations {
+            Some(back @ ..0) => (pattern.rewound(-back as u64, limits)?, Some(0)),
+            generations => (pattern, until.or(generations.map(|generations| generations as u64))),
+        };
+        let chance = pattern.chance();
+        let run = Run::new(pattern)
+            .chance(chance)
+            .engine(self.analysis_options.engine())
+            .limits(limits.clone());
+        Ok(match generations {
+            cap if self.seamless => run.one_period(cap.unwrap_or(DEFAULT_CAP)),
+            cap if self.until_stable => run.until_stable(cap.unwrap_or(DEFAULT_CAP)),
+            generations => run.generations(generations.unwrap_or(DEFAULT_GENERATIONS)),
+        })
+    }
+
+    /// The first option that was given of those whose files hold just one run.
+    fn output_of_one_run(&self) -> Option<&'static str> {
+        let files = [
+            ("--gif", &self.gif),
+            ("--html", &self.html),
+            ("--trajectory", &self.trajectory),
+            ("--map", &self.map_out),
+        ];
+        let folders =
+            [("--frames", self.frames.is_some()), ("--snapshots", self.snapshots.is_some())];
+        let files = files
+            .into_iter()
+            .chain([("-o", &self.output)])
+            .map(|(option, file)| (option, file.is_some()));
+        folders.into_iter().chain(files).find_map(|(option, is_given)| is_given.then_some(option))
+    }
+
     /// Names the right option where `-o` or `--to` seems to have been taken for another.
     fn answer_likely_mistakes(&self, console: &Console) -> Result<()> {
         let has_pattern_output = self.output.is_some() || self.snapshots.is_some();
         if self.frames.is_some() && self.to.is_some_and(Format::is_drawn) && !has_pattern_output {
             return Err(usage("--frames are always PNG; --snapshots DIR takes the format of --to"));
         }
-        let samples =
-            [&self.csv, &self.plot, &self.gif, &self.trajectory].iter().any(|file| file.is_some())
-                || self.frames.is_some()
-                || self.snapshots.is_some();
+        let samples = self.csv.is_some()
+            || self.plot.is_some()
+            || self.output_of_one_run().is_some_and(|option| option != "-o");
         if self.generations.is_some_and(|generations| generations < 0)
             && (samples || self.until_stable)
         {
@@ -251,10 +327,15 @@ impl Arguments {
             (None, Some(output)) => Some(Format::of(output)?),
             (to, _) => to,
         };
-        let has_frames = self.frames.is_some() || self.gif.is_some();
-        let draws_picture = has_frames || format.is_some_and(Format::is_drawn);
-        self.world.warn_of_idle_options(self.input.is_some(), context);
-        if self.trajectory.is_some() && matches!(self.style.view, View::Rect(_)) {
+        let is_animated = self.gif.is_some() || self.html.is_some();
+        let has_frames = self.frames.is_some() || is_animated;
+        let draws_map =
+            self.map_out.as_ref().is_some_and(|file| Format::of(file).is_ok_and(Format::is_drawn));
+        let draws_picture = has_frames || draws_map || format.is_some_and(Format::is_drawn);
+        self.world.warn_of_idle_options(!self.inputs.is_empty(), context);
+        if self.trajectory.iter().chain(&self.map_out).count() > 0
+            && matches!(self.style.view, View::Rect(_))
+        {
             context.record_use(Need::View, || true);
         }
         self.style.warn_of_idle_options(draws_picture, context);
@@ -262,7 +343,7 @@ impl Arguments {
         let has_final_picture = format.is_some_and(Format::is_drawn)
             && (self.output.is_some() || self.snapshots.is_none());
         context.warn_unless(Need::TrailPicture, has_frames || has_final_picture);
-        context.warn_unless(Need::Gif, self.gif.is_some());
+        context.warn_unless(Need::Animation, is_animated);
 
         let has_curve = self.csv.is_some() || self.plot.is_some();
         // The trail in a final picture is collected at the generations that frames would be.
@@ -276,38 +357,58 @@ impl Arguments {
             has_curve && self.log_samples.is_none() || samples_cells && self.frame_every.is_none();
         context.warn_unless(Need::EvenSamples, uses_every);
 
-        let analyzes =
-            self.until_stable || self.seamless || draws_picture || format == Some(Format::Apgcode);
+        let analyzes = self.until_stable
+            || self.seamless
+            || draws_picture
+            || self.map == Some(MapKind::Period)
+            || format == Some(Format::Apgcode);
         context.warn_unless(Need::Analysis, analyzes);
         Ok(())
     }
 
-    /// Collects the files to write and their settings from the options.
-    fn outputs(&self) -> Outputs {
-        let mut outputs = Outputs::new()
+    /// The settings for saving and drawing patterns, with no files.
+    fn pattern_settings(&self) -> Outputs {
+        let outputs = Outputs::new()
             .strict(self.strict)
             .flatten(self.world.flatten)
-            .samples(self.log_samples.map_or(Schedule::Every(self.every), Schedule::LogSamples))
-            .frame_every(self.frame_every.unwrap_or(self.every))
-            .frames_per_second(self.fps)
-            .style(self.style.style().trail(self.trail))
-            .force(self.force);
+            .style(self.style.style().trail(self.trail));
+        self.to.into_iter().fold(outputs, Outputs::format)
+    }
+
+    /// Adds the table and the plot to `outputs`. `title` is the plot's, unless the user gave another.
+    fn curve_outputs(&self, mut outputs: Outputs, title: Option<&str>) -> Outputs {
+        outputs = outputs
+            .samples(self.log_samples.map_or(Schedule::Every(self.every), Schedule::LogSamples));
         if !self.columns.is_empty() {
             outputs = outputs.columns(self.columns.iter().copied());
         }
+        outputs = self.csv.iter().cloned().fold(outputs, Outputs::csv);
+        let Some(destination) = self.plot.clone() else { return outputs };
+        let plot = Plot::new().log_x(self.log_x || self.log_samples.is_some()).log_y(self.log_y);
+        outputs
+            .plot(destination, self.title.as_deref().or(title).into_iter().fold(plot, Plot::title))
+    }
+
+    /// Collects all the files of one run, and their settings.
+    fn outputs(&self) -> Outputs {
+        let outputs = self
+            .curve_outputs(self.pattern_settings(), None)
+            .frames_per_second(self.fps)
+            .force(self.force);
+        let mut outputs = outputs.frame_every(self.frame_every.unwrap_or(self.every));
         // `--to` with neither `-o` nor `--snapshots` writes the final pattern to standard output.
         let implied =
             (self.to.is_some() && self.snapshots.is_none()).then_some(Destination::Stdout);
         outputs = self.output.clone().or(implied).into_iter().fold(outputs, Outputs::pattern);
-        outputs = self.to.into_iter().fold(outputs, Outputs::format);
         outputs = self.snapshots.iter().fold(outputs, Outputs::snapshots);
         outputs = self.frames.iter().fold(outputs, Outputs::frames);
-        outputs = self.csv.iter().cloned().fold(outputs, Outputs::csv);
         outputs = self.gif.iter().cloned().fold(outputs, Outputs::gif);
+        outputs = self.html.iter().cloned().fold(outputs, Outputs::html);
         outputs = self.trajectory.iter().cloned().fold(outputs, Outputs::trajectory);
-        let Some(destination) = self.plot.clone() else { return outputs };
-        let plot = Plot::new().log_x(self.log_x || self.log_samples.is_some()).log_y(self.log_y);
-        outputs.plot(destination, self.title.as_deref().into_iter().fold(plot, Plot::title))
+        self.map
+            .zip(self.map_out.clone())
+            .into_iter()
+            .fold(outputs, |outputs, (kind, file)| outputs.map(kind, file))
     }
 }
 
