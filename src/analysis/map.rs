@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::periodic::Periodic;
 use super::{Analyzer, COPIES, Kind};
-use crate::engine::DenseCounts;
 use crate::engine::simulation::{Simulation, SimulationBuilder};
+use crate::engine::{Dense, DenseCounts};
 use crate::model::cells::{Alive, CellCounts, CellSet, CellStates};
 use crate::model::geometry::Rect;
 use crate::model::pattern::{LiveCells, Pattern};
@@ -136,8 +136,11 @@ impl Mapper {
             return Ok(());
         }
         let (rule, counts_changes) = (&simulation.world().rule, self.kind == MapKind::Changes);
-        let dense =
-            simulation.engine().as_dense().filter(|_| !counts_changes || rule.states() == 2);
+        let dense = simulation
+            .engine()
+            .as_any()
+            .and_then(|any| any.downcast_ref::<Dense>())
+            .filter(|_| !counts_changes || rule.states() == 2);
         if let Some((dense, counts)) = dense.zip(self.dense_counts.as_mut()) {
             counts.add(dense);
             return limits.check_copies("the map", counts.bytes(), 3);

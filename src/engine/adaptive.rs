@@ -198,8 +198,8 @@ impl Stepper for Adaptive {
         self.engine().equals(other)
     }
 
-    fn as_dense(&self) -> Option<&Dense> {
-        self.engine().as_dense()
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        self.engine().as_any()
     }
 
     fn work(&self) -> u64 {

@@ -107,8 +107,8 @@ pub(crate) trait Stepper: Send + Sync {
         false
     }
 
-    /// The dense engine, if that has the cells for now.
-    fn as_dense(&self) -> Option<&super::Dense> {
+    /// The engine that has the cells for now, if its own layout of them can be of use to a caller.
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
         None
     }
 

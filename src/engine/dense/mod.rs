@@ -306,7 +306,7 @@ impl Stepper for Dense {
         })
     }
 
-    fn as_dense(&self) -> Option<&Dense> {
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
         Some(self)
     }
 

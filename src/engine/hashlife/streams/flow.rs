@@ -8,13 +8,8 @@
 //! The nine overlapping nodes of a node cover all but its own rim, so its flow follows from theirs.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::super::base;
-use super::super::recursion::Worker;
 use super::super::store::Slab;
-use super::super::team::Halt;
-use super::leaves;
 use crate::model::quadtree::Node;
 
 /// The number of adjacent diagonals that make one lane.
@@ -23,9 +18,6 @@ pub(super) const LANE_WIDTH: u32 = 4;
 /// Lanes are numbered from the node's corner, modulo this. Two that are far apart may thus be taken for one,
 /// which costs only time.
 pub(super) const LANES: u32 = 61;
-
-/// The work of finding a flow, which is like that of a future.
-const WORK_PER_FLOW: u64 = 3;
 
 /// For each of the two diagonal axes, how far a glider that flies south along it moves to the east in four
 /// generations.
@@ -45,7 +37,7 @@ impl Flow {
     const ALL_LANES: u64 = (1 << LANES) - 1;
 
     /// The flow of an empty node, which may be said to fly in any direction.
-    const EMPTY: Self = Self([Self::KNOWN | Self::EITHER_WAY; 2]);
+    pub const EMPTY: Self = Self([Self::KNOWN | Self::EITHER_WAY; 2]);
 
     /// Whether a node with the flow `south` flies south past one with the flow `north`, and never meets it.
     pub fn passes(south: Self, north: Self) -> bool {
@@ -57,12 +49,12 @@ impl Flow {
         passes(south.0[0], north.0[0]) || passes(south.0[1], north.0[1])
     }
 
-    fn flies(self) -> bool {
+    pub fn flies(self) -> bool {
         (self.0[0] | self.0[1]) & Self::EITHER_WAY != 0
     }
 
     /// Takes in the flow of a `part`, whose corner is `x` and `y` lanes' widths from this node's.
-    fn include(&mut self, part: Self, [x, y]: [u32; 2]) {
+    pub fn include(&mut self, part: Self, [x, y]: [u32; 2]) {
         for ((own, part), shift) in self.0.iter_mut().zip(part.0).zip([x + LANES - y, x + y]) {
             let (lanes, shift) = (part & Self::ALL_LANES, shift % LANES);
             *own &= part | !Self::EITHER_WAY;
@@ -95,71 +87,5 @@ impl Flows {
             self.0[Node::EMPTY.branch_index()] = Flow::EMPTY.0;
         }
         self.0.as_atomic()
-    }
-}
-
-impl Worker<'_, '_, '_> {
-    /// The flow of each of the `nodes`.
-    pub(super) fn flows(&mut self, nodes: &[Node], level: u32) -> Result<Vec<Flow>, Halt> {
-        let table = self.team.flows;
-        let recall = |node: &Node| {
-            Flow(table[node.branch_index()].each_ref().map(|word| word.load(Relaxed)))
-        };
-        let flows = Vec::from_iter(nodes.iter().map(recall));
-        let is_unknown = |(_, flow): &(&Node, &Flow)| flow.0[0] & flow.0[1] & Flow::KNOWN == 0;
-        let mut unknown =
-            Vec::from_iter(nodes.iter().zip(&flows).filter(is_unknown).map(|(&node, _)| node));
-        if unknown.is_empty() {
-            return Ok(flows);
-        }
-        unknown.sort_unstable();
-        unknown.dedup();
-        for batch in unknown.chunks(super::super::recursion::BATCH) {
-            for (node, flow) in batch.iter().zip(self.find_flows(batch, level)?) {
-                table[node.branch_index()]
-                    .iter()
-                    .zip(flow.0)
-                    .for_each(|(word, own)| word.store(own, Relaxed));
-            }
-        }
-        Ok(nodes.iter().map(recall).collect())
-    }
-
-    fn find_flows(&mut self, batch: &[Node], level: u32) -> Result<Vec<Flow>, Halt> {
-        if level == base::LEVEL {
-            self.spend(batch.len() as u64, || 0)?;
-            self.store.fetch_quadrants(batch, level - 1);
-            return Ok(batch
-                .iter()
-                .map(|&node| leaves::flow(&self.phases([node, Node::EMPTY], 4)))
-                .collect());
-        }
-        // The distance between two of the nine overlapping nodes, in lanes.
-        let step = ((1u128 << (level - 2)) / u128::from(LANE_WIDTH) % u128::from(LANES)) as u32;
-        let combined = |parts: &[Flow], side: usize| {
-            let mut flow = Flow::EMPTY;
-            for (at, &part) in parts.iter().enumerate() {
-                flow.include(
-                    part,
-                    [at % side, at / side].map(|at| (2 * at / (side - 1)) as u32 * step % LANES),
-                );
-            }
-            flow
-        };
-        // Most nodes are ruled out by their quadrants, with no need to make the other five of the nine.
-        let quadrants = Vec::from_iter(batch.iter().flat_map(|&node| self.store.quadrants(node)));
-        let mut flows = Vec::from_iter(
-            self.flows(&quadrants, level - 1)?.chunks(4).map(|four| combined(four, 2)),
-        );
-        let flying = Vec::from_iter(
-            batch.iter().zip(&flows).filter(|(_, flow)| flow.flies()).map(|(&node, _)| node),
-        );
-        self.spend(flying.len() as u64 * WORK_PER_FLOW, || 0)?;
-        let nines = self.nines(&flying)?;
-        let nines = self.flows(nines.as_flattened().as_flattened(), level - 1)?;
-        for (flow, nine) in flows.iter_mut().filter(|flow| flow.flies()).zip(nines.chunks(9)) {
-            *flow = combined(nine, 3);
-        }
-        Ok(flows)
     }
 }

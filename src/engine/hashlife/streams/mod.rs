@@ -29,6 +29,7 @@
 //! time to time between leaps.
 
 mod choice;
+mod finding;
 mod flow;
 mod leaves;
 

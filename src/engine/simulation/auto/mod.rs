@@ -15,7 +15,7 @@ mod ledger;
 
 use std::sync::Arc;
 
-use crate::engine::{Adaptive, Changes, Curve, Dense, HashLife, Stepper, WorkPlan, World};
+use crate::engine::{Adaptive, Changes, Curve, HashLife, Stepper, WorkPlan, World};
 use crate::model::cells::CellStates;
 use crate::model::geometry::Rect;
 use crate::model::pattern::LiveCells;
@@ -347,8 +347,8 @@ impl Stepper for Auto {
         self.engine().equals(other)
     }
 
-    fn as_dense(&self) -> Option<&Dense> {
-        self.engine().as_dense()
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        self.engine().as_any()
     }
 
     fn work(&self) -> u64 {
