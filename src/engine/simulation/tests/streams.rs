@@ -85,15 +85,15 @@ proptest! {
 }
 
 #[test]
-fn pairs_are_chosen_for_long_streams_that_pass_and_save_work() {
+fn pairs_are_chosen_for_long_streams_that_pass_and_save_most_of_the_work() {
     let gaps = [1u64, 2].map(|seed| {
-        Vec::from_iter((0..1500u64).map(|at| 60 + (at * at * seed + at * at * at / 7) % 61))
+        Vec::from_iter((0..3000u64).map(|at| 60 + (at * at * seed + at * at * at / 7) % 61))
     });
     let (cells, life) =
-        (streams(&gaps, [40, 1000], false), world(&Rule::default(), &Topology::plane()));
+        (streams(&gaps, [80, 1000], false), world(&Rule::default(), &Topology::plane()));
     let cells = cells
         .iter()
-        .map(|cell| if cell.y > 4 { cell.offset(-30_000, -30_000) } else { cell })
+        .map(|cell| if cell.y > 4 { cell.offset(-60_000, -60_000) } else { cell })
         .collect();
     // Only on one thread is the work the same in every run.
     let life = varied(&life, life.simd, Limits::default().with_max_threads(1));
@@ -104,5 +104,5 @@ fn pairs_are_chosen_for_long_streams_that_pass_and_save_work() {
         left -= engine.advance(left, None).unwrap();
     }
     assert_eq!(engine.cells().unwrap().into_occupied(&life.limits).unwrap(), expected[0]);
-    assert!(4 * engine.work() < 3 * plain_work, "{} and {plain_work}", engine.work());
+    assert!(2 * engine.work() < plain_work, "{} and {plain_work}", engine.work());
 }
