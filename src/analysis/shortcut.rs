@@ -4,12 +4,17 @@
 //! periods divide 4, as nearly every soup does. Its census is then a look-up for each cluster of its ash.
 //! Its exact lifespan takes the general analysis, but only of the last few hundred generations.
 
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::fate::plane::fate_if_settled_by;
 use super::findings::{Depth, Fate};
 use super::objects::recogniser::Recogniser;
-use crate::HashMap;
 use crate::engine::simulation::{Engine, Simulator};
 use crate::engine::{SmallPlane, Snapshot, World};
 use crate::model::cells::{CellSet, Word};
@@ -33,6 +38,10 @@ const PERIOD: usize = 4;
 /// The number of shapes of cluster at which their cache is emptied. That number take about 6 MB.
 const MOST_SHAPES: usize = 1 << 15;
 
+/// The recogniser is replaced after this many new clusters. Its cache is of little use here, and as it
+/// grew its small allocations would fragment the heap.
+const CLUSTERS_PER_RECOGNISER: usize = 128;
+
 /// A small plane, with the caches that it fills from one pattern to the next.
 pub(super) struct Shortcut {
     plane: SmallPlane,
@@ -41,10 +50,12 @@ pub(super) struct Shortcut {
     recogniser: Recogniser,
     /// The turns and reflections that the rule has.
     symmetries: Vec<Symmetry>,
-    /// The index in `clusters` for each shape of cluster, by its rows.
-    shapes: HashMap<Box<[u64]>, usize>,
+    /// The index in `clusters` for each shape of cluster.
+    shapes: Shapes,
     /// What each cluster holds, or `None` if it could not be taken apart.
     clusters: Vec<Option<Cluster>>,
+    /// The objects of one cluster after another, each as its index in `counts`.
+    objects: Vec<usize>,
     /// Each apgcode that has been met, and the number of its objects in the present census.
     counts: Vec<(String, u64)>,
     /// The indices in `counts` of those whose number is not 0.
@@ -53,9 +64,36 @@ pub(super) struct Shortcut {
 
 /// The contents of a cluster.
 struct Cluster {
-    /// The index in [`Shortcut::counts`] of each object.
-    objects: Vec<usize>,
+    /// The cluster's part of [`Shortcut::objects`].
+    objects: Range<usize>,
     populations: [u128; PERIOD],
+}
+
+/// A map from the rows of a shape to a number. All the rows are in one vector, because a small allocation for
+/// each shape would fragment the heap to several times their size.
+#[derive(Default)]
+struct Shapes {
+    rows: Vec<u64>,
+    entries: HashTable<(Range<usize>, usize)>,
+}
+
+impl Shapes {
+    fn get(&self, shape: &[u64]) -> Option<usize> {
+        let is_shape = |(rows, _): &(Range<usize>, usize)| self.rows[rows.clone()] == *shape;
+        self.entries.find(FxBuildHasher.hash_one(shape), is_shape).map(|&(_, number)| number)
+    }
+
+    /// Gives `shape` this `number`, unless it has one.
+    fn insert(&mut self, shape: &[u64], number: usize) {
+        if self.get(shape).is_none() {
+            let Self { rows, entries } = self;
+            rows.extend(shape);
+            let hash =
+                |(own, _): &(Range<usize>, usize)| FxBuildHasher.hash_one(&rows[own.clone()]);
+            let entry = (rows.len() - shape.len()..rows.len(), number);
+            entries.insert_unique(hash(&entry), entry, hash);
+        }
+    }
 }
 
 /// The last part of the life of a pattern, from which its exact lifespan can be found.
@@ -76,7 +114,7 @@ impl Shortcut {
         let simulator =
             Simulator { world: world.into(), engine: Engine::Tiles, budget: Budget::default() };
         let symmetries = simulator.world.rule.symmetries();
-        let (shapes, clusters, counts, counted) = Default::default();
+        let (shapes, clusters, objects, counts, counted) = Default::default();
         Some(Self {
             plane,
             recogniser: Recogniser::new(&simulator),
@@ -84,6 +122,7 @@ impl Shortcut {
             symmetries,
             shapes,
             clusters,
+            objects,
             counts,
             counted,
         })
@@ -104,25 +143,30 @@ impl Shortcut {
     /// Calls `count` once with each apgcode of the pattern that has just settled, and the number of its
     /// objects. Returns the greatest population over a period, or else `None` without calling `count`.
     pub fn census(&mut self, mut count: impl FnMut(&str, u64)) -> Option<u128> {
-        let Self { plane, recogniser, symmetries, shapes, clusters, counts, counted, .. } = self;
-        if shapes.len() >= MOST_SHAPES {
-            (*shapes, *clusters, *counts) = Default::default();
-            *recogniser = Recogniser::new(&self.simulator);
+        let Self {
+            plane, recogniser, symmetries, shapes, clusters, objects, counts, counted, ..
+        } = self;
+        if shapes.entries.len() >= MOST_SHAPES {
+            (*shapes, *clusters, *objects, *counts) = Default::default();
         }
         let mut populations = [0; PERIOD];
         let is_known = plane.for_each_cluster(|rows| {
-            let index = shapes.get(rows).copied().unwrap_or_else(|| {
+            let index = shapes.get(rows).unwrap_or_else(|| {
                 // Taking a cluster apart is slow, and it is likely to have been seen turned another way.
-                let index =
-                    *shapes.entry(least_image(rows, symmetries)).or_insert_with_key(|rows| {
-                        clusters.push(Cluster::of(rows, recogniser, counts));
-                        clusters.len() - 1
-                    });
-                shapes.insert(rows.into(), index);
+                let least = least_image(rows, symmetries);
+                let index = shapes.get(&least).unwrap_or_else(|| {
+                    if clusters.len().is_multiple_of(CLUSTERS_PER_RECOGNISER) {
+                        *recogniser = Recogniser::new(&self.simulator);
+                    }
+                    clusters.push(Cluster::of(&least, recogniser, objects, counts));
+                    clusters.len() - 1
+                });
+                shapes.insert(&least, index);
+                shapes.insert(rows, index);
                 index
             });
             let Some(cluster) = &clusters[index] else { return false };
-            for &object in &cluster.objects {
+            for &object in &objects[cluster.objects.clone()] {
                 counted.extend((counts[object].1 == 0).then_some(object));
                 counts[object].1 += 1;
             }
@@ -167,13 +211,15 @@ impl Shortcut {
 }
 
 impl Cluster {
-    /// Takes apart the cluster with these `rows`, and adds any new apgcodes to `counts`.
+    /// Takes apart the cluster with these `rows`. Its objects are added to `objects`, and any new apgcodes to
+    /// `counts`.
     fn of(
         rows: &[u64],
         recogniser: &mut Recogniser,
+        objects: &mut Vec<usize>,
         counts: &mut Vec<(String, u64)>,
     ) -> Option<Self> {
-        let mut cluster = Self { objects: Vec::new(), populations: [0; PERIOD] };
+        let mut cluster = Self { objects: objects.len()..objects.len(), populations: [0; PERIOD] };
         for (orbit, _) in
             recogniser.decompose_cluster(&CellSet::from_words(words_of(rows)).into()).ok()??
         {
@@ -181,7 +227,8 @@ impl Cluster {
                 orbit.code().ok().filter(|_| (PERIOD as u64).is_multiple_of(orbit.period))?;
             let index = counts.iter().position(|(known, _)| known == code).unwrap_or(counts.len());
             counts.extend((index == counts.len()).then(|| (code.to_owned(), 0)));
-            cluster.objects.push(index);
+            objects.push(index);
+            cluster.objects.end += 1;
             let phases = orbit.populations.iter().cycle();
             cluster.populations.iter_mut().zip(phases).for_each(|(sum, own)| *sum += own);
         }
@@ -195,7 +242,7 @@ fn words_of(rows: &[u64]) -> impl Iterator<Item = Word> {
 
 /// Of the images of the shape with these `rows` under the `symmetries`, the one whose rows sort first.
 /// Those that are too wide for rows of 64 cells are left out.
-fn least_image(rows: &[u64], symmetries: &[Symmetry]) -> Box<[u64]> {
+fn least_image(rows: &[u64], symmetries: &[Symmetry]) -> Vec<u64> {
     let image = |symmetry: &Symmetry| {
         let cells =
             words_of(rows).flat_map(Word::cells).map(|cell| symmetry.apply((cell.x, cell.y)));
@@ -207,12 +254,16 @@ fn least_image(rows: &[u64], symmetries: &[Symmetry]) -> Box<[u64]> {
         }
         Some(rows)
     };
-    symmetries.iter().filter_map(image).min().map_or_else(|| rows.into(), Vec::into)
+    symmetries.iter().filter_map(image).min().unwrap_or_else(|| rows.into())
 }
 
 /// The short cuts that no thread is using, which an analyzer and its clones share.
 #[derive(Clone, Default)]
-pub(super) struct Shortcuts(Arc<Mutex<Vec<Shortcut>>>);
+pub(super) struct Shortcuts {
+    idle: Arc<Mutex<Vec<Shortcut>>>,
+    /// Making a short cut costs more than it saves on one pattern, so the first pattern goes without.
+    has_had_pattern: Arc<AtomicBool>,
+}
 
 impl Shortcuts {
     /// The fate of `cells`, or `None` if they need the general analysis.
@@ -228,10 +279,10 @@ impl Shortcuts {
         else {
             return Ok(None);
         };
-        if !SmallPlane::suits(world) {
+        if !SmallPlane::suits(world) || !self.has_had_pattern.swap(true, Ordering::Relaxed) {
             return Ok(None);
         }
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let suits = |kept: &Shortcut| {
             let own = &kept.simulator.world;
             let caps = |world: &World| (world.limits.spare_memory(), world.limits.max_work());

@@ -75,10 +75,10 @@ fn the_census_and_the_records_are_those_of_analyze() {
         let haul = search.cap(30_000).haul().unwrap();
         let mut census: BTreeMap<Option<String>, (u64, Vec<String>)> = BTreeMap::new();
         let mut lifespans = Vec::new();
+        let analyzer = torlife::analysis::Analyzer::new().cap(30_000);
         for id in (0..soups).map(|number| format!("k_test{number}")) {
             let soup = Pattern::hashsoup(&id, symmetry).with_rule(rule.clone());
             // Naming an engine turns off the short cut, which a search and `auto` share.
-            let analyzer = torlife::analysis::Analyzer::new().cap(30_000);
             let analysis = analyzer.clone().engine(torlife::Engine::Tiles).analyze(&soup).unwrap();
             assert_eq!(analyzer.analyze(&soup).unwrap(), analysis, "{id}");
             for species in analysis.census().unwrap_or_default() {
