@@ -81,7 +81,8 @@ impl SimulationBuilder {
         generations: u64,
         view: Option<Rect>,
     ) -> Result<Map> {
-        let mut simulation = self.clone().limits(self.limits.share(2)).start(pattern)?;
+        let builder = Self { is_mapped: kind != MapKind::Period, ..self.clone() };
+        let mut simulation = builder.limits(self.limits.share(2)).start(pattern)?;
         let (mut mapper, last) = (Mapper::new(pattern, kind, view)?, simulation.aim(generations)?);
         let limits = &self.limits.share(2);
         mapper.add(&simulation, limits)?;

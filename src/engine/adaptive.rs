@@ -6,6 +6,9 @@
 //!
 //! The dense engine keeps no record of where the activity is, so "few enough" is a guess: under
 //! Life, one cell in 64. It is halved each time that the sparse engine then proves the slower.
+//!
+//! A map reads every generation, which from the sparse engine takes as long for cells that sleep as for
+//! others. So a grid that is being mapped stays dense until it is nearly empty.
 
 use std::sync::Arc;
 
@@ -19,6 +22,9 @@ use crate::support::limits::Limits;
 /// The choice of engine is reviewed after the work of this many dense generations. A review takes about
 /// that of two, and a move that of 50.
 const REVIEW_INTERVAL: u64 = 256;
+
+/// A grid that is being mapped counts as nearly empty if fewer than one in this many cells are alive.
+const NEARLY_EMPTY: u128 = 512;
 
 /// A sparse engine or the dense one, whichever suits the cells for now.
 #[derive(Clone)]
@@ -137,8 +143,11 @@ impl Adaptive {
             }
             Either::Dense(dense, earlier) => {
                 let few = dense.few_differences.unbounded_shr(self.departures);
-                let is_quiet =
-                    earlier.take().is_some_and(|earlier| dense.differences(&earlier) <= few);
+                let is_kept_for_map = self.world.is_mapped
+                    && NEARLY_EMPTY * dense.population() >= self.world.grid.extent().area();
+                let is_quiet = earlier
+                    .take()
+                    .is_some_and(|earlier| !is_kept_for_map && dense.differences(&earlier) <= few);
                 self.departures += u32::from(is_quiet);
                 is_quiet
             }

@@ -20,6 +20,8 @@ pub(crate) struct World {
     /// The draws of chance, if any of the run is left to it. An engine that is given some counts
     /// its steps from the draws' first generation.
     pub draws: Option<Draws>,
+    /// Whether a map will read the cells of every generation.
+    pub is_mapped: bool,
     /// The instruction set that kernels use.
     pub simd: Level,
     /// The rule made ready for the fast engines, or `None` if they cannot run it.
@@ -35,6 +37,7 @@ impl World {
             grid,
             limits: limits.without_cell_cap(),
             draws: None,
+            is_mapped: false,
             simd: Level::new(),
             kernel,
         }

@@ -180,6 +180,7 @@ impl<'a> Run<'a> {
         if self.outputs.has_page() {
             plan.check_page(self.outputs.frame_stride(), &mut self.progress).map_err(labelled)?;
         }
+        plan.simulations.is_mapped = self.outputs.maps_each_generation();
         let simulation = plan.start().map_err(labelled)?;
         let mut recorders = self.outputs.open(&mut plan, self.label.as_deref())?;
         recorders.extend(

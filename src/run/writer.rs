@@ -104,7 +104,9 @@ impl Writer {
         destination: Option<&Destination>,
     ) -> Option<Warning> {
         let format = self.format;
-        match format.losses(pattern, destination.and_then(Destination::regular_file).is_some()) {
+        let can_save_table = self.table_to_save_beside(pattern).is_some()
+            && destination.and_then(Destination::regular_file).is_some();
+        match format.losses(pattern, can_save_table) {
             Some(losses) => {
                 Some(Warning::new(WarningKind::Loss, format!("{format} cannot hold the {losses}")))
             }

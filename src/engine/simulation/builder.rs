@@ -20,6 +20,8 @@ pub struct SimulationBuilder {
     pub(crate) limits: Limits,
     /// The chance that was chosen, or `None` to go on under that of each pattern.
     pub(crate) chance: Option<Chance>,
+    /// Whether a map will read the cells of every generation.
+    pub(crate) is_mapped: bool,
 }
 
 impl SimulationBuilder {
@@ -99,6 +101,7 @@ impl SimulationBuilder {
         }
         let mut world = World::new(rule, grid, &self.limits.less(pattern.bytes()));
         world.draws = chance.draws_from(pattern.generation);
+        world.is_mapped = self.is_mapped;
         Ok((
             Simulator { world: world.into(), engine: self.engine, budget: Budget::default() },
             cells,

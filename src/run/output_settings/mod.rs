@@ -249,6 +249,11 @@ impl Outputs {
         self.format.map_or_else(|| Format::of(destination), Ok)
     }
 
+    /// Whether a map will read every generation.
+    pub(super) fn maps_each_generation(&self) -> bool {
+        self.map.as_ref().is_some_and(|(kind, _)| *kind != MapKind::Period)
+    }
+
     pub(super) fn has_page(&self) -> bool {
         self.html.is_some()
     }

@@ -1,7 +1,7 @@
 //! The columns that a run can measure at each sample.
 
 use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 
 use crate::model::geometry::Rect;
 use crate::model::pattern::Pattern;
@@ -113,26 +113,41 @@ impl ColumnReader {
     }
 
     /// Writes the values in `sample` as a row of CSV.
-    #[inline]
+    #[inline(always)]
     pub(in crate::run) fn write_row(
         &self,
         sample: &Sample<'_>,
         output: &mut impl Write,
     ) -> Result<()> {
-        let bounds = if self.needs_bounds { sample.bounds()? } else { None };
         let mut buffer = itoa::Buffer::new();
+        // A long curve of a small pattern spends most of its time here, so the default columns skip the loop.
+        if let ([Column::Generation, Column::Population], Ok(population)) =
+            (&self.columns[..], u64::try_from(sample.population))
+        {
+            output.write_all(buffer.format(sample.generation).as_bytes())?;
+            output.write_all(b",")?;
+            output.write_all(buffer.format(population).as_bytes())?;
+            return Ok(output.write_all(b"\n")?);
+        }
+        let bounds = if self.needs_bounds { sample.bounds()? } else { None };
         for (at, &column) in self.columns.iter().enumerate() {
             // Nearly every value is a count that fits in 64 bits, and those are the fastest to format.
-            match column.count(sample, bounds).and_then(|count| u64::try_from(count).ok()) {
-                Some(count) => output.write_all(buffer.format(count).as_bytes())?,
-                None => match self.value(column, sample, bounds) {
-                    Value::Real(Some(real)) => write!(output, "{real:?}")?,
-                    value => write!(output, "{value}")?,
-                },
+            match column.count(sample, bounds).map(u64::try_from) {
+                Some(Ok(count)) => output.write_all(buffer.format(count).as_bytes())?,
+                _ => write_value(self.value(column, sample, bounds), output)?,
             }
             output.write_all(if at + 1 == self.columns.len() { b"\n" } else { b"," })?;
         }
         Ok(())
+    }
+}
+
+/// Writes a real number with its point even if it is whole, so that pandas gives the whole column one type.
+#[inline(never)]
+fn write_value(value: Value<'_>, output: &mut impl Write) -> io::Result<()> {
+    match value {
+        Value::Real(Some(real)) => write!(output, "{real:?}"),
+        value => write!(output, "{value}"),
     }
 }
 

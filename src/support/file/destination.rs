@@ -2,7 +2,6 @@
 //! whether two paths lead to the same file.
 
 use std::fmt;
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Component, Path, PathBuf};
 
@@ -60,6 +59,15 @@ impl Destination {
     pub(crate) fn regular_file(&self) -> Option<&Path> {
         let Self::Path(path) = self else { return None };
         follow_links(path).map(|_| &**path)
+    }
+
+    /// Whether one system call shows that this would be a new regular file. It cannot if the path has a `..`,
+    /// which may lead out of a folder that is yet to be made, back to a file that is there already.
+    pub(crate) fn is_plainly_new_file(&self) -> bool {
+        let Self::Path(path) = self else { return false };
+        !system::names_stream(path)
+            && path.components().all(|part| part != Component::ParentDir)
+            && path.symlink_metadata().is_err()
     }
 
     /// The [`identity`] of the file that writing here would create or replace. `None` for standard
@@ -148,11 +156,9 @@ pub(super) fn follow_links(path: &Path) -> Option<PathBuf> {
         if system::names_stream(&path) {
             return None;
         }
-        match fs::read_link(&path) {
-            Ok(target) => path = folder_of(&path).join(target),
-            Err(_) => {
-                return fs::metadata(&path).map_or(true, |found| found.is_file()).then_some(path);
-            }
+        match path.symlink_metadata() {
+            Ok(link) if link.is_symlink() => path = folder_of(&path).join(path.read_link().ok()?),
+            found => return found.map_or(true, |found| found.is_file()).then_some(path),
         }
     }
     None
