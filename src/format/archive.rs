@@ -188,7 +188,8 @@ fn at_or_below<'a, T>(path: &Path, sorted: &'a [T], path_of: fn(&T) -> &PathBuf)
 
 /// The path of the zip archive that `path` is or leads into, if there is one.
 pub(super) fn enclosing_archive(path: &Path) -> Option<&Path> {
-    let file = path.ancestors().find(|ancestor| ancestor.exists()).filter(|file| file.is_file())?;
+    let nearest = path.ancestors().find_map(|ancestor| Some((ancestor, ancestor.metadata().ok()?)));
+    let (file, _) = nearest.filter(|(_, found)| found.is_file())?;
     let mut signature = [0; 4];
     File::open(file).ok()?.read_exact(&mut signature).ok()?;
     has_signature(&signature).then_some(file)

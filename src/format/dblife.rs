@@ -39,9 +39,9 @@ fn moves(line: &str) -> Option<(i128, i128)> {
 /// Whether `text` starts with a line of cursor moves, or has only rows of `.` and `O` with at least
 /// one count and one live cell.
 pub(super) fn recognises(text: Text<'_>) -> bool {
-    let is_row = |row: &str| row.bytes().all(|key| key.is_ascii_digit() || b".O".contains(&key));
+    let is_row = |row: &str| row.bytes().all(|key| matches!(key, b'0'..=b'9' | b'.' | b'O'));
     let mut rows = text.filter(Line::is_data).map(|line| line.text);
-    let has_counts = |row: &str| row.contains(|key: char| key.is_ascii_digit());
+    let has_counts = |row: &str| row.bytes().any(|key| key.is_ascii_digit());
     text.first_data().and_then(moves).is_some()
         || rows.clone().all(is_row)
             && rows.clone().any(has_counts)

@@ -24,8 +24,9 @@ pub(super) fn is_105_header(line: Line<'_>, _: Text<'_>) -> bool {
 
 /// Whether `text` looks like Life 1.05, even without its `#Life` line.
 pub(super) fn has_blocks(mut text: Text<'_>) -> bool {
-    let is_tag =
-        |line: Line<'_>| matches!(line.text.split(is_space).next(), Some("#P" | "#D" | "#R"));
+    let is_tag = |line: Line<'_>| {
+        line.is_comment() && matches!(line.text.split(is_space).next(), Some("#P" | "#D" | "#R"))
+    };
     plaintext::recognises(text) && text.any(is_tag)
 }
 

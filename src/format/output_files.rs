@@ -2,6 +2,7 @@
 //! everything that the job reads.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::Format;
 use super::rule_file::is_rule_file;
@@ -40,8 +41,8 @@ pub struct OutputFiles {
 #[derive(Clone, Debug)]
 pub(super) struct Output {
     pub destination: Destination,
-    /// The file's [`identity`].
-    path: PathBuf,
+    /// The file's [`identity`], once it has been needed. A lone output that is a new file never needs it.
+    identity: OnceLock<PathBuf>,
     /// Whether the file is there already. If not, it cannot be an input.
     exists: bool,
     pub contents: Contents,
@@ -84,18 +85,24 @@ impl OutputFiles {
         if destination.is_stdout() && std::mem::replace(&mut self.uses_stdout, true) {
             return Err(Error::usage("only one output can go to standard output"));
         }
-        let Some(path) = destination.identity() else { return Ok(()) };
-        if self.paths().any(|other| other == path) {
+        let is_new = destination.is_plainly_new_file();
+        if !is_new && destination.regular_file().is_none() {
+            return Ok(());
+        }
+        let (destination, identity) = (destination.clone(), OnceLock::new());
+        let mut output = Output { destination, identity, exists: false, contents };
+        output.exists = !is_new && output.path().is_file();
+        let destination = &output.destination;
+        if self.paths().any(|other| other == output.path()) {
             return Err(Error::usage(format!(
                 "two outputs would both be written to {destination}"
             )));
         }
         // Any pattern that is read later may turn out to need a rule file, so none is replaced.
-        let exists = path.is_file();
-        if exists && is_rule_file(&path) {
+        if output.exists && is_rule_file(output.path()) {
             return Err(Error::usage(format!("{destination} is a rule file; choose another name")));
         }
-        self.files.push(Output { destination: destination.clone(), path, exists, contents });
+        self.files.push(output);
         Ok(())
     }
 
@@ -106,7 +113,7 @@ impl OutputFiles {
 
     /// The [`identity`] of each output that is a regular file.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|output| &*output.path)
+        self.files.iter().map(Output::path)
     }
 
     /// Fails if any output would replace the file at `path`, which the job reads.
@@ -119,11 +126,16 @@ impl OutputFiles {
     /// exists.
     pub(super) fn replacing(&self, file: impl FnOnce() -> Option<PathBuf>) -> Option<&Output> {
         let file = self.files.iter().any(|output| output.exists).then(file)??;
-        self.files.iter().find(|output| output.path == file)
+        self.files.iter().find(|output| output.path() == file)
     }
 }
 
 impl Output {
+    /// The file's [`identity`].
+    fn path(&self) -> &Path {
+        self.identity.get_or_init(|| self.destination.identity().unwrap_or_default())
+    }
+
     /// The error for an output that would replace an input with something else.
     pub fn refusal(&self) -> Error {
         Error::usage(format!(

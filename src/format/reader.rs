@@ -208,11 +208,19 @@ impl Reader {
 
     /// Reads the pattern at `path`, which is a file, a zip archive or a path into an archive.
     pub(super) fn read_path(&self, path: &Path) -> Result<Found> {
-        if let Some(members) = Listings::default().members_at(path, &self.limits)? {
+        let open = || {
+            let file = File::open(path)?;
+            let size = file.metadata()?.len();
+            Stream::open(file, Some(size))
+        };
+        let stream = open();
+        let may_be_archive = stream.as_ref().map_or(true, |own| archive::has_signature(&own.head));
+        if may_be_archive
+            && let Some(members) = Listings::default().members_at(path, &self.limits)?
+        {
             return self.read_members(&members);
         }
-        let file = File::open(path)?;
-        self.read_stream(&file, Some(file.metadata()?.len()), &[&folder_of(path)])
+        self.read_opened(stream?, &[&folder_of(path)])
     }
 
     /// Reads the only pattern among some files of a zip archive.
@@ -230,7 +238,11 @@ impl Reader {
         size: Option<u64>,
         near_input: &[&dyn Place],
     ) -> Result<Found> {
-        let stream = Stream::open(input, size)?;
+        self.read_opened(Stream::open(input, size)?, near_input)
+    }
+
+    /// Does what [`Self::read_stream`] does, once the head of the input has been read.
+    fn read_opened(&self, stream: Stream<'_>, near_input: &[&dyn Place]) -> Result<Found> {
         if !archive::has_signature(&stream.head) {
             return self.parse(stream, near_input);
         }
@@ -297,6 +309,9 @@ impl Reader {
             let format = detect::read(text, &mut draft)?;
             if part.container == Container::WebPage {
                 draft.warn(WarningKind::Assumed, "the pattern was taken from a web page");
+            } else if let Some(line) = part.unread_code {
+                let message = format!("the code from line {line} is no pattern, and was left out");
+                draft.warn(WarningKind::Unread, message);
             }
             draft.finish(format)
         })

@@ -134,10 +134,13 @@ impl<'a> Drawing<'a> {
         let mut longest = 0;
         let mut ragged_row = None;
         for line in text.filter(is_row) {
-            let mut length = 0;
+            let (mut length, mut previous) = (0, None);
             for symbol in characters(line) {
                 is_spaced &= is_gap(symbol) == (length % 2 == 1);
                 length += 1;
+                if previous.replace(symbol) == Some(symbol) {
+                    continue;
+                }
                 let kind = if is_gap(symbol) { &mut gaps } else { &mut seen };
                 if !kind.contains(&symbol) {
                     kind.push(symbol);

@@ -136,6 +136,18 @@ fn prose_is_neither_a_header_nor_a_comment_on_the_wrong_pattern() {
 }
 
 #[test]
+fn code_that_is_no_pattern_is_left_out_with_a_warning() {
+    let (pattern, other) =
+        ("[code]\nx = 1, y = 1\no!\n[/code]\n", "[code]\n\n./apgluxe -n 10\n[/code]\n");
+    for (post, line) in [(format!("{pattern}{other}"), 7), (format!("Try:\n{other}{pattern}"), 4)] {
+        let (_, warnings) = Reader::new().read(post.as_bytes()).unwrap();
+        let expected = format!("the code from line {line} is no pattern, and was left out");
+        assert_eq!(Vec::from_iter(warnings.iter().map(ToString::to_string)), [expected]);
+    }
+    assert!(Reader::new().read(format!("Try:\n{pattern}Bye").as_bytes()).unwrap().1.is_empty());
+}
+
+#[test]
 fn a_damaged_pattern_is_named_with_its_line_and_the_rest_are_read() {
     let scratch = Scratch::new();
     for (content, place) in [

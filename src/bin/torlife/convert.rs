@@ -192,7 +192,7 @@ fn convert(
     let context = &context.writing(outputs);
     let (pattern, mut source) = arguments.load(input, format, limits, context)?;
     if let (Destination::Path(path), Some(_)) = (&destination, &arguments.out_dir) {
-        create_folder(path.parent().unwrap_or(path))?;
+        path.parent().filter(|folder| !folder.is_dir()).map_or(Ok(()), create_folder)?;
     }
     let writer = arguments.writer(format, limits).strict(arguments.strict || must_hold_all);
     let saved = writer.save(&pattern, destination);

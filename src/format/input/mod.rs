@@ -189,8 +189,16 @@ impl Input {
         }
         match self.source.to_string_lossy() {
             name if name == "-" => "<stdin>".into(),
-            name if self.members.is_some() || Path::new(&self.source).exists() => printable(&name),
-            name => printable(&excerpt(&name)),
+            name => match excerpt(&name) {
+                short
+                    if short == name
+                        || self.members.is_some()
+                        || Path::new(&self.source).exists() =>
+                {
+                    printable(&name)
+                }
+                short => printable(&short),
+            },
         }
     }
 
@@ -199,7 +207,10 @@ impl Input {
         let path = Path::new(&self.source);
         match &self.part {
             Some(part) => part.is_unread(),
-            None => self.source == "-" || path.exists() && !path.is_file() && !path.is_dir(),
+            None => {
+                self.source == "-"
+                    || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+            }
         }
     }
 
@@ -260,7 +271,9 @@ impl Input {
             reader.read_members(members)
         } else if self.source == "-" {
             reader.read_stream(std::io::stdin().lock(), None, &[])
-        } else if path.exists() && !path.is_dir() || archive::enclosing_archive(path).is_some() {
+        } else if path.metadata().is_ok_and(|found| !found.is_dir())
+            || archive::enclosing_archive(path).is_some()
+        {
             reader.read_path(path)
         } else if let Some(pattern) = Pattern::builtin(&text) {
             Ok(Found { format: Format::Rle, pattern, ..Found::default() })

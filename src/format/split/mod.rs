@@ -60,6 +60,8 @@ pub(super) struct Part {
     pub has_others: bool,
     /// Whether the input has text near this pattern that belongs to no part, and so was skipped.
     pub has_text_round_it: bool,
+    /// The line, counted from 1, of any such text that is in a code block, and so may be a damaged pattern.
+    pub unread_code: Option<usize>,
     pub container: Container,
 }
 
@@ -338,7 +340,7 @@ impl<'a> Splitter<'a> {
     /// Makes parts of all but the last of the patterns in the loose text so far.
     fn look_through_loose_text(&mut self) -> Result<()> {
         let text = self.input.get(self.start..self.at);
-        if paragraphs::has_several(text)
+        if paragraphs::has_several(text, false)
             && let [_, _, .., last] =
                 &paragraphs::patterns(text, true, self.splits_at_gaps, &self.input.limits)[..]
         {
@@ -359,11 +361,17 @@ impl<'a> Splitter<'a> {
         let (start, text) = (self.start, self.input.get(self.start..end));
         let is_alone = self.previous == Neighbour::Edge && next == Neighbour::Edge
             || self.block.is_some() && ![self.previous, next].contains(&Neighbour::Rle);
-        let is_one_long_pattern =
-            || is_alone && self.is_unmarked && start == 0 && text.len() > LONG_LOOSE_TEXT;
+        // A whole file of one paragraph goes to the parsers as it is, so its format need not be found here.
+        let is_one_pattern = || {
+            let separates_prose = text.len() <= LONG_LOOSE_TEXT;
+            is_alone
+                && self.is_unmarked
+                && start == 0
+                && !paragraphs::has_several(text, separates_prose)
+        };
         let spans = match Text::new(text).all(|line| line.text.is_empty()) {
             true => Vec::new(),
-            false if is_one_long_pattern() && !paragraphs::has_several(text) => Vec::new(),
+            false if is_one_pattern() => Vec::new(),
             false => paragraphs::patterns(text, is_alone, self.splits_at_gaps, &self.input.limits),
         };
         if self.previous == Neighbour::Rle {
@@ -400,6 +408,9 @@ impl<'a> Splitter<'a> {
             self.queue.has_passed_over = true;
             if self.block.is_some() {
                 self.unread_block.get_or_insert((self.earlier_lines, self.start..end));
+                let text = self.input.get(self.start..end);
+                let empty_lines = Text::new(text).take_while(|line| line.text.is_empty()).count();
+                self.queue.unread_code.get_or_insert(self.earlier_lines + empty_lines + 1);
             }
         }
         self.advance_to(end);

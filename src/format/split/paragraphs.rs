@@ -97,9 +97,9 @@ pub(super) fn patterns(
     }
 }
 
-/// Whether `text` has more than one paragraph, if prose is not cut from the rows that it touches.
-pub(super) fn has_several(text: &str) -> bool {
-    paragraphs(text, 0..text.len(), false).len() > 1
+/// Whether `text` has more than one paragraph. If it `separates_prose`, that is cut from the rows that it touches.
+pub(super) fn has_several(text: &str, separates_prose: bool) -> bool {
+    paragraphs(text, 0..text.len(), separates_prose).len() > 1
 }
 
 /// Makes a span of each paragraph of `text`, but joins those that only a gap separates, unless it

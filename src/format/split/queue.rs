@@ -46,12 +46,15 @@ pub(super) struct Queue {
     pub table_bytes: usize,
     /// Whether text has been passed over since the latest part was added.
     pub has_passed_over: bool,
+    /// The first line of that text that is in a code block.
+    pub unread_code: Option<usize>,
 }
 
 impl Queue {
     /// Adds `part`, whose `text` is in this `range` of the input.
     pub fn push(&mut self, mut part: Part, range: Range<usize>, text: &str) {
         part.has_text_round_it = std::mem::take(&mut self.has_passed_over);
+        part.unread_code = self.unread_code.take();
         let rule = rule_name(text).map(str::to_owned);
         let known = rule.as_ref().and_then(|name| self.tables.get_mut(name));
         let is_below_own_table = known.as_ref().is_some_and(|known| !known.follows_its_pattern);
@@ -96,6 +99,7 @@ impl Queue {
         let Some(Waiting { part, .. }) = self.waiting.back_mut() else { return };
         part.has_text_round_it |=
             self.has_passed_over || !is_only && self.tables.values().any(|known| !known.is_used);
+        part.unread_code = part.unread_code.or(self.unread_code);
         if is_only {
             part.tables = tables;
         }

@@ -153,18 +153,18 @@ fn create_temporary(path: &Path) -> io::Result<(File, TempPath)> {
     }
     // Try to open the target now. The final rename would replace even a read-only file, and would
     // reveal an invalid name only after all the work was done.
-    match File::options().append(true).open(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ if !folder_of(path).is_dir() => {
-            return Err(io::Error::other(format!(
-                "the folder {} does not exist",
-                folder_of(path).display()
-            )));
-        }
-        _ => {}
+    if let Err(error) = File::options().append(true).open(path)
+        && error.kind() != io::ErrorKind::NotFound
+    {
+        return Err(error);
     }
-    let create = |path: &Path| File::create_new(path);
-    Ok(tempfile::Builder::new().prefix(".torlife-").make_in(folder_of(path), create)?.into_parts())
+    let (folder, create) = (folder_of(path), |path: &Path| File::create_new(path));
+    match tempfile::Builder::new().prefix(".torlife-").make_in(folder, create) {
+        Err(_) if !folder.is_dir() => {
+            Err(io::Error::other(format!("the folder {} does not exist", folder.display())))
+        }
+        made => made.map(tempfile::NamedTempFile::into_parts),
+    }
 }
 
 impl Sink {
@@ -195,7 +195,7 @@ impl Write for OutputFile {
         self.writer.write(bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.writer.write_all(bytes)
     }

@@ -110,6 +110,10 @@ pub(in crate::model::rule) fn hexagonal_spelling(text: &str) -> Option<String> {
 
 /// The canonical form, if this notation can express the rule.
 pub(super) fn print(rule: &TruthTable) -> Option<String> {
+    // Nearly every file of a collection is under Life, and working out its name is slow beside reading one.
+    if *rule == TruthTable::LIFE {
+        return Some("B3/S23".into());
+    }
     for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
         if let Some(answers) = rule.totalistic_in(neighbours) {
             let [birth, survival] = answers.map(|by_count| {
