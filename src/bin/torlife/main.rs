@@ -55,8 +55,8 @@ Examples:
   torlife ensemble --torus 32,64 --density 0.375 --seeds 0..500 --out results
   torlife search --soups 1e5 --out haul
 
-'torlife COMMAND -h' lists the usual options, and --help all. The guide, docs/guide.md in torlife's source, goes
-through the usual jobs step by step.";
+'torlife COMMAND -h' lists the usual options, and --help all.
+docs/guide.md, in torlife's source, goes through the usual jobs step by step.";
 
 /// A headless Game of Life simulator, on any torus or the plane
 #[derive(Parser)]
