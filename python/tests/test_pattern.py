@@ -111,6 +111,18 @@ def test_pickles_of_the_second_layout_open():
     assert set(life.pattern) == {(x + 1, y + 1) for x, y in GLIDER} and life.generation == 4
 
 
+def test_pickled_patterns_keep_their_board_and_their_chance():
+    stored = STORED / "patterns-with-board-and-chance-2.pickle"
+    board, result, saved = pickle.loads(stored.read_bytes())
+    assert board.to_numpy().shape == (5, 7) and set(board) == {(5, 5), (6, 5), (7, 5)}
+    # The result of a call goes on without chance, and a pattern from a saved run goes on under it.
+    assert result.advance(1) == result.advance(1, alpha=1)
+    with pytest.warns(UserWarning, match="alpha"):
+        later = saved.advance(20)
+    start = torlife.soup(0.3, torus=(21, 13), seed=7)
+    assert later == start.advance(30, alpha=0.5, noise=0.01, seed=7)
+
+
 def test_pickled_simulations_keep_their_chance_and_their_table():
     noisy, fading = pickle.loads((STORED / "simulations-with-chance-1.pickle").read_bytes())
     for life, rule, chance in [

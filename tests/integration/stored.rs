@@ -41,21 +41,22 @@ fn a_seed_gives_the_same_soup_for_ever() {
 
 #[test]
 fn stored_snapshots_continue_their_run() {
-    let samples: [(&str, &[&str]); 4] = [
+    let samples: [(&str, &[&str]); 5] = [
         ("B36/S23", &["snapshot-1.rle", "snapshot-1.mc", "snapshot-1.png", "snapshot-1.gif"]),
         (
             "345/2/4",
             &["states-1.rle", "states-1.mc", "states-1.svg", "states-2.png", "states-2.gif"],
         ),
         ("B2/S34H", &["hexagons-2.png"]),
-        ("Fade.rule", &["table-1.rle"]),
+        ("LifeHistory", &["history-1.rle"]),
+        ("Fade.rule", &["table-1.rle", "beside/table-1.mc"]),
     ];
     for (rule, names) in samples {
         // The whole run has a folder of its own, so that a sample must bring its own rule table.
         let whole = with_inputs_of_the_samples()
             .ok(&format!("run --soup 0.3 --seed 7 --rule {rule} --torus 21x13 -g 30 -o -"));
-        let scratch = with_stored(names);
         for name in names {
+            let scratch = with_stored(&[name, "beside/Fade.rule"]);
             assert_eq!(scratch.ok(&format!("run stored/{name} -g 20 -o -")), whole, "{name}");
         }
     }
@@ -135,6 +136,39 @@ fn the_draws_of_chance_are_the_same_for_ever() {
 #[test]
 fn a_stored_run_with_chance_goes_on_under_it() {
     let whole = "run --soup 0.3 --seed 7 --torus 21x13 --alpha 0.5 --noise 0.01 -g 30 -o -";
-    let scratch = with_stored(&["chance-1.rle"]);
-    assert_eq!(scratch.ok("run stored/chance-1.rle --until 30 -o -"), scratch.ok(whole));
+    for name in ["chance-1.rle", "chance-1.mc", "chance-1.png", "chance-1.svg"] {
+        let scratch = with_stored(&[name]);
+        assert_eq!(scratch.ok(&format!("run stored/{name} --until 30 -o -")), scratch.ok(whole));
+    }
+}
+
+#[test]
+fn stored_plaintext_keeps_its_rule_and_its_grid() {
+    let scratch = with_stored(&["rule-1.cells"]);
+    scratch.ok("run --soup 0.3 --seed 7 --rule B36/S23 --torus 21x13 -g 10 -o fresh.rle");
+    scratch.ok("diff stored/rule-1.cells fresh.rle");
+}
+
+#[test]
+fn an_extension_that_was_left_half_done_is_finished() {
+    for (folder, shorter, job, table) in [
+        (
+            "extended-ensemble",
+            "0-to-4",
+            "ensemble --torus 12 --density 0.3 -g 400 --log-samples 1 --seeds 0..8",
+            "runs.csv",
+        ),
+        ("extended-search", "0-to-20", "search --root k_stored --soups 40", "census.csv"),
+    ] {
+        let scratch = with_stored(&[
+            &format!("{folder}/shard-of-seeds-{shorter}.shard"),
+            &format!("{folder}/shard-0000-of-0002.shard"),
+        ]);
+        scratch.ok(&format!("{job} --shard 1/2 --out stored/{folder}"));
+        scratch.ok(&format!("merge stored/{folder}"));
+        scratch.ok(&format!("{job} --out fresh"));
+        let [merged, fresh] = [format!("stored/{folder}"), "fresh".into()]
+            .map(|folder| scratch.read(&format!("{folder}/{table}")));
+        assert_eq!(merged, fresh);
+    }
 }
