@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025, windows-11-arm]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -35,9 +35,14 @@ jobs:
       - name: Pack the command
         if: github.ref_type == 'tag'
         run: |
-          name=torlife-$GITHUB_REF_NAME-$(rustc --print host-tuple)
-          cargo install --locked --path . --root "$name" --no-track
-          cp -r README.md LICENSE-* docs patterns "$name"
+          host=$(rustc --print host-tuple)
+          name=torlife-$GITHUB_REF_NAME-$host
+          # With its own copy of the C library, the command also runs on a Linux that is older than the runner.
+          # Naming the target keeps the flag from the procedural macros, which cannot be static.
+          if [[ $RUNNER_OS == Linux ]]; then export RUSTFLAGS="-C target-feature=+crt-static"; fi
+          cargo install --locked --path . --target "$host" --root "$name" --no-track
+          "$name/bin/torlife" run acorn --torus 100 -g 10
+          cp -r README.md CHANGELOG.md LICENSE-* docs patterns "$name"
           mkdir dist
           if [[ $RUNNER_OS == Windows ]]; then 7z a "dist/$name.zip" "$name"; else tar -czf "dist/$name.tar.gz" "$name"; fi
       - name: Build the wheel
