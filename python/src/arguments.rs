@@ -65,8 +65,12 @@ impl FromPyObject<'_, '_> for Size {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match value.len() {
-            Ok(_) => {
+            Ok(2) => {
                 value.extract().map(|[Count(width), Count(height)]: [Count; 2]| Self(width, height))
+            }
+            Ok(_) => {
+                Err(invalid(format!("a size is a side or (width, height), not {}", value.repr()?))
+                    .into())
             }
             Err(_) => value.extract().map(|Count(side)| Self(side, side)),
         }
@@ -88,8 +92,8 @@ impl FromPyObject<'_, '_> for Window {
     }
 }
 
-/// The argument `torus`: a side or `(width, height)`, `True` or `"fit"` for a torus of the source's
-/// own size, or `False` for the infinite plane.
+/// The argument `torus`: a side or `(width, height)`, a grid in Golly's notation, `True` or `"fit"` for a
+/// torus of the source's own size, or `False` for the infinite plane.
 #[derive(Clone)]
 pub struct Torus(pub GridChoice);
 
@@ -101,9 +105,16 @@ impl FromPyObject<'_, '_> for Torus {
             let plane = GridChoice::Given(Topology::plane());
             Ok(Self(if value.is_truthy()? { GridChoice::Fit } else { plane }))
         } else if value.is_instance_of::<PyString>() {
-            let refusal =
-                || invalid("torus is a side, (width, height), True to fit, or False").into();
-            value.eq("fit")?.then_some(Self(GridChoice::Fit)).ok_or_else(refusal)
+            let refusal = |_| {
+                invalid(
+                    r#"torus is a side, (width, height), a grid such as "T64,48", True to fit, or False"#,
+                )
+            };
+            Ok(Self(match &*value.str()?.to_cow()? {
+                "fit" => GridChoice::Fit,
+                "plane" => GridChoice::Given(Topology::plane()),
+                grid => GridChoice::Given(grid.parse().map_err(refusal)?),
+            }))
         } else {
             Ok(Self(GridChoice::Given(value.extract::<Size>()?.torus()?)))
         }

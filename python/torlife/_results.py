@@ -39,6 +39,7 @@ class Analysis:
         reached, last_population: For "unknown", the generation and the population at which it gave up.
         growth_exponent: For "unknown", an estimate of the slope of log population against log
             generation. It is about 2 for a breeder.
+        rule: The pattern's rule, with any grid.
 
     The other attributes are None without `details=True`:
         mod: The generations until the pattern recurs in any orientation.
@@ -85,6 +86,7 @@ class Analysis:
     reached: int | None = None
     last_population: int | None = None
     growth_exponent: float | None = None
+    rule: str | None = None
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,8 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 _Whole: TypeAlias = SupportsIndex | float
 # The side of a square, or (width, height).
 _Size: TypeAlias = _Whole | tuple[_Whole, _Whole]
-# A size, True or "fit" for a torus of the pattern's own size, or False for the plane.
-_Torus: TypeAlias = _Size | bool | Literal["fit"] | None
+# A size, a grid such as "T64,48", True or "fit" for the pattern's own size, or False for the plane.
+_Torus: TypeAlias = _Size | bool | str | None
 # A probability such as 0.15 or "15%".
 _Density: TypeAlias = float | str
 # An integer, or a generator to draw one from.

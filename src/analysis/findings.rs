@@ -272,10 +272,11 @@ impl Analysis {
         self.undecided()?.growth_exponent
     }
 
-    /// Whether the kind is unknown, and the population was growing faster than a gun's or a puffer's can. More
-    /// generations or work are then unlikely to classify the pattern.
+    /// Whether the kind is unknown, and the population was growing faster than a gun's or a puffer's does. More
+    /// generations or work are then unlikely to classify the pattern. It takes 10,000 cells to say so, since
+    /// anything small may grow that fast for a while.
     pub fn outgrows_guns(&self) -> bool {
-        self.growth_exponent().is_some_and(|exponent| exponent >= 1.2)
+        self.growth_exponent() >= Some(1.2) && self.last_population() >= Some(10_000)
     }
 
     /// The period in generations of the pattern, of what remains once it has settled, or of its

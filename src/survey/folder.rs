@@ -201,6 +201,7 @@ impl Folder {
         }
         let (own, foreign): (Vec<_>, Vec<_>) =
             shards.into_iter().partition(|(stored, _)| stored.is_part_of(job));
+        let other_job = foreign.first().map(|(stored, _)| stored.clone()).or(self.merged_job());
         let mut foreign = Vec::from_iter(foreign.into_iter().map(|(_, path)| path));
         // Result files with no manifest are taken to be this job's only if some of its shards are
         // here, as they are after an interrupted merge.
@@ -209,7 +210,9 @@ impl Folder {
             foreign.extend(files.into_iter().filter(|file| file.exists()));
         }
         if let Some(file) = foreign.first().filter(|_| !replace) {
-            let message = format!("{} is from a different job", file.display());
+            let difference = other_job.and_then(|other| other.difference(job));
+            let clause = difference.map(|clause| format!(", {clause}")).unwrap_or_default();
+            let message = format!("{} is from a different job{clause}", file.display());
             return Err(Error::input(message).with_remedy(Remedy::Replace));
         }
         Ok(foreign)

@@ -4,6 +4,7 @@
 //! each combination of its lists, and a search has just one. A *batch* is some consecutive seeds of
 //! one group, which are run on one thread and stored as one line of a shard file.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
@@ -69,5 +70,23 @@ impl StoredJob {
     /// Whether this is `job`, or `job` with fewer seeds.
     pub fn is_part_of<J: Job>(&self, job: &J) -> bool {
         self.parse().is_some_and(|own| job.includes(&own))
+    }
+
+    /// A clause that says how this differs from `job`, or `None` if it is of another kind.
+    pub fn difference<J: Job>(&self, job: &J) -> Option<String> {
+        let own: J = self.parse()?;
+        let [own_fields, fields] = [&own, job].map(|job| serde_json::to_value(job).ok());
+        let (own_fields, fields) = (own_fields?, fields?);
+        let keys = own_fields.as_object()?.keys().chain(fields.as_object()?.keys());
+        let keys = keys.filter(|&key| own_fields[key] != fields[key]).map(String::as_str);
+        let keys = Vec::from_iter(BTreeSet::from_iter(keys));
+        let Range { start, end } = own.seeds();
+        Some(match keys[..] {
+            ["seeds"] => format!(
+                "which has the seeds {start}..{end} and is extended only by a later end, as in {start}..{}",
+                job.seeds().end.max(end.saturating_mul(2))
+            ),
+            _ => format!("which differs in its {}", keys.join(" and ")),
+        })
     }
 }

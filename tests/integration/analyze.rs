@@ -94,7 +94,7 @@ fn published_censuses_and_measures() {
         "heat": 4.0, "volatility": null, "apgcode": "xq4_153", "lifespan": 0, "final_population": {"min": 5, "max": 5},
         "census": [{"apgcode": "xq4_153", "name": "glider", "count": 1}], "ran_out": null,
         "settles_at": 0, "growth": null, "objects": null, "name": "Glider",
-        "reached": null, "last_population": null, "growth_exponent": null,
+        "reached": null, "last_population": null, "growth_exponent": null, "rule": "B3/S23",
     });
     assert_eq!(scratch.json("analyze glider"), expected);
     assert_eq!(
@@ -194,10 +194,13 @@ fn many_inputs_make_one_table_in_order() {
     let lines: Vec<&str> = table.lines().collect();
     assert_eq!(
         lines[0],
-        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max,ran_out,settles_at,growth_kind,cells_per_period,name,census,reached,last_population,growth_exponent"
+        "input,population,kind,period,dx,dy,speed,heat,volatility,apgcode,lifespan,final_population_min,final_population_max,ran_out,settles_at,growth_kind,cells_per_period,name,census,reached,last_population,growth_exponent,rule"
     );
     assert!(lines[1].contains(r#","(2,1)c/6","#) && message.contains("missing: no such file"));
-    assert_eq!(lines[2], r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3,,0,,,,xp2_7,,,"#);
+    assert_eq!(
+        lines[2],
+        r#""'=1+1,.rle",3,oscillator,2,0,0,,4,0.8,xp2_7,0,3,3,,0,,,,xp2_7,,,,B3/S23"#
+    );
 }
 
 /// The lifespan and period, by remembering every generation.

@@ -184,4 +184,20 @@ fn a_pattern_that_outgrows_guns_is_not_promised_an_answer() {
     assert_eq!(analysis["last_population"], later["population"]);
     let text = scratch.ok(command);
     assert!(text.contains("growth exponent") && !text.contains("-g"), "{text}");
+    // One of these settles and the other is a puffer, though both grow quickly at first.
+    for young in ["r-pentomino -g 100", "puffer-train -g 1000"] {
+        assert!(scratch.ok(&format!("analyze {young}")).contains("-g sets the cap"), "{young}");
+    }
+}
+
+/// Finding this cycle takes less work than dividing its cells into objects.
+#[test]
+fn the_period_on_a_torus_does_not_wait_for_the_census() {
+    let scratch = Scratch::new();
+    let command = "analyze --soup 0.4 --seed 1 --torus 64 --max-work";
+    let whole = scratch.json(&format!("{command} 1e8"));
+    let budgets = (8..40).map(|power| 1.4f64.powi(power) as u64);
+    let mut analyses = budgets.map(|work| scratch.json(&format!("{command} {work}")));
+    let first_known = analyses.find(|analysis| analysis["reached"].is_null()).unwrap();
+    assert_eq!(first_known["lifespan"], whole["lifespan"]);
 }

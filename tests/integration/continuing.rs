@@ -153,6 +153,14 @@ fn a_csv_of_another_run_is_replaced() {
 }
 
 #[test]
+fn earlier_rows_under_other_columns_are_not_lost() {
+    let folder = Scratch::new();
+    folder.ok("run acorn -g 10 -o acorn.rle --csv a.csv");
+    folder.says(1, "run acorn.rle -g 2 --csv a.csv --columns generation,births", "earlier rows");
+    assert_eq!(folder.rows("a.csv").len(), 11);
+}
+
+#[test]
 fn snapshots_keep_their_spacing_and_refuse_to_mix_with_another_runs() {
     let folder = Scratch::new();
     let outputs = "--every 10 --csv a.csv.gz --snapshots s";

@@ -33,7 +33,7 @@ fn a_search_with_no_root_resumes_unless_it_is_forced() {
     let shard = scratch.read("whole/shard-0000-of-0001.shard");
     let start: String = shard.split_inclusive('\n').take(2).collect();
     scratch.write("d/shard-0000-of-0001.partial", start);
-    scratch.says(1, "search --soups 19 --out d", "different job");
+    scratch.says(1, "search --soups 19 --out d", "different job, which differs in its soups");
     scratch.says(0, "search --soups 20 --out d", "root k_test");
     assert_same_files(&scratch, "d", "whole");
     assert!(scratch.ok("search --soups 20 --out d").contains("already"));

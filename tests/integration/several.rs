@@ -233,7 +233,7 @@ fn two_gliders_collide_in_71_ways() {
         scratch.ok("compose --pieces pieces -o pairs.rle");
         scratch.ok("analyze --each pairs.rle --csv pairs.csv");
         for row in scratch.rows("pairs.csv") {
-            *outcomes.entry(row[row.len() - 4].clone()).or_default() += 1;
+            *outcomes.entry(row[18].clone()).or_default() += 1;
         }
     }
     assert_eq!(outcomes.values().sum::<u32>(), 71);

@@ -161,7 +161,7 @@ fn an_ensemble_is_extended_whole_or_in_shards() {
         }
         assert!(extended == long, "{folder}");
     }
-    scratch.says(1, &format!("{job} 0..60 --out long"), "different job");
+    scratch.says(1, &format!("{job} 0..60 --out long"), "is extended only by a later end");
 }
 
 #[test]

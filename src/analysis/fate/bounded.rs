@@ -33,8 +33,10 @@ pub(super) fn fate(
     };
     let world = &simulator.world;
     let has_census = depth >= Depth::Full && world.grid.is_finite() && !world.rule.has_b0();
-    let objects =
-        has_census.then(|| CycleDecomposer::new(simulator).objects(&cycle)).transpose()?;
+    let objects = match has_census.then(|| CycleDecomposer::new(simulator).objects(&cycle)) {
+        Some(Err(error)) if error.limit() == Some(Limit::Work) => None,
+        objects => objects.transpose()?,
+    };
     let census = objects.as_ref().map(|objects| objects.census()).transpose()?;
     let listed = objects.filter(|_| depth == Depth::EachObject);
     Ok(Fate::Settles {

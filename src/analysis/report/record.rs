@@ -65,6 +65,7 @@ impl Analysis {
             .with("reached", self.reached())
             .with("last_population", self.last_population())
             .with("growth_exponent", self.growth_exponent())
+            .with("rule", self.caption.rule.to_string())
     }
 }
 
@@ -150,11 +151,12 @@ impl Report for Analysis {
         "reached",
         "last_population",
         "growth_exponent",
+        "rule",
     ];
 
     fn columns(&self) -> Vec<&'static str> {
-        // The details keep their places, ahead of the three columns that were added after them.
-        let (older, newer) = Self::COLUMNS.split_at(Self::COLUMNS.len() - 3);
+        // The details keep their places, ahead of the four columns that were added after them.
+        let (older, newer) = Self::COLUMNS.split_at(Self::COLUMNS.len() - 4);
         [older, self.details().map_or(&[], |_| DETAIL_COLUMNS), newer].concat()
     }
 

@@ -14,7 +14,7 @@ impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind(), self.ran_out()) {
             _ if self.outgrows_guns() => {
-                f.write_str("unknown: it grows faster than any gun or puffer")
+                f.write_str("unknown: so far it grows faster than a gun or a puffer")
             }
             (_, Some(RanOut::Generations(cap))) => {
                 write!(f, "unknown: undecided within {cap} generations")

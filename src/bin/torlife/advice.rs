@@ -100,7 +100,7 @@ fn remedy_advice(remedy: &Remedy) -> Option<String> {
         Remedy::DrawLess => "draw less with a lower --scale or a narrower --view",
         Remedy::DrawSingleCells => "draw it with --scale 1",
         Remedy::Flatten => {
-            "RLE holds them, and 'torlife convert --flatten' keeps only the live cells"
+            "RLE holds them, and --flatten in 'run' or 'convert' keeps only the live cells"
         }
         Remedy::ListBuiltins => "'torlife patterns' lists those",
         Remedy::LowerCap => "lower -g to count it as capped",

@@ -25,7 +25,8 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::series, required = true)]
     density: Vec<Series>,
 
-    /// The seeds for each combination of the other lists, such as 0..500 (500 excluded)
+    /// The seeds for each combination of the other lists, such as 0..500 (500 excluded). The same command
+    /// with a later end extends a finished ensemble
     #[arg(long, value_name = "A..B", value_parser = values::seeds)]
     seeds: Range<u64>,
 

@@ -67,7 +67,7 @@ pub struct AnalysisOptions {
 pub struct WorkOption {
     /// Give up on finding a pattern's period or lifespan after this much work. One unit is what it
     /// takes to advance 64x64 cells by one generation, and a large pattern is allowed more
-    /// [default: 4e7, which is a few seconds]
+    /// [default: 4e7, which is a few seconds for a small pattern]
     #[arg(long, value_name = "N", value_parser = values::count)]
     max_work: Option<u64>,
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Column;
 use crate::format::Stream;
 use crate::model::pattern::Pattern;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::file::Destination;
 use crate::support::limits::Limits;
 
@@ -23,25 +23,22 @@ pub(in crate::run) struct EarlierRows {
 impl EarlierRows {
     /// The rows at `destination` that lead up to `start`, the pattern that the run starts from.
     ///
-    /// There are none unless `start` is past generation 0, and the file has the same `columns` and
-    /// a row for that generation with the same population. Any other file is an output like any
-    /// other, and is replaced.
+    /// There are none unless `start` is past generation 0, and the file has a row for that generation
+    /// with the same population. Any other file is an output like any other, and is replaced. It is
+    /// an error if there are such rows under other `columns`, since they would be lost.
     pub fn find(
         destination: &Destination,
         columns: &[Column],
         start: &Pattern,
         limits: &Limits,
     ) -> Result<Option<Self>> {
-        let place = |wanted| columns.iter().position(|&column| column == wanted);
         let path = destination.regular_file().filter(|path| start.generation > 0 && path.is_file());
-        let Some((path, generation_at)) = path.zip(place(Column::Generation)) else {
-            return Ok(None);
-        };
+        let Some(path) = path else { return Ok(None) };
         let mut table = open(path)?;
-        let names = Vec::from_iter(columns.iter().map(Column::to_string));
-        if !table.byte_headers().is_ok_and(|header| *header == names) {
-            return Ok(None);
-        }
+        let header = table.headers().cloned().unwrap_or_default();
+        let place = |column: Column| header.iter().position(|name| name == column.to_string());
+        let Some(generation_at) = place(Column::Generation) else { return Ok(None) };
+        let has_same_columns = header == Vec::from_iter(columns.iter().map(Column::to_string));
         let counts =
             [(Column::Population, start.population()), (Column::Alive, start.alive(limits)?)];
         let mut first_generation = None;
@@ -53,11 +50,18 @@ impl EarlierRows {
                 let agrees = |&(column, wanted): &(Column, u128)| {
                     place(column).is_none_or(|at| row[at].parse() == Ok(wanted))
                 };
+                let is_continued = generation == start.generation && counts.iter().all(agrees);
+                if is_continued && !has_same_columns && count > 1 {
+                    let message = format!(
+                        "this run's earlier rows would be lost, since their columns are {}; ask for \
+                         those columns, or name another file",
+                        Vec::from_iter(&header).join(",")
+                    );
+                    return Err(Error::input(message).in_file(path.display()));
+                }
                 let rows =
                     Self { path: path.into(), count, first_generation, limits: limits.clone() };
-                return Ok(
-                    (generation == start.generation && counts.iter().all(agrees)).then_some(rows)
-                );
+                return Ok((is_continued && has_same_columns).then_some(rows));
             }
         }
         Ok(None)

@@ -103,7 +103,7 @@ pub struct Arguments {
     #[arg(long, value_name = "KIND", requires = "map_out", value_parser = values::named::<MapKind>(), help_heading = "Outputs")]
     map: Option<MapKind>,
 
-    /// Save the --map as .npy, or as PNG or SVG with a key. It shows what --trajectory would
+    /// Save the --map as .npy, or as PNG or SVG with a key. It covers the same region as --trajectory
     #[arg(long, value_name = "FILE", requires = "map", value_parser = values::destination(), help_heading = "Outputs")]
     map_out: Option<Destination>,
 
