@@ -58,7 +58,8 @@ fn each(text: &str) -> Vec<Pattern> {
 /// Runs the command with `input` on its standard input, and returns its standard output.
 pub fn piped(scratch: &Scratch, arguments: &str, input: &[u8]) -> (Option<i32>, String) {
     let mut command = scratch.command(arguments);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
     let (mut pipe, input) = (child.stdin.take().unwrap(), input.to_vec());
     std::thread::spawn(move || pipe.write_all(&input));
     let output = child.wait_with_output().unwrap();
@@ -233,7 +234,7 @@ fn two_gliders_collide_in_71_ways() {
         scratch.ok("compose --pieces pieces -o pairs.rle");
         scratch.ok("analyze --each pairs.rle --csv pairs.csv");
         for row in scratch.rows("pairs.csv") {
-            *outcomes.entry(row[18].clone()).or_default() += 1;
+            *outcomes.entry(row[row.len() - 5].clone()).or_default() += 1;
         }
     }
     assert_eq!(outcomes.values().sum::<u32>(), 71);
