@@ -1,5 +1,6 @@
 //! `torlife run` with several inputs or grids, and the checks of `--html` that need no browser.
 
+use crate::collections::zip;
 use crate::support::*;
 
 #[test]
@@ -37,6 +38,20 @@ fn a_bad_input_is_listed_and_passed_over() {
         "{lines}"
     );
     assert_eq!(scratch.rows("all.csv").len(), 10);
+}
+
+#[test]
+fn an_archive_with_one_pattern_among_other_files_is_one_run() {
+    let scratch = Scratch::new();
+    let (readme, ship) = (("readme.txt", "Here is my ship."), ("ship.rle", "bo$2bo$3o!"));
+    scratch.write("one.zip", zip(&[readme, ship]));
+    scratch.ok("run one.zip -g 4 -o later.rle --csv one.csv");
+    assert_eq!(scratch.rows("one.csv")[4], ["4", "5"]);
+    scratch.write("damaged.zip", zip(&[readme, ("ship.rle", "x = 3, y = 3\nbo$2%o$3o!")]));
+    scratch.says(1, "run damaged.zip -o later.rle", "ship.rle");
+    scratch.write("two.zip", zip(&[ship, ("block.rle", "2o$2o!")]));
+    scratch.ok("run two.zip -g 4 --csv two.csv");
+    assert_eq!(scratch.rows("two.csv").len(), 10);
 }
 
 #[test]

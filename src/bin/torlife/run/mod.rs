@@ -12,7 +12,7 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 use torlife::run::{Outcome, Outputs, Stage, Stop};
-use torlife::{Input, Result};
+use torlife::{Input, Limits, Result};
 
 use crate::Context;
 use crate::console::Console;
@@ -24,11 +24,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     arguments.answer_likely_mistakes(console)?;
     arguments.csv.iter().for_each(|csv| console.warn_unless_named_as_csv(csv));
     let inputs = Input::list(&arguments.inputs, arguments.out_dir.as_deref(), &limits);
-    let has_folder = arguments.inputs.iter().any(|input| Path::new(input).is_dir());
-    if inputs.len() > 1
-        || has_folder
+    if arguments.out_dir.is_some()
         || arguments.world.on_each_grid().len() > 1
-        || arguments.out_dir.is_some()
+        || has_several_inputs(arguments, &inputs, &limits)
     {
         return several::execute(arguments, inputs, &limits, context);
     }
@@ -68,6 +66,15 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<()> {
     };
     let printed = print_summary();
     errors.into_iter().next().map_or(printed, Err)
+}
+
+/// Whether the command line, whose files are `listed`, names a folder or more than one input. An archive with
+/// one pattern is one input, whatever other files it has.
+fn has_several_inputs(arguments: &Arguments, listed: &[Input], limits: &Limits) -> bool {
+    let [only] = &arguments.inputs[..] else { return listed.len() > 1 };
+    let reader = arguments.world.reader(limits).defer_tables(true);
+    let mut patterns = listed.iter().filter(|member| member.read(&reader).is_ok());
+    Path::new(only).is_dir() || listed.len() > 1 && patterns.nth(1).is_some()
 }
 
 /// Returns a callback for [`Run::on_progress`] that shows a progress bar for each stage of the run.
