@@ -60,7 +60,8 @@ docs/guide.md, in torlife's source, goes through the usual jobs step by step.";
 
 /// A headless Game of Life simulator, on any torus or the plane
 #[derive(Parser)]
-#[command(name = "torlife", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "torlife", bin_name = "torlife", version)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
