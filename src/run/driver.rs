@@ -196,20 +196,23 @@ impl Driver<'_> {
     /// observer asks to stop the run.
     fn deliver_to(&mut self, subscription: &mut Subscription<'_>) -> Result<ControlFlow<()>> {
         let now = self.offset();
-        while subscription.next <= now
-            && subscription.last != Some(now)
-            && !subscription.is_cut_short
-        {
+        let is_due = |subscription: &Subscription<'_>| {
+            subscription.next <= now && subscription.last != Some(now) && !subscription.is_cut_short
+        };
+        let needs_changes = subscription.need == Need::Changes && is_due(subscription);
+        // One sample serves for a whole curve. Making one for each row would slow a long curve.
+        let mut sample = Sample {
+            changes: if needs_changes { self.changes()? } else { None },
+            simulation: (subscription.need != Need::Population).then_some(&self.simulation),
+            ..sample_of(&self.simulation, &self.limits)
+        };
+        let present_population = sample.population;
+        while is_due(subscription) {
             let offset = subscription.next;
-            let sample = Sample {
-                generation: self.start + offset,
-                population: match (now - offset) as usize {
-                    0 => self.simulation.population(),
-                    ago => self.curve[self.curve.len() - 1 - ago],
-                },
-                changes: if subscription.need == Need::Changes { self.changes()? } else { None },
-                simulation: (subscription.need != Need::Population).then_some(&self.simulation),
-                limits: &self.limits,
+            sample.generation = self.start + offset;
+            sample.population = match (now - offset) as usize {
+                0 => present_population,
+                ago => self.curve[self.curve.len() - 1 - ago],
             };
             if subscription.observer.observe(&sample)?.is_break() {
                 return Ok(ControlFlow::Break(()));

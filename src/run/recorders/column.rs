@@ -120,15 +120,6 @@ impl ColumnReader {
         output: &mut impl Write,
     ) -> Result<()> {
         let mut buffer = itoa::Buffer::new();
-        // A long curve of a small pattern spends most of its time here, so the default columns skip the loop.
-        if let ([Column::Generation, Column::Population], Ok(population)) =
-            (&self.columns[..], u64::try_from(sample.population))
-        {
-            output.write_all(buffer.format(sample.generation).as_bytes())?;
-            output.write_all(b",")?;
-            output.write_all(buffer.format(population).as_bytes())?;
-            return Ok(output.write_all(b"\n")?);
-        }
         let bounds = if self.needs_bounds { sample.bounds()? } else { None };
         for (at, &column) in self.columns.iter().enumerate() {
             // Nearly every value is a count that fits in 64 bits, and those are the fastest to format.
