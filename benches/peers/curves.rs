@@ -6,11 +6,11 @@ use crate::measure::{Measured, words};
 /// bgolly is stopped after this many seconds, and its time is then a lower bound.
 const PATIENCE: u32 = 60;
 
-pub const GOTTS: &str = "HashLife/nick-gotts-1.mc";
-pub const PRIMES: &str = "Life/Miscellaneous/twinprimes.rle";
+pub const GOTTS: &str = "nick-gotts-1.mc";
+pub const PRIMES: &str = "twinprimes.rle";
 const WIRES: &str = "WireWorld/primes.mc";
-const RAKES: &str = "Generations/b3-s23-g3-spaceship-breeder.rle";
-const LOOPS: &str = "Loops/Langtons-Loops.rle";
+const RAKES: &str = "b3-s23-g3-spaceship-breeder.rle";
+const LOOPS: &str = "Langtons-Loops.rle";
 
 #[derive(Clone, Copy)]
 enum Input {
@@ -51,15 +51,9 @@ fn workloads() -> Vec<Workload> {
         curve("ash", soup, 1024, 30_000, "QuickLife"),
         curve("big", Made("--soup 0.5 --seed 1 --torus 4096"), 4096, 1000, "QuickLife"),
         curve("lidka", Made("lidka"), 0, 30_000, "QuickLife"),
-        curve(
-            "rabbits",
-            Golly("Life/Methuselahs/rabbits-relation-17465.rle"),
-            0,
-            30_000,
-            "QuickLife",
-        ),
-        curve("iwona", Golly("Life/Methuselahs/iwona.rle"), 0, 30_000, "QuickLife"),
-        curve("ark", Golly("Life/Methuselahs/ark2.rle"), 0, 30_000, "QuickLife"),
+        curve("rabbits", Golly("rabbits-relation-17465.rle"), 0, 30_000, "QuickLife"),
+        curve("iwona", Golly("iwona.rle"), 0, 30_000, "QuickLife"),
+        curve("ark", Golly("ark2.rle"), 0, 30_000, "QuickLife"),
         curve("open", Made("--soup 0.5 --seed 1 --size 1024"), 0, 10_000, "QuickLife"),
         curve("vast", Made("acorn --torus 1e6"), 1_000_000, 5206, "QuickLife"),
         curve(
@@ -84,8 +78,8 @@ fn workloads() -> Vec<Workload> {
             "Larger than Life",
         ),
         curve("gun", Made("gosper-gun"), 0, 100_000, "HashLife"),
-        curve("breeder", Golly("Life/Breeders/breeder.lif"), 0, 100_000, "HashLife"),
-        leap("metapixel", "HashLife/metapixel-galaxy.mc.gz"),
+        curve("breeder", Golly("breeder.lif"), 0, 100_000, "HashLife"),
+        leap("metapixel", "metapixel-galaxy.mc.gz"),
         leap("gotts", GOTTS),
         leap("primes", PRIMES),
         curve("wires", Golly(WIRES), 0, 4000, "RuleLoader"),
@@ -103,9 +97,15 @@ fn workloads() -> Vec<Workload> {
     ]
 }
 
-pub fn from_golly(path: &str) -> String {
-    let collection = std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());
-    format!("{collection}/{path}")
+/// The folder of Golly's patterns.
+pub fn collection() -> String {
+    std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into())
+}
+
+/// The file of Golly's whose path ends with `name`. Its folder differs from one version of Golly to the next.
+pub fn from_golly(name: &str) -> Option<String> {
+    let mut entries = walkdir::WalkDir::new(collection()).into_iter().flatten();
+    entries.find(|entry| entry.path().ends_with(name)).map(|file| file.path().display().to_string())
 }
 
 /// What a peer is asked to do.
@@ -131,7 +131,7 @@ impl Job<'_> {
 pub fn run(bench: &Bench) {
     // Debian's Golly lacks the newer patterns.
     let is_at_hand = |input| match input {
-        Input::Golly(path) => std::path::Path::new(&from_golly(path)).exists(),
+        Input::Golly(path) => from_golly(path).is_some(),
         Input::Made(_) => true,
     };
     let mut workloads = workloads();
@@ -145,7 +145,7 @@ pub fn run(bench: &Bench) {
     // Under its own name, Golly's table for Brian's Brain would run as a Generations rule.
     for (name, copy) in [("BriansBrain", "Brain"), ("WireWorld", "WireWorld")] {
         let copy = bench.folder.path().join(format!("{copy}.rule"));
-        std::fs::copy(from_golly(&format!("../Rules/{name}.rule")), copy).ok();
+        std::fs::copy(format!("{}/../Rules/{name}.rule", collection()), copy).ok();
     }
     workloads.iter().for_each(|workload| row(bench, workload));
 }
@@ -156,7 +156,7 @@ fn row(bench: &Bench, &Workload { name, input, side, generations, leaps, algorit
             bench.prepare(&format!("convert {arguments} -o {name}.rle"));
             format!("{name}.rle")
         }
-        Input::Golly(path) => from_golly(path),
+        Input::Golly(path) => from_golly(path).unwrap(),
     };
     let step = if leaps { generations } else { 1 };
     // Under a rule table, bgolly is faster in steps of 2^16 than in one leap.

@@ -124,7 +124,7 @@ fn threads(bench: &Bench) {
         });
     }
     for (name, path) in [("gotts", GOTTS), ("primes", PRIMES)] {
-        let file = &from_golly(path);
+        let file = &from_golly(path).expect("Golly's patterns are at hand");
         on_two_threads(bench, name, |threads| {
             bench.torlife(&format!("run {file} -g 2^20 -j {threads}"))
         });

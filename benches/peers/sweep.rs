@@ -1,7 +1,7 @@
 //! The default engine beside the better fixed one, on every two-state pattern of Golly's.
 
 use crate::Bench;
-use crate::curves::from_golly;
+use crate::curves::collection;
 use crate::measure::{once, words};
 
 /// A pattern is left out if `auto` needs more than this many seconds, as on a rule that explodes.
@@ -19,7 +19,7 @@ pub fn run(bench: &Bench) {
         let pattern = torlife::Pattern::open(path).ok();
         pattern.and_then(|pattern| pattern.rule().ok()).is_some_and(|rule| rule.states() == 2)
     };
-    let entries = walkdir::WalkDir::new(from_golly("")).sort_by_file_name().into_iter().flatten();
+    let entries = walkdir::WalkDir::new(collection()).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
     let paths =
         Vec::from_iter(files.map(|file| file.path().display().to_string()).filter(has_two_states));
