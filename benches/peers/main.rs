@@ -1,4 +1,4 @@
-//! Times the release binary beside its peers, and prints the tables of `docs/performance.md`.
+//! Times the release binary beside its peers, and prints the figures of `docs/performance.md`.
 //!
 //! `cargo bench --bench peers -- [--peer NAME=COMMAND]... [WORKLOAD]...`
 
