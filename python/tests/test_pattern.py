@@ -215,6 +215,6 @@ def test_a_construction_is_taken_apart_rewound_and_timed():
 def test_a_grid_can_be_passed_from_one_pattern_to_another():
     grid = Pattern("acorn", torus=(64, 48)).grid
     assert Pattern("glider", torus=grid).to_numpy().shape == (48, 64)
-    assert Pattern("glider", rule="B3/S23:T9,9", torus="plane").grid == "plane"
+    assert Pattern(Pattern("glider", torus=9), torus="plane").grid == "plane"
     with pytest.raises(ValueError, match="a side or"):
         Pattern("glider", torus=[16, 32, 64])

@@ -155,8 +155,9 @@ impl Report for Analysis {
     ];
 
     fn columns(&self) -> Vec<&'static str> {
-        // The details keep their places, ahead of the four columns that were added after them.
-        let (older, newer) = Self::COLUMNS.split_at(Self::COLUMNS.len() - 4);
+        // The details keep their places, ahead of the columns that were added after them.
+        let count = Self::COLUMNS.iter().take_while(|&&column| column != "reached").count();
+        let (older, newer) = Self::COLUMNS.split_at(count);
         [older, self.details().map_or(&[], |_| DETAIL_COLUMNS), newer].concat()
     }
 
