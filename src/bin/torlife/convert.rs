@@ -279,7 +279,8 @@ fn convert_many(
     Ok(())
 }
 
-fn create_folder(folder: &Path) -> Result<()> {
+/// Creates a folder and any missing parents. An error names the folder.
+pub fn create_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))
 }
 

@@ -8,6 +8,7 @@ use torlife::{Error, ErrorKind, Input, Limits, Result, Warning};
 
 use super::{Arguments, summary_line};
 use crate::batch::Failures;
+use crate::convert::create_folder;
 use crate::world::{Source, WorldOptions};
 use crate::{Context, usage};
 
@@ -124,8 +125,7 @@ impl<'a> Runs<'a> {
         let inputs = Vec::from_iter(inputs.into_iter().map(keep));
         let mut paths = Vec::new();
         if let Some((folder, format)) = arguments.out_dir.as_ref().zip(arguments.to) {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Error::from(error).in_file(folder.display()))?;
+            create_folder(folder)?;
             let soup = [Input::new("soup")];
             for world in &worlds {
                 let size = Self::size(world, &worlds).map(|size| size + ".").unwrap_or_default();
